@@ -1,0 +1,1 @@
+"""Shipped packs, starter corpus, evaluation splits and the demo transcript."""

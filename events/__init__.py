@@ -1,0 +1,1 @@
+"""Event types, their bytes, and the append-only log."""

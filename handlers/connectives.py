@@ -1,0 +1,23 @@
+"""The connectives that rules know by name, and which of them exclude each other.
+
+The fold reads these tables, so a change to them after a release is a change of its rules.
+"""
+
+CAUSED_BY = "caused_by"
+FIXED_BY = "fixed_by"
+DONE_BY = "done_by"
+DIFFERS_FROM = "differs_from"
+IS = "is"
+MEANS = "means"
+
+# A subject has one object at a time for these.
+SINGLE_VALUED = frozenset({"name", "lives_in", "equals"})
+
+# The same subject and object cannot have both.
+OPPOSITES = frozenset({("love", "hate"), ("like", "hate"), ("like", "dislike"), ("love", "dislike")})
+
+# The same subject cannot be both.
+OPPOSITE_QUALITIES = frozenset({("full", "empty"), ("fast", "slow")})
+
+# A claim with the first connective also answers a question with the second.
+IMPLIES = frozenset({("love", "like"), ("hate", "dislike")})

@@ -1,0 +1,1 @@
+"""State folded from events, and queries on it."""

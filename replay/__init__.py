@@ -1,0 +1,1 @@
+"""Reading history: replay, snapshots, verification, audit and the gate."""
