@@ -1,0 +1,88 @@
+"""Text as the terms that search matches: folded, stemmed, and cut into pairs where a script has no spaces."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import chain, pairwise
+
+import Stemmer
+
+from dripstone.handlers.search_words import BASE_FORMS, STOP_WORDS
+
+# A stop word's term starts with this, which no other term can, so "does" never meets the stem of "doe".
+STOP = " "
+# Terms made under other versions may differ, and an index of them must be rebuilt.
+TERMS_VERSION = f"1 stemmer {Stemmer.version()} unicode {unicodedata.unidata_version}"
+
+_LONGEST_STEMMED = 40
+_HAN = "\u3005\u3400-\u9fff\U00020000-\U000323af"
+# Thai, Lao, Tibetan, Myanmar, Khmer and kana; and Hangul, whose words carry their particles.
+_UNSPACED = f"{_HAN}\u0e01-\u0eff\u0f40-\u0fbc\u1000-\u1049\u1780-\u17d3\u3041-\u30fa\u30fc\uac00-\ud7a3"
+_EMOJI = "\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff"
+# Indic vowel signs, which `\w` leaves out.
+_SIGNS = "\u0900-\u0963\u0981-\u0df3"
+_CLITIC = re.compile(r"(?<=\w)'(?:s|m|d|ll|re|ve)\b|(?<=n)'(?=t\b)")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_FOLDED = {
+    # Accents, Hebrew points, Arabic vowel marks, and characters that do not show.
+    **dict.fromkeys(chain(range(0x300, 0x370), range(0x591, 0x5BE), range(0x5BF, 0x5C3), range(0x64B, 0x660))),
+    **dict.fromkeys(map(ord, "\u00ad\u0640\u200c\u200d\u2060\ufe0f\ufeff")),
+    **str.maketrans({"’": "'", "ʼ": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}),
+}
+
+
+def turn_terms(text: str) -> set[str]:
+    """Every term under which a turn can be found."""
+    return set(chain.from_iterable(map(_chunk_terms, text.split())))
+
+
+def query_terms(text: str) -> list[str]:
+    """A query's distinct terms, in order, stop words among them."""
+    return list(dict.fromkeys(chain.from_iterable(map(_chunk_query, text.split()))))
+
+
+def content(terms: list[str]) -> list[str]:
+    return [term for term in terms if term[0] != STOP]
+
+
+@lru_cache(maxsize=2**16)
+def _chunk_terms(chunk: str) -> tuple[str, ...]:
+    return tuple(_terms(chunk, asking=False))
+
+
+@lru_cache(maxsize=2**12)
+def _chunk_query(chunk: str) -> tuple[str, ...]:
+    return tuple(_terms(chunk, asking=True))
+
+
+def _terms(chunk: str, *, asking: bool) -> Iterator[str]:
+    if chunk.isascii():
+        yield from map(_word_term, _ASCII_WORD.findall(_CLITIC.sub("", chunk.lower())))
+        return
+    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chunk).casefold()).translate(_FOLDED)
+    for run, word in _any_word().findall(_CLITIC.sub("", unicodedata.normalize("NFC", folded))):
+        if word:
+            yield _word_term(word)
+            continue
+        yield from map("".join, pairwise(run))
+        if not asking or len(run) == 1:
+            yield from run
+        elif len(run) > 2:  # a phrase, in which one Han character may be a whole word
+            yield from re.findall(f"[{_HAN}]", run)
+
+
+@cache
+def _any_word() -> re.Pattern[str]:
+    """Compiled on demand, as its ranges take milliseconds."""
+    return re.compile(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_SIGNS}])+|[{_EMOJI}])")
+
+
+def _word_term(word: str) -> str:
+    if word in STOP_WORDS:
+        return STOP + word
+    if len(word) > _LONGEST_STEMMED or not word.isalpha():
+        return word
+    # A stemmer may not be shared between threads, and a new one without a cache costs next to nothing.
+    stem: str = Stemmer.Stemmer("english", 0).stemWord(BASE_FORMS.get(word, word))
+    return stem
