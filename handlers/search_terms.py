@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain, pairwise
 
 import Stemmer
@@ -15,7 +15,9 @@ STOP = " "
 # Terms made under other versions may differ, and an index of them must be rebuilt.
 TERMS_VERSION = f"1 stemmer {Stemmer.version()} unicode {unicodedata.unidata_version}"
 
-_LONGEST_STEMMED = 40
+_LONGEST_WORD = 40
+_LONGEST_TERM = 128
+_CACHED_CHUNKS = 2**16
 _HAN = "\u3005\u3400-\u9fff\U00020000-\U000323af"
 # Thai, Lao, Tibetan, Myanmar, Khmer and kana; and Hangul, whose words carry their particles.
 _UNSPACED = f"{_HAN}\u0e01-\u0eff\u0f40-\u0fbc\u1000-\u1049\u1780-\u17d3\u3041-\u30fa\u30fc\uac00-\ud7a3"
@@ -34,26 +36,34 @@ _FOLDED = {
 
 def turn_terms(text: str) -> set[str]:
     """Every term under which a turn can be found."""
-    return set(chain.from_iterable(map(_chunk_terms, text.split())))
+    return set(chain.from_iterable(map(_turn_chunks.__getitem__, text.split())))
 
 
 def query_terms(text: str) -> list[str]:
     """A query's distinct terms, in order, stop words among them."""
-    return list(dict.fromkeys(chain.from_iterable(map(_chunk_query, text.split()))))
+    return list(dict.fromkeys(chain.from_iterable(map(_query_chunks.__getitem__, text.split()))))
 
 
-def content(terms: list[str]) -> list[str]:
+def content(terms: Iterable[str]) -> list[str]:
     return [term for term in terms if term[0] != STOP]
 
 
-@lru_cache(maxsize=2**16)
-def _chunk_terms(chunk: str) -> tuple[str, ...]:
-    return tuple(_terms(chunk, asking=False))
+class _Chunks(dict[str, tuple[str, ...]]):
+    """The terms of each run of text between spaces. Few runs are new, so most text costs one lookup a word."""
+
+    def __init__(self, *, asking: bool) -> None:
+        self._asking = asking
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        terms = tuple(_terms(chunk, asking=self._asking))
+        if len(self) >= _CACHED_CHUNKS:
+            self.clear()
+        if len(chunk) <= _LONGEST_WORD:
+            self[chunk] = terms
+        return terms
 
 
-@lru_cache(maxsize=2**12)
-def _chunk_query(chunk: str) -> tuple[str, ...]:
-    return tuple(_terms(chunk, asking=True))
+_turn_chunks, _query_chunks = _Chunks(asking=False), _Chunks(asking=True)
 
 
 def _terms(chunk: str, *, asking: bool) -> Iterator[str]:
@@ -81,8 +91,8 @@ def _any_word() -> re.Pattern[str]:
 def _word_term(word: str) -> str:
     if word in STOP_WORDS:
         return STOP + word
-    if len(word) > _LONGEST_STEMMED or not word.isalpha():
-        return word
+    if len(word) > _LONGEST_WORD or not word.isalpha():
+        return word[:_LONGEST_TERM]
     # A stemmer may not be shared between threads, and a new one without a cache costs next to nothing.
     stem: str = Stemmer.Stemmer("english", 0).stemWord(BASE_FORMS.get(word, word))
     return stem

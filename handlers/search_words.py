@@ -37,4 +37,60 @@ _IRREGULAR = """
     throw threw thrown, understand understood, wake woke woken, wear wore worn, win won, write wrote written,
     child children, foot feet, man men, mouse mice, person people, tooth teeth, woman women, wife wives, knife knives
 """
-BASE_FORMS = {form: base for base, *forms in map(str.split, _IRREGULAR.split(",")) for form in forms}
+# The same for what people write in chat, and for British spellings.
+_VARIANTS = """
+    mother mom moms mum mums mommy mama, father dad dads daddy papa, grandmother grandma granny, grandfather grandpa,
+    brother bro, sister sis, child kid kids kiddo kiddos, husband hubby, boyfriend bf, girlfriend gf, family fam,
+    friend buddy buddies pal pals, dog doggo doggy pup pups puppy puppies, cat kitty kitten kittens,
+    birthday bday, christmas xmas, vacation vacay, university uni, professor prof, doctor dr, appointment appt,
+    photo pic pics picture pictures photograph photographs, movie film films, television tv, video vid vids,
+    bike bicycle bicycles, vegetable veggie veggies, information info, message msg msgs, password passwd,
+    tomorrow tmr tmrw, favorite fav fave favs faves favourite favourites, color colour colours,
+    neighbor neighbour neighbours, center centre, theater theatre, flavor flavour flavours, gray grey, license licence
+"""
+BASE_FORMS = {form: base for base, *forms in map(str.split, f"{_IRREGULAR},{_VARIANTS}".split(",")) for form in forms}
+
+# A question often names a kind ("pets") where the turn names a member ("our cat"). Left: the words that ask for a
+# topic. Right: further words that put a turn under it.
+TOPICS = {
+    "hobby activity pastime leisure": "hiking camping swimming running painting drawing reading writing cooking baking"
+    " gardening fishing knitting photography dancing singing skiing surfing climbing cycling yoga gaming chess pottery"
+    " traveling volunteering",
+    "sport exercise workout fitness": "gym football soccer basketball baseball tennis golf hockey volleyball cricket"
+    " rugby swimming running jogging skiing snowboarding surfing climbing cycling boxing yoga pilates karate marathon",
+    "pet animal": "dog cat bird parrot fish hamster rabbit turtle snake lizard horse",
+    "food dish meal cuisine eat cook recipe": "bake breakfast lunch dinner restaurant pizza pasta sushi burger salad"
+    " soup rice chicken beef steak fish sandwich taco curry noodles cake dessert",
+    "dessert": "cake pie cookie chocolate cream tart brownie pudding candy",
+    "drink beverage": "coffee tea beer wine juice soda cocktail smoothie latte",
+    "family": "mother father parent brother sister sibling son daughter child wife husband aunt uncle cousin"
+    " grandmother grandfather niece nephew",
+    "child": "son daughter baby toddler",
+    "parent": "mother father",
+    "sibling": "brother sister",
+    "relationship partner married spouse": "wife husband boyfriend girlfriend wedding single dating divorce breakup",
+    "job career profession occupation work": "office boss company colleague coworker internship hired interview"
+    " promotion salary",
+    "study education school degree university college": "major class course semester exam graduate student",
+    "health illness injury medical sick": "hurt pain doctor hospital surgery flu fever allergy medicine",
+    "music instrument song band musician": "album concert singer guitar piano violin drums flute rock jazz rap pop",
+    "book novel author read": "series",
+    "movie watch": "series episode netflix cinema television",
+    "travel trip visit vacation country city": "flight fly abroad tour hotel",
+    "vehicle car": "truck bike motorcycle drive",
+    "buy purchase": "order shopping",
+    "art artwork": "painting drawing sketch sculpture pottery gallery",
+    "live home": "house apartment move hometown",
+    "enjoy favorite love prefer": "fan passion",
+    "language": "english spanish french german italian chinese japanese korean arabic russian",
+}
+
+# Signs that a turn places something in time, and that its speaker speaks of themselves.
+TIME_WORDS = """
+    yesterday today tonight tomorrow ago last next recently week weekend month year morning night
+    monday tuesday wednesday thursday friday saturday sunday
+"""
+FIRST_PERSON = "i im ive me my we our"
+
+# Signs that a query wants a name for an answer.
+NAME_WORDS = "where which who whom name city country place"

@@ -1,21 +1,31 @@
 """Full-text search over one scope's turns. It is a cache, outside the digest, and keeps no text."""
 
+from array import array
 from bisect import bisect_left
-from datetime import UTC, datetime, timedelta
-from itertools import islice
+from datetime import datetime
 from typing import NamedTuple
 
-from dripstone.events.messages import instant
-from dripstone.events.turns import Role
+from dripstone.events.turns import Role, Said
 from dripstone.events.types import AnyEvent, TurnRecorded
+from dripstone.handlers import search_cues
+from dripstone.handlers.search_dates import DAY, microseconds
 from dripstone.handlers.search_terms import content, query_terms, turn_terms
-from dripstone.projections.search_storage import Turns
+from dripstone.projections.search_query import look_up, rarity
+from dripstone.projections.search_storage import (
+    ASKS,
+    GIVES_NAME,
+    NO_TIME,
+    QUOTABLE,
+    ROLE,
+    ROLE_FLAGS,
+    TELLS_TIME,
+    Turns,
+)
 
-ROLE_FLAGS = {"user": 1, "assistant": 2, "tool": 4}
-QUOTABLE = 8
-NO_TIME = -(2**62)
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MICROSECOND = timedelta(microseconds=1)
+_LONG_PAUSE = DAY // 2
+
+# The bounds on `quotable`: words in the question, turns passed over, and turns compared with the question.
+_MOST_WORDS, _MOST_SEEN, _MOST_COMPARED = 24, 512, 48
 
 
 class Match(NamedTuple):
@@ -25,41 +35,68 @@ class Match(NamedTuple):
 
 
 class SearchIndex:
+    """Not safe for threads: `apply` must not run during another call."""
+
     def __init__(self) -> None:
         self._turns = Turns()
+
+    def __len__(self) -> int:
+        return len(self._turns)
 
     def to_bytes(self) -> bytes:
         return self._turns.to_bytes()
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "SearchIndex":
-        """Raises DamageError if the bytes are not an index of this version; rebuild it then."""
+    def from_bytes(cls, data: bytes | memoryview) -> "SearchIndex":
+        """Raises DamageError if the bytes are not an index of this version. The index goes on reading from them."""
         index = cls()
         index._turns = Turns.from_bytes(data)
         return index
 
     def apply(self, event: AnyEvent) -> None:
-        if not isinstance(event, TurnRecorded):
-            return
-        turns, said = self._turns, event.said
-        ordinal = len(turns.seqs)
-        time, speaker, flags, terms = NO_TIME, 0, 0, set()
-        if not isinstance(said, str):
-            terms = turn_terms(said.text)
-            speaker = turns.speaker_numbers.setdefault(said.speaker, len(turns.speaker_numbers) + 1)
-            flags = ROLE_FLAGS[said.role]
-            if said.role == "user" and said.boundary_clean and said.reading.question is None:
-                flags |= QUOTABLE
-            if said.at:
-                time = (instant(said.at) - _EPOCH) // _MICROSECOND
+        if isinstance(event, TurnRecorded):
+            if isinstance(event.said, str):
+                self._turns.append(event.seq)
+            else:
+                self._add(event.seq, event.said)
+
+    def _add(self, seq: int, said: Said) -> None:
+        turns, text = self._turns, said.text
+        ordinal, postings = len(turns.seqs), turns.postings
+        terms = turn_terms(text)
+        known = postings.added
         for term in terms:
-            turns.postings[term].append(ordinal)
-        turns.seqs.append(event.seq)
-        turns.times.append(time)
-        turns.speakers.append(speaker)
-        turns.sittings.append(0)
-        turns.lengths.append(min(255, len(terms)))
-        turns.flags.append(flags)
+            postings[term].append(ordinal)
+        new_terms = postings.added - known
+        for term in search_cues.topics_held(terms):
+            postings[term].append(ordinal)
+        if said.speaker not in ROLE_FLAGS:  # "user" is nobody's name
+            for term in search_cues.speaker_terms(said.speaker):
+                postings[term].append(ordinal)
+
+        time = NO_TIME
+        if said.at:
+            time = microseconds(said.at)
+            turns.years.add(said.at.year)
+        speaker = turns.speaker_numbers.setdefault(said.speaker, len(turns.speaker_numbers) + 1)
+        role, last_flags, last_time = ROLE_FLAGS[said.role], turns.flags[-1], turns.times[-1]
+        follows = (
+            last_flags != 0
+            and said.conversation == turns.conversation
+            and (abs(time - last_time) < _LONG_PAUSE or NO_TIME in (time, last_time))
+        )
+        replies = follows and last_flags & ASKS != 0 and (speaker != turns.speakers[-1] or role != last_flags & ROLE)
+        asked, timed = said.reading.question is not None, search_cues.tells_time(terms)
+        flags = (
+            role
+            | QUOTABLE * (said.role == "user" and said.boundary_clean and not asked)
+            | ASKS * (asked or search_cues.asks(text))
+            | TELLS_TIME * timed
+            | GIVES_NAME * search_cues.gives_name(text)
+        )
+        prior = search_cues.prior(text, terms, new_terms, timed=timed, opens=not follows, replies=replies)
+        turns.append(seq, time, speaker, follows, replies, prior, flags)
+        turns.conversation = said.conversation
 
     def search(
         self,
@@ -71,36 +108,61 @@ class SearchIndex:
         since: datetime | None = None,
         until: datetime | None = None,
     ) -> list[Match]:
-        import numpy as np
+        """The best turns first. `since` and `until` are inclusive, and either leaves out turns without a time."""
+        turns = self._turns
+        query = look_up(text, turns)
+        if top_k <= 0 or not query.can_match():
+            return []
+        from dripstone.projections import search_ranking  # which imports numpy
 
-        turns, terms = self._turns, query_terms(text)
-        scores = np.zeros(len(turns) + 1)
-        for term in content(terms) or terms:
-            if found := turns.postings.find(term):
-                scores[np.array(found)] += (16 * len(turns) // len(found)).bit_length() - 4
-        if speaker is not None:
-            scores *= np.array(turns.speakers) == turns.speaker_numbers.get(speaker, -1)
-        if role is not None:
-            scores *= np.array(turns.flags) & ROLE_FLAGS[role] > 0
-        times = np.array(turns.times)
-        if since:
-            scores *= times >= (instant(since) - _EPOCH) // _MICROSECOND
-        if until:
-            scores *= (times != NO_TIME) & (times <= (instant(until) - _EPOCH) // _MICROSECOND)
-        best = (-scores).argsort(kind="stable")[: max(0, top_k)].tolist()
-        return [Match(turns.seqs[at], at, float(scores[at])) for at in best if scores[at]]
+        filters = search_ranking.Filters(
+            None if speaker is None else turns.speaker_numbers.get(speaker, 0),
+            None if role is None else ROLE_FLAGS.get(role, 0),
+            None if since is None else microseconds(since),
+            None if until is None else microseconds(until),
+        )
+        ranked = search_ranking.rank(query, turns, filters, top_k)
+        return [Match(turns.seqs[ordinal], ordinal, score / search_ranking.POINT) for ordinal, score in ranked]
 
     def quotable(self, text: str, limit: int, *, speaker: str | None = None) -> list[Match]:
-        turns, terms = self._turns, content(query_terms(text))[:16]
-        lists = sorted(filter(None, map(turns.postings.find, terms)), key=len)
-        needed = len(terms) // 2 + 1
-        who = None if speaker is None else turns.speaker_numbers.get(speaker, -1)
-        candidates: set[int] = set()
-        for ordinals in lists[: max(0, len(lists) - needed + 1)]:
-            newest = reversed(ordinals[-512:])
-            candidates.update(
-                islice((at for at in newest if turns.flags[at] & QUOTABLE and who in (None, turns.speakers[at])), 32)
-            )
-        counted = [(sum(o[bisect_left(o, at, hi=len(o) - 1)] == at for o in lists), at) for at in candidates]
-        best = sorted(counted, reverse=True)[: max(0, limit)]
-        return [Match(turns.seqs[at], at, count / len(terms)) for count, at in best if count >= needed]
+        """Clean user turns that ask nothing and hold most of the question's content words; the score is that share.
+
+        More words rank first, then rarer ones, then the newer turn. Only the newest turns with each word are tried,
+        so the cost does not grow with the scope. Integers alone decide.
+        """
+        turns = self._turns
+        terms = content(query_terms(text))
+        if len(terms) > _MOST_WORDS:
+            return []
+        words = sorted(filter(None, map(turns.postings.find, terms)), key=len)
+        spare = len(words) - (len(terms) // 2 + 1)  # how many of these a turn may lack
+        if spare < 0:
+            return []
+        # A turn that lacks no more than that holds one of the rarest `spare + 1`.
+        number = None if speaker is None else turns.speaker_numbers.get(speaker, 0)
+        tried = {at for word in words[: spare + 1] for at in self._newest_quotable(word, number, spare + 1)}
+        weighed = [(word, len(word) - 1, rarity(word, turns)) for word in words]
+        good = []
+        for ordinal in tried:
+            lacking = lost = 0
+            for word, last, weight in weighed:
+                if word[bisect_left(word, ordinal, 0, last)] != ordinal:
+                    lacking, lost = lacking + 1, lost + weight
+                    if lacking > spare:
+                        break
+            else:
+                good.append((lacking, lost, -ordinal))
+        return [
+            Match(turns.seqs[-age], -age, (len(words) - lacking) / len(terms))
+            for lacking, _, age in sorted(good)[: max(0, limit)]
+        ]
+
+    def _newest_quotable(self, word: "array[int]", speaker: int | None, shared_by: int) -> list[int]:
+        flags, speakers = self._turns.flags, self._turns.speakers
+        found, wanted = [], _MOST_COMPARED // shared_by
+        for ordinal in reversed(word[-(_MOST_SEEN // shared_by) :]):
+            if flags[ordinal] & QUOTABLE and (speaker is None or speakers[ordinal] == speaker):
+                found.append(ordinal)
+                if len(found) == wanted:
+                    break
+        return found

@@ -12,6 +12,10 @@ from dripstone.events.errors import DamageError
 from dripstone.handlers.search_terms import TERMS_VERSION
 
 VERSION = f"1 {sys.byteorder} {TERMS_VERSION}"
+NO_TIME = -(2**62)
+# A turn's flags. An erased turn has none.
+ROLE_FLAGS = {"user": 1, "assistant": 2, "tool": 3}
+ROLE, QUOTABLE, ASKS, TELLS_TIME, GIVES_NAME = 3, 4, 8, 16, 32
 
 
 class Postings(dict[str, "array[int]"]):
@@ -26,9 +30,14 @@ class Postings(dict[str, "array[int]"]):
         names, name_ends, self._ordinals, ordinal_ends = parts or [memoryview(b""), no_ends] * 2
         self._names, self._name_ends, self._ordinal_ends = bytes(names), name_ends.cast("Q"), ordinal_ends.cast("Q")
         self._saved = range(len(self._name_ends) - 1)
+        self.added = 0  # terms that were new, since loading
 
     def __missing__(self, term: str) -> "array[int]":
-        return self.find(term) or self.setdefault(term, array("I"))
+        ordinals = self.find(term)
+        if ordinals is None:
+            ordinals = self[term] = array("I")
+            self.added += 1
+        return ordinals
 
     def find(self, term: str) -> "array[int] | None":
         ordinals = self.get(term)
@@ -58,6 +67,7 @@ class Postings(dict[str, "array[int]"]):
 class _Saved(msgspec.Struct, array_like=True):
     version: str
     speakers: list[str]
+    years: list[int]
     conversation: str
     columns: list[memoryview]
     postings: list[memoryview]
@@ -68,28 +78,49 @@ class Turns:
 
     def __init__(self) -> None:
         self.seqs = array("Q", [0])
-        self.times = array("q", [0])  # microseconds since 1970
+        self.times = array("q", [NO_TIME])  # microseconds since 1970
         self.speakers = array("I", [0])
-        self.sittings = array("I", [0])  # the same for consecutive turns of one conversation with no long pause
-        self.lengths = array("B", [0])
+        self.follows = array("B", [0])  # 1 if it continues the conversation of the turn before
+        self.replies = array("B", [0])  # 1 if it also answers a question there
+        self.priors = array("B", [0])
         self.flags = array("B", [0])
         self.speaker_numbers: dict[str, int] = {}  # from 1
+        self.years: set[int] = set()
         self.conversation = ""  # of the last turn
         self.postings = Postings()
 
     def __len__(self) -> int:
         return len(self.seqs) - 1
 
+    def append(
+        self,
+        seq: int,
+        time: int = NO_TIME,
+        speaker: int = 0,
+        follows: int = 0,
+        replies: int = 0,
+        prior: int = 0,
+        flags: int = 0,
+    ) -> None:
+        self.seqs.append(seq)
+        self.times.append(time)
+        self.speakers.append(speaker)
+        self.follows.append(follows)
+        self.replies.append(replies)
+        self.priors.append(prior)
+        self.flags.append(flags)
+
     def _columns(self) -> tuple["array[int]", ...]:
-        return self.seqs, self.times, self.speakers, self.sittings, self.lengths, self.flags
+        return self.seqs, self.times, self.speakers, self.follows, self.replies, self.priors, self.flags
 
     def to_bytes(self) -> bytes:
         columns = [memoryview(column.tobytes()) for column in self._columns()]
         postings = list(map(memoryview, self.postings.parts()))
-        return msgspec.msgpack.encode(_Saved(VERSION, list(self.speaker_numbers), self.conversation, columns, postings))
+        saved = _Saved(VERSION, list(self.speaker_numbers), sorted(self.years), self.conversation, columns, postings)
+        return msgspec.msgpack.encode(saved)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Turns":
+    def from_bytes(cls, data: bytes | memoryview) -> "Turns":
         turns = cls()
         try:
             saved = msgspec.msgpack.decode(data, type=_Saved)
@@ -102,5 +133,5 @@ class Turns:
         except (ValueError, TypeError, msgspec.DecodeError):
             raise DamageError("the search index is damaged and must be rebuilt") from None
         turns.speaker_numbers = {speaker: number for number, speaker in enumerate(saved.speakers, 1)}
-        turns.conversation = saved.conversation
+        turns.years, turns.conversation = set(saved.years), saved.conversation
         return turns

@@ -94,7 +94,7 @@ class VersorTable:
         import numpy as np
 
         columns = self._settled()
-        levels = np.frombuffer(self._levels, np.uint8)
+        levels = np.frombuffer(bytes(self._levels), np.uint8)  # a view would stop the levels from growing
         chosen = None
         if rows is not None:
             chosen = np.sort(np.asarray(rows, np.intp), kind="stable")
@@ -103,7 +103,7 @@ class VersorTable:
         while start < len(levels if chosen is None else chosen):
             part = slice(start, start + size)
             if chosen is None:
-                yield start, columns[:, : len(levels)][:, part], levels[part].copy()
+                yield start, columns[:, : len(levels)][:, part], levels[part]
             else:
                 yield chosen[part], columns.take(chosen[part], axis=1), levels[chosen[part]]
             start, size = start + size, min(8 * size, _LARGEST_BLOCK)

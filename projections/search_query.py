@@ -1,0 +1,65 @@
+"""A query, looked up in one scope: which turns hold each of its words, and what each word is worth."""
+
+from array import array
+from math import sqrt
+from typing import NamedTuple
+
+from dripstone.handlers import search_cues
+from dripstone.handlers.search_dates import Period, named_periods
+from dripstone.handlers.search_terms import content, query_terms
+from dripstone.projections.search_storage import GIVES_NAME, TELLS_TIME, Turns
+
+MOST_WORDS, _MOST_TOPICS, _MOST_SPEAKERS = 56, 8, 4  # each word and topic takes one of 64 bits
+_WEIGHT_SCALE = 7  # brings weights to hundredths of a point
+_TOPIC_SHARE = 0.4
+# In a small scope no word is rare. Its words still weigh as much together as words of this rarity would.
+_LEAST_RARITY = 180
+
+
+class Query(NamedTuple):
+    words: list["array[int]"]
+    topics: list["array[int]"]
+    weights: list[int]  # of the words, then of the topics
+    speakers: list["array[int]"]  # the turns of each speaker that it names
+    periods: list[Period]
+    wanted_flags: int
+    is_sentence: bool  # and not just keywords, so the answer may lie next to the words
+    only_names: bool
+
+    def can_match(self) -> bool:
+        return bool(self.words or self.periods or self.only_names or (self.speakers and self.topics))
+
+
+def rarity(ordinals: "array[int]", turns: Turns) -> int:
+    """Inverse document frequency in sixteenths of a bit, at least 1. `math.log` could differ between machines."""
+    ratio = (512 * (len(turns) + 1)) // (2 * len(ordinals) + 1)
+    return max(1, (ratio**16).bit_length() - 129)
+
+
+def look_up(text: str, turns: Turns) -> Query:
+    find = turns.postings.find
+    terms = query_terms(text)
+    telling = content(terms)
+    is_sentence = 0 < len(telling) < len(terms)
+    words, names, speakers = [], [], []
+    for term in telling or terms:
+        holding, spoken = find(term), find(search_cues.SPEAKER + term)
+        # A word that is written more often than its namesake speaks is just a word: someone's nickname may be "grub".
+        is_name = spoken is not None and len(spoken) >= len(holding or ())
+        if spoken and is_name:
+            speakers.append(spoken)
+        if holding:
+            # People seldom write their own name, so in a question it stands for the speaker.
+            (names if is_name and is_sentence else words).append(holding)
+    words = sorted(words or names, key=len)[:MOST_WORDS]
+    topics = list(filter(None, map(find, search_cues.topics_asked(telling))))[:_MOST_TOPICS]
+
+    shares = [float(rarity(word, turns)) for word in words]
+    total = sum(shares) or _LEAST_RARITY  # whole numbers, so the sum is exact
+    scale = _WEIGHT_SCALE * sqrt(max(total, _LEAST_RARITY)) / total
+    weights = [1 + int(scale * share) for share in shares]
+    weights += [int(scale * _TOPIC_SHARE * min(total, rarity(topic, turns))) for topic in topics]
+    wanted = TELLS_TIME * search_cues.wants_time(text) | GIVES_NAME * search_cues.wants_name(terms)
+    periods = named_periods(text, turns.years)
+    only_names = 0 < len(speakers) == len(telling)
+    return Query(words, topics, weights, speakers[:_MOST_SPEAKERS], periods, wanted, is_sentence, only_names)
