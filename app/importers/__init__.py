@@ -1,1 +1,1 @@
-"""Transcripts as people hold them."""
+"""Transcripts, glossaries and records, as people hold them."""

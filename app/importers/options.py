@@ -1,0 +1,32 @@
+"""What a caller tells an importer, and what the importer tells back."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+FORMATS = ("native", "openai", "chatgpt", "claude", "sharegpt", "slack", "csv")
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    scope: str | None = None  # for turns that name none
+    format: str | None = None  # one of FORMATS; recognised from the content when None
+    columns: Mapping[str, str] = field(default_factory=dict)  # field to header; an empty header turns the field off
+    day_first: bool | None = None  # None lets the file's other dates decide
+    timezone: str | None = None  # of times without an offset
+    encoding: str | None = None
+
+
+@dataclass
+class Tally:
+    """Filled in while a file is read. Use a new one for each reading."""
+
+    format: str = ""
+    skipped: Counter[str] = field(default_factory=Counter)  # by reason
+    own_scopes: int = 0  # conversations that were given a scope of their own
+    notes: list[str] = field(default_factory=list)
+    fraction: float = 0.0  # how far through the file
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
