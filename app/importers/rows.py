@@ -64,7 +64,7 @@ _ROLE_WORDS: dict[Role, str] = {
 }
 ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
 PROMPT_ROLES = frozenset({"system", "developer"})
-TEXT_PARTS = frozenset({"text", "input_text", "output_text", "audio_transcription"})
+TEXT_PARTS = frozenset({"text", "inputtext", "outputtext", "audiotranscription"})
 TRUTH = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
 WHOLE_NUMBER = re.compile(r"\d+\.0")
 
@@ -112,7 +112,8 @@ def text_of(content: object) -> str:
 def _part_text(part: object) -> object:
     if not isinstance(part, dict):
         return part
-    return part.get("text") if str(part.get("type", part.get("content_type", "text"))) in TEXT_PARTS else None
+    kind = part.get("type") or part.get("content_type") or "text"
+    return part.get("text") if keyword(str(kind)) in TEXT_PARTS else None
 
 
 def _flag(fields: Mapping[str, Any], field: str) -> bool | None:

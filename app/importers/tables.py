@@ -72,7 +72,9 @@ class Table:
     def summary(self) -> str:
         used = ", ".join(f"{field}={self.headers[at]!r}" for field, at in self.columns.items())
         unused = sum(1 for at, header in enumerate(self.headers) if header and at not in self.columns.values())
-        return f"Columns read: {used}" + (f"; {unused} more not read." if unused else ".")
+        return f"Columns read, from the header on line {self.header_line}: {used}" + (
+            f"; {unused} more not read." if unused else "."
+        )
 
 
 def find_table(source: Source, vocabulary: Vocabulary, required: str, chosen: Mapping[str, str]) -> Table | None:
