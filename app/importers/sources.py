@@ -66,7 +66,7 @@ class Source:
                 raise Fault(
                     f"line {number}",
                     f"not {self.encoding or 'UTF-8'} text; save the file as UTF-8, "
-                    "or name its encoding with --encoding (such as cp1252 or utf-16)",
+                    "or name a transcript's encoding with --encoding (such as cp1252 or utf-16)",
                 ) from None
 
     def lines(self, tally: Tally | None = None) -> Iterator[tuple[int, str]]:

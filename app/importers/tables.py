@@ -82,7 +82,7 @@ def find_table(source: Source, vocabulary: Vocabulary, required: str, chosen: Ma
     tables: list[Table] = []
     for number, line in islice(source.lines(), HEADER_WITHIN):
         if "\0" in line and not tables:
-            raise InputError("not UTF-8 text; if it is UTF-16, give --encoding utf-16-le or utf-16-be")
+            raise InputError("not UTF-8 text; save the file as UTF-8, or give a UTF-16 transcript --encoding utf-16-le")
         for separator in SEPARATORS:
             cells = next(csv.reader([line[:MAX_HEADER]], delimiter=separator, skipinitialspace=True))
             headers = [cell.strip() for cell in cells]
