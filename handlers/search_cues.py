@@ -18,7 +18,7 @@ _NAME_TERMS = turn_terms(search_words.NAME_WORDS)
 # A prior is in tenths of a point. It starts high enough that no penalty takes it below 1.
 _BASE = 40
 _BY_NEW_TERMS = (0, 3, 5, 6, 7, 7, 8)
-_FULL_LENGTH = 16  # terms; shorter turns are mostly reactions
+_FULL_LENGTH = 12  # terms; shorter turns are mostly reactions
 _LONG = 64  # terms; a longer turn holds many a query's words by chance
 _PER_DOUBLING, _MOST_DOUBLINGS = 8, 4
 _FIRST_PERSON, _TIME, _OPENS, _REPLIES, _ENDS_ASKING = 4, 2, 2, 4, -4
@@ -29,9 +29,10 @@ def topics_held(terms: set[str]) -> set[str]:
     return {topic for term in held.keys() & terms for topic in held[term]}
 
 
-def topics_asked(terms: list[str]) -> list[str]:
+def topics_asked(terms: list[str]) -> list[tuple[str, str]]:
+    """Each topic, with a term that asks for it."""
     asked = _topics(asking=True)
-    return list(dict.fromkeys(topic for term in terms if term in asked for topic in asked[term]))
+    return list({topic: term for term in terms if term in asked for topic in asked[term]}.items())
 
 
 @lru_cache(maxsize=4096)

@@ -64,7 +64,7 @@ def _date_pattern() -> re.Pattern[str]:
         rf"""\b(?:
             (?P<iso>\d{{4}}[-/]\d\d?[-/]\d\d?)(?!\d)
           | (?P<numeric>\d\d?[-/.]\d\d?[-/.]\d{{4}})\b
-          | (?: (?P<before>\d\d?)(?:st|nd|rd|th)?\s*(?:of\s+)? | (?P<lead>in|of|during|last|this|early|mid|late)[\s-]+ )?
+          | (?:(?P<before>\d\d?)(?:st|nd|rd|th)?\s*(?:of\s+)?|(?P<lead>in|of|during|last|this|early|mid|late)[\s-]+)?
             (?P<month>{"|".join(_MONTH_NUMBERS)})\b\.?
             (?:\s+(?:the\s+)?(?P<after>\d\d?)(?:st|nd|rd|th)?\b)?
             (?:,?\s*(?:of\s+)?(?P<year>\d{{4}})\b)?

@@ -9,9 +9,9 @@ from dripstone.handlers.search_dates import Period, named_periods
 from dripstone.handlers.search_terms import content, query_terms
 from dripstone.projections.search_storage import GIVES_NAME, TELLS_TIME, Turns
 
-MOST_WORDS, _MOST_TOPICS, _MOST_SPEAKERS = 56, 8, 4  # each word and topic takes one of 64 bits
+_MOST_WORDS, _MOST_TOPICS, _MOST_SPEAKERS = 56, 8, 4  # each word and topic takes one of 64 bits
 _WEIGHT_SCALE = 7  # brings weights to hundredths of a point
-_TOPIC_SHARE = 0.4
+_TOPIC_SHARE = 0.75  # of its word's weight
 # In a small scope no word is rare. Its words still weigh as much together as words of this rarity would.
 _LEAST_RARITY = 180
 
@@ -41,7 +41,9 @@ def look_up(text: str, turns: Turns) -> Query:
     terms = query_terms(text)
     telling = content(terms)
     is_sentence = 0 < len(telling) < len(terms)
-    words, names, speakers = [], [], []
+    words: dict[str, array[int]] = {}
+    names: dict[str, array[int]] = {}
+    speakers = []
     for term in telling or terms:
         holding, spoken = find(term), find(search_cues.SPEAKER + term)
         # A word that is written more often than its namesake speaks is just a word: someone's nickname may be "grub".
@@ -50,16 +52,23 @@ def look_up(text: str, turns: Turns) -> Query:
             speakers.append(spoken)
         if holding:
             # People seldom write their own name, so in a question it stands for the speaker.
-            (names if is_name and is_sentence else words).append(holding)
-    words = sorted(words or names, key=len)[:MOST_WORDS]
-    topics = list(filter(None, map(find, search_cues.topics_asked(telling))))[:_MOST_TOPICS]
+            (names if is_name and is_sentence else words)[term] = holding
+    words = words or names
+    if len(words) > _MOST_WORDS:
+        words = dict(sorted(words.items(), key=lambda word: len(word[1]))[:_MOST_WORDS])
 
-    shares = [float(rarity(word, turns)) for word in words]
-    total = sum(shares) or _LEAST_RARITY  # whole numbers, so the sum is exact
+    rarities = {term: rarity(holding, turns) for term, holding in words.items()}
+    total = sum(rarities.values()) or _LEAST_RARITY
+    topics, topic_rarities = [], []
+    for topic, term in search_cues.topics_asked(telling)[:_MOST_TOPICS]:
+        if holding := find(topic):
+            topics.append(holding)
+            topic_rarities.append(int(_TOPIC_SHARE * min(rarity(holding, turns), rarities.get(term, total))))
+            if term in rarities:  # a turn with the word is under its topic too, and should not count twice
+                rarities[term] -= topic_rarities[-1]
     scale = _WEIGHT_SCALE * sqrt(max(total, _LEAST_RARITY)) / total
-    weights = [1 + int(scale * share) for share in shares]
-    weights += [int(scale * _TOPIC_SHARE * min(total, rarity(topic, turns))) for topic in topics]
+    weights = [1 + int(scale * share) for share in (*rarities.values(), *topic_rarities)]
     wanted = TELLS_TIME * search_cues.wants_time(text) | GIVES_NAME * search_cues.wants_name(terms)
     periods = named_periods(text, turns.years)
     only_names = 0 < len(speakers) == len(telling)
-    return Query(words, topics, weights, speakers[:_MOST_SPEAKERS], periods, wanted, is_sentence, only_names)
+    return Query([*words.values()], topics, weights, speakers[:_MOST_SPEAKERS], periods, wanted, is_sentence, only_names)

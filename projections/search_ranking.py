@@ -20,7 +20,7 @@ POINT = 1000
 
 # What a word's weight is multiplied by when it is in the turn, in the question that the turn answers,
 # within two turns, and within six. They add up.
-_BY_PLACE = np.array([28, 20, 23, 21], np.float32)
+_BY_PLACE = np.array([34, 20, 22, 20], np.float32)
 _FIRST_SPEAKER, _OTHER_SPEAKER = 2600, 1400
 _IN_PERIOD, _AROUND_PERIOD = 3000, 1500
 _DAYS_BEFORE, _DAYS_AFTER = 1, 7  # people tell of a thing in the days after it

@@ -115,7 +115,7 @@ class Turns:
 
     def to_bytes(self) -> bytes:
         columns = [memoryview(column.tobytes()) for column in self._columns()]
-        postings = list(map(memoryview, self.postings.parts()))
+        postings = [memoryview(part) for part in self.postings.parts()]
         saved = _Saved(VERSION, list(self.speaker_numbers), sorted(self.years), self.conversation, columns, postings)
         return msgspec.msgpack.encode(saved)
 
