@@ -52,7 +52,7 @@ def commit_mark(hasher: "HASH") -> bytes:
 
 def new_batch(end: Position, plain: bytes, count: int, random_bytes: Callable[[int], bytes]) -> tuple[bytes, Position]:
     """The stored bytes for `count` encoded events, and the position after them."""
-    batch, link = lines.chain(plain, end.link, random_bytes)
+    batch, link = lines.chain(plain, count, end.link, random_bytes)
     hasher = end.hasher.copy()
     hasher.update(batch)
     batch += commit_mark(hasher)

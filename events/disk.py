@@ -35,8 +35,9 @@ def names(folder: str) -> list[str]:
 
 
 def read(path: str, offset: int = 0, size: int = -1) -> bytes:
+    """A negative offset counts from the end."""
     with open(path, "rb", buffering=0) as file:
-        file.seek(offset)
+        file.seek(offset if offset >= 0 else max(file.seek(0, os.SEEK_END) + offset, 0))
         return file.read(size)
 
 
@@ -143,7 +144,12 @@ def replace(path: str, content: bytes, *, durable: bool = True) -> None:
 
 def remove(folder: str, doomed: list[str]) -> None:
     for name in doomed:
+        path = os.path.join(folder, name)
         with suppress(FileNotFoundError):
-            os.unlink(os.path.join(folder, name))
+            if os.path.isdir(path) and not os.path.islink(path):
+                remove(path, names(path))
+                os.rmdir(path)
+            else:
+                os.unlink(path)
     with suppress(FileNotFoundError):
         sync_folder(folder)

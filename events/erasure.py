@@ -30,7 +30,7 @@ def check_erasure(erasure: ContentErased, fetch: Callable[[Sequence[int]], Itera
 
 class Eraser:
     def __init__(self, erasure: ContentErased) -> None:
-        self.reach = traces_blanked(erasure)
+        self._reach = traces_blanked(erasure)
         self._turns = frozenset(erasure.turns)
         self._user_turns = frozenset(erasure.user_turns)
         self._answers = self._turns.union(erasure.answers)
@@ -40,7 +40,7 @@ class Eraser:
         """A checked segment with its parts blanked and its commit marks made anew, or None if nothing changes."""
         pieces, copied = [], 0
         for found in self._in_scope.finditer(content):
-            if (seq := int(found[1])) not in self.reach:
+            if (seq := int(found[1])) not in self._reach:
                 continue
             start, stop = content.rfind(b"\n", 0, found.start()) + 1, content.index(lines.LINK_KEY, found.end())
             body = content[start:stop]

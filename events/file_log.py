@@ -14,13 +14,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
-from dripstone.events import batches, disk, lines, objects, sealed, verification
+from dripstone.events import batches, disk, lines, objects, sealed
 from dripstone.events.caches import Caches
-from dripstone.events.erasure import Eraser, check_erasure
+from dripstone.events.erasure import Eraser, check_erasure, traces_blanked
 from dripstone.events.errors import DamageError, StoreError
+from dripstone.events.file_verification import take_snapshot, verify_store
 from dripstone.events.locks import FileLock
-from dripstone.events.log import ChainReport, Mapper, Problem, Progress, check_appendable, check_seqs
-from dripstone.events.segments import NAME, Segments, Tail, firsts_among, segment_name
+from dripstone.events.log import ChainReport, Mapper, Progress, check_appendable, check_seqs
+from dripstone.events.segments import Segments, Tail, firsts_among
 from dripstone.events.types import AnyEvent, ContentErased
 
 SEGMENT_BYTES = 4_000_000
@@ -114,9 +115,12 @@ class FileLog:
             error = DamageError(f"{error.filename} is missing")
         if isinstance(error, OSError):
             raise disk.failure(f"read {error.filename or self.root}", error) from error
+        self._distrust()
+        raise error from None
+
+    def _distrust(self) -> None:
         self._current = False
         self._sealed.distrust()
-        raise error from None
 
     def _checked(self, seqs: Sequence[int], found: Iterator[T]) -> Iterator[T]:
         head = self._segments.tail.end.seq
@@ -146,15 +150,7 @@ class FileLog:
         if self._holding:
             raise StoreError("the log is already locked by this object")
         try:
-            try:
-                if not self._has_folders:
-                    self._make_folders()
-                self._queue_lock.acquire()
-                self._write_lock.acquire()
-            except OSError as error:
-                raise disk.failure(f"write to {self.root}", error) from error
-            finally:
-                self._queue_lock.release()
+            self._take_write_lock()
             self._holding = True
             self.refresh()
             yield
@@ -162,8 +158,23 @@ class FileLog:
             self._holding = self._current = False
             self._write_lock.release()
 
+    def _take_write_lock(self) -> None:
+        try:
+            while True:
+                if not self._has_folders:
+                    self._make_folders()
+                self._queue_lock.acquire()
+                self._write_lock.acquire()
+                if not self._write_lock.is_replaced():
+                    return
+                self.close()
+        except OSError as error:
+            raise disk.failure(f"write to {self.root}", error) from error
+        finally:
+            self._queue_lock.release()
+
     def _make_folders(self) -> None:
-        if not os.path.exists(self._commit_lock.path):
+        if not (os.path.exists(self._commit_lock.path) and os.path.exists(self._segments.folder)):
             for folder in (str(self.root), self._segments.folder, self._path("locks")):
                 disk.make_folder(folder)
             os.close(disk.open_file(self._commit_lock.path, os.O_RDWR | os.O_CREAT))
@@ -194,8 +205,8 @@ class FileLog:
         if self._failure is not None:
             raise StoreError(f"an earlier write failed ({self._failure}); open the store again to go on writing")
 
-    def _fail(self, error: OSError) -> NoReturn:
-        self._failure = disk.failure(f"write to {self.root}", error)
+    def _fail(self, error: OSError, doing: str = "write to") -> NoReturn:
+        self._failure = disk.failure(f"{doing} {self.root}", error)
         raise self._failure from error
 
     def _commit(self, plain: bytes, count: int) -> None:
@@ -237,6 +248,11 @@ class FileLog:
     def erase(self, event: ContentErased) -> None:
         plain = self._prepare([event])
         check_erasure(event, self.fetch)
+        try:  # Damage met after the event is committed would leave the erasure stuck halfway.
+            for index in self._segments.indexes(traces_blanked(event)):
+                self._segments.load(index)
+        except (OSError, DamageError) as error:
+            self._raise_unreadable(error)
         try:
             os.close(disk.open_file(self._marker, os.O_WRONLY | os.O_CREAT))
             disk.sync_folder(str(self.root))
@@ -254,10 +270,7 @@ class FileLog:
         last = next(self._segments.fetch([head])) if head else None
         if not self._holding:
             if isinstance(last, ContentErased):
-                if not self.writable:
-                    raise StoreError(f"an erasure in {self.root} is unfinished: open the store where it can be written")
-                with self.locked():  # waits for the eraser, or takes over from a dead one
-                    pass
+                self._wait_for_eraser()
         elif os.access(self._marker, os.F_OK):
             self._refuse_after_failure()
             try:
@@ -265,9 +278,21 @@ class FileLog:
                     self._blank(last)
                 disk.remove(str(self.root), [_MARKER])
             except OSError as error:
-                self._fail(error)
+                self._fail(error, "finish an erasure, which the next command takes up, in")
             self._scan()
         self._erasing = False
+
+    def _wait_for_eraser(self) -> None:
+        if self.writable:
+            with self.locked():  # which takes over from an eraser that has died
+                return
+        try:
+            with suppress(FileNotFoundError):
+                self._write_lock.acquire(shared=True)
+            if os.access(self._marker, os.F_OK):
+                raise StoreError(f"an erasure in {self.root} is unfinished: open the store where it can be written")
+        finally:
+            self._write_lock.release()
 
     def _blank(self, erasure: ContentErased) -> None:
         for folder in (self._caches.folder, self._path("torn")):
@@ -276,7 +301,7 @@ class FileLog:
         disk.remove(folder, [name for name in disk.names(folder) if name.endswith(disk.TEMPORARY)])
         eraser = Eraser(erasure)
         # Newest first: a reader who meets a blanked turn then finds the traces after it blanked as well.
-        for index in range(self._segments.index_of(erasure.seq), self._segments.index_of(eraser.reach.start) - 1, -1):
+        for index in reversed(self._segments.indexes(traces_blanked(erasure))):
             if content := eraser.rewrite(self._segments.load(index)):
                 disk.replace(self._segments.path(self._segments.tail.firsts[index]), content)
 
@@ -306,45 +331,14 @@ class FileLog:
     def verify(self, progress: Progress | None = None, map: Mapper = map) -> ChainReport:
         with suppress(DamageError):  # which is found again below, with all the rest
             self.refresh()
-        folder = self._segments.folder
         try:
-            erasing, names, content = self._between_batches(self._snapshot)
-            firsts = firsts_among(names)
-            previous = [None, *firsts[:-1]]
-            link = verification.link_before(folder, previous[-1])
-            stored = [name.removesuffix(objects.SUFFIX) for name in disk.names(self._objects.folder) if name[0] != "."]
+            snapshot = self._between_batches(lambda: take_snapshot(self._segments.folder, self._marker))
+            result = verify_store(snapshot, self._objects, self._erasures_after, progress, map)
         except OSError as error:
             self._raise_unreadable(error)
-        reports = []
-        if firsts:
-            tail = verification.verify_content(content, firsts[-1], link, None)
-            lasts = [first - 1 for first in firsts[1:]]
-            for report in map(verification.verify_segment, [folder] * len(lasts), previous[:-1], firsts[:-1], lasts):
-                reports.append(report)
-                if progress:
-                    progress(report.last, tail.last)
-            reports.append(tail)
-            if progress:
-                progress(tail.last, tail.last)
-        problems = [
-            Problem(f"log/{name}", None, "the file is not a segment: move it out of the store")
-            for name in names
-            if not NAME.fullmatch(name) and name[0] != "."
-        ]
-        if firsts and firsts[0] != 1:
-            problems.append(Problem(f"log/{segment_name(1)}", 1, "the file is missing"))
-        problems += verification.object_problems(reports, stored, self.get_object)
-        unfinished = reports[-1].last if erasing and reports else None
-        result = verification.chain_report(reports, problems, unfinished=unfinished, later=self._erasures_after)
-        if any(report.problems for report in reports[:-1]):
-            self._sealed.distrust()
+        if result.problems:
+            self._distrust()
         return result
-
-    def _snapshot(self) -> tuple[bool, list[str], bytes]:
-        erasing = os.access(self._marker, os.F_OK)  # first, since an erasure may end while the rest is read
-        names = disk.names(self._segments.folder)
-        firsts = firsts_among(names)
-        return erasing, names, disk.read(self._segments.path(firsts[-1])) if firsts else b""
 
     def _erasures_after(self, seq: int) -> list[ContentErased]:
         try:
@@ -353,5 +347,6 @@ class FileLog:
             return []
 
     def close(self) -> None:
+        self._has_folders = False
         for lock in (self._queue_lock, self._write_lock, self._commit_lock):
             lock.close()

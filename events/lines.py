@@ -6,6 +6,7 @@ Lines are cut at keys such as `,"trace":`. That is exact, because JSON escapes e
 nested type has a field of those names.
 """
 
+import io
 import re
 from binascii import hexlify
 from collections.abc import Callable, Sequence
@@ -14,7 +15,7 @@ from hashlib import sha256
 import msgspec
 
 from dripstone.events.errors import InputError
-from dripstone.events.types import BLANK, BLANK_USER_TURN, AnyEvent
+from dripstone.events.types import BLANK, BLANK_USER_TURN, AnyEvent, ContentErased, RulesUpgraded, TurnRecorded
 
 FIRST_LINK = b"0" * 64  # what the first event links to
 SALT_BYTES = 16
@@ -28,6 +29,7 @@ ENDING_BYTES = len(b',"link":"","commit":""}\n') + 2 * 64  # at most
 _BLANK = b'"' + BLANK.encode()
 _BLANK_USER_TURN = b'"' + BLANK_USER_TURN.encode()
 _OPEN_BRACE = ord("{")
+_TRACED = (TurnRecorded, ContentErased, RulesUpgraded)
 
 _encoder = msgspec.json.Encoder()
 decoder: msgspec.json.Decoder[AnyEvent] = msgspec.json.Decoder(AnyEvent)
@@ -81,25 +83,26 @@ def encode(events: Sequence[AnyEvent], after: int) -> bytes:
     for seq, event in enumerate(decoded, after + 1):
         if event.seq != seq:
             raise InputError(f"the next event must have seq {seq}, not {event.seq}")
-    if b',"said":"' in plain or b',"answer":"' in plain or b',"trace":"' in plain:
-        raise InputError("only an erasure may blank a part of an event")
+        if isinstance(event, _TRACED) and (
+            type(event.trace) is str or (type(event) is TurnRecorded and str in (type(event.said), type(event.answer)))
+        ):
+            raise InputError("only an erasure may blank a part of an event")
     return plain
 
 
-def chain(plain: bytes, link: bytes, random_bytes: Callable[[int], bytes]) -> tuple[bytes, bytes]:
+def chain(plain: bytes, count: int, link: bytes, random_bytes: Callable[[int], bytes]) -> tuple[bytes, bytes]:
     """Salt and link the lines from `encode`. Returns them, open where the commit mark goes, and the last link."""
-    lines = plain.split(b"\n")[:-1]
-    count = 2 * len(lines) + plain.count(b',"answer":{')
-    salts = iter(hexlify(random_bytes(SALT_BYTES * count), b" ", SALT_BYTES).split())
+    digits = hexlify(random_bytes(3 * SALT_BYTES * count), b" ", SALT_BYTES)
+    salts = iter((b'{"salt":"' + digits.replace(b" ", b'", {"salt":"') + b'",').split(b" "))
     stored: list[bytes] = []
-    for line in lines:
-        envelope, said, answer, trace = split_parts(line[:-1])
+    for line, said_salt, answer_salt, trace_salt in zip(io.BytesIO(plain), salts, salts, salts, strict=True):
+        envelope, said, answer, trace = split_parts(line[:-2])
         if said:
-            said = b"".join((b'{"salt":"', next(salts), b'",', said[1:]))
+            said = said_salt + said[1:]
             if answer != b"null":
-                answer = b"".join((b'{"salt":"', next(salts), b'",', answer[1:]))
+                answer = answer_salt + answer[1:]
         if trace:
-            trace = b"".join((b'{"salt":"', next(salts), b'",', trace[1:]))
+            trace = trace_salt + trace[1:]
         link = link_after(link, envelope, said, answer, trace)
         stored += (join_parts(envelope, said, answer, trace), LINK_KEY, link, b'"}\n')
     stored[-1] = b'"'
@@ -117,5 +120,5 @@ def seq_key(seq: int) -> bytes:
 
 
 def link_of(line: bytes) -> bytes:
-    """The link of a line that has been checked."""
+    """The link as the line gives it, unchecked."""
     return line.rpartition(LINK_KEY)[2][:64]

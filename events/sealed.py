@@ -44,6 +44,7 @@ class SealedSegments:
     def distrust(self) -> None:
         """A read has met damage, which may have left no trace in a stamp. Make the next writer hash everything."""
         self._sound = set()
+        self._segments.distrust()
         self._caches.drop(CACHE)
 
     def _look(self, index: int) -> Sound:

@@ -16,6 +16,7 @@ from dripstone.events.types import AnyEvent
 NAME = re.compile(r"(?!0{12})[0-9]{12}\.jsonl")
 CHUNK_BYTES = 1 << 17
 _BYTES_PER_SEEK = 12_000  # reading and hashing this much in bulk costs about as much as seeking one line
+_GONE = "it was there when last read, and is gone. If the store was restored from a backup, open it again"
 
 
 def segment_name(first: int) -> str:
@@ -28,8 +29,7 @@ def firsts_among(names: list[str]) -> tuple[int, ...]:
 
 def final_link(path: str) -> bytes:
     """The link that ends a segment, unchecked. If it is damaged, the next segment's first line fails to match."""
-    ending = disk.read(path, max(os.path.getsize(path) - lines.ENDING_BYTES, 0))
-    return ending[len(lines.LINK_KEY) :][:64]
+    return lines.link_of(disk.read(path, -lines.ENDING_BYTES))
 
 
 class Tail(NamedTuple):
@@ -62,6 +62,10 @@ class Segments:
         tail = self.tail
         return not tail.firsts or disk.stamp(tail.path) != tail.stamp or self._has_successor(tail)
 
+    def distrust(self) -> None:
+        """Make the next scan read the last segment again."""
+        self.tail = self.tail._replace(stamp=(self.tail.stamp[0], 0, 0, 0))
+
     def scan(self) -> Tail:
         """Find the log's end. No batch may be in flight."""
         tail = self.tail
@@ -90,7 +94,7 @@ class Segments:
                 return known._replace(end=end, stamp=stamp)
         tail, content = self._scan_whole(known.firsts)
         if known.end.size and (tail.end.seq < known.end.seq or known.end.link not in content):
-            raise self.damage(known.firsts[-1], Flaw(known.end.seq, "it was there when last read, and is gone"))
+            raise self.damage(known.firsts[-1], Flaw(known.end.seq, _GONE))
         return tail
 
     def _scan_whole(self, firsts: tuple[int, ...]) -> tuple[Tail, bytes]:
@@ -102,7 +106,7 @@ class Segments:
     def _link_before(self, firsts: tuple[int, ...], index: int) -> bytes:
         return final_link(self.path(firsts[index - 1])) if index else lines.FIRST_LINK
 
-    def _last_commit(self, firsts: tuple[int, ...], index: int, content: bytes) -> Position:
+    def _last_commit(self, firsts: tuple[int, ...], index: int, content: bytes, *, look_back: bool = True) -> Position:
         first = firsts[index]
         try:
             start = batches.segment_start(first, self._link_before(firsts, index))
@@ -110,8 +114,8 @@ class Segments:
             if index + 1 < len(firsts):
                 batches.check_complete(end, len(content), firsts[index + 1] - 1)
         except Flaw as flaw:
-            if flaw.seq == first and index:  # the fault may lie at the end of the segment before
-                self._last_commit(firsts, index - 1, disk.read(self.path(firsts[index - 1])))
+            if flaw.seq == first and index and look_back:  # the fault may lie at the end of the segment before
+                self._last_commit(firsts, index - 1, disk.read(self.path(firsts[index - 1])), look_back=False)
             raise self.damage(first, flaw) from None
         return end
 
@@ -127,11 +131,15 @@ class Segments:
         firsts, last = self.tail.firsts, self.last_of(index)
         content = disk.read(self.path(firsts[index]))
         if index + 1 == len(firsts) and (at := content.rfind(lines.seq_key(last))) >= 0:
-            content = content[: content.find(b"\n", at) + 1]
+            content = content[: content.find(b"\n", at) + 1 or None]
         end = self._last_commit(firsts, index, content)
         if end.seq < last:
-            raise self.damage(firsts[index], Flaw(end.seq + 1, "it was there when last read, and is gone"))
+            raise self.damage(firsts[index], Flaw(end.seq + 1, _GONE))
         return content
+
+    def indexes(self, seqs: range) -> range:
+        """The segments that hold these events."""
+        return range(self.index_of(seqs[0]), self.index_of(seqs[-1]) + 1) if seqs else range(0)
 
     def _seek(self, index: int, seqs: Sequence[int]) -> list[bytes] | None:
         """The lines of a few events, each checked by its link. None if a bulk read is cheaper, or must name a flaw."""

@@ -1,17 +1,19 @@
 """The full check of a log: every line of each segment on its own, and then what only the whole can show."""
 
-import os
-from array import array
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
-from dripstone.events import batches, disk, lines, objects
+from msgspec.structs import replace
+
+from dripstone.events import batches, lines, objects
 from dripstone.events.batches import Flaw
 from dripstone.events.erasure import traces_blanked
 from dripstone.events.errors import StoreError
 from dripstone.events.log import ChainReport, Problem
-from dripstone.events.segments import final_link, segment_name
+from dripstone.events.segments import segment_name
 from dripstone.events.types import BLANK_USER_TURN, AnyEvent, ContentErased, RulesUpgraded, ScopeEvent, TurnRecorded
 
 # Which parts an event has, and which of them are blank, as bits. USER_MARK is only ever among the blank ones.
@@ -35,21 +37,6 @@ class SegmentReport(NamedTuple):
 
 def segment_file(first: int) -> str:
     return f"log/{segment_name(first)}"
-
-
-def verify_segment(folder: str, previous: int | None, first: int, last: int) -> SegmentReport:
-    """Check a sealed segment, given the first seq of the one before it. A plain function, for any executor."""
-    try:
-        return verify_content(
-            disk.read(os.path.join(folder, segment_name(first))), first, link_before(folder, previous), last
-        )
-    except OSError as error:
-        problem = Problem(segment_file(first), first, str(disk.failure("read it or the file before it", error)))
-        return SegmentReport(first, first - 1, "", [problem], [], {}, (), b"", b"")
-
-
-def link_before(folder: str, previous: int | None) -> bytes:
-    return final_link(os.path.join(folder, segment_name(previous))) if previous else lines.FIRST_LINK
 
 
 def verify_content(content: bytes, first: int, link: bytes, last: int | None) -> SegmentReport:
@@ -82,17 +69,11 @@ def verify_content(content: bytes, first: int, link: bytes, last: int | None) ->
         end.seq,
         end.link.decode("ascii", "replace"),
         problems,
-        [_without_content(event) for event in events if isinstance(event, ContentErased)],
+        [replace(event, key="", ids=(), trace="") for event in events if isinstance(event, ContentErased)],
         seals,
-        array("q", [event.scope % 2**63 if isinstance(event, ScopeEvent) else 0 for event in events]),
+        [event.scope if isinstance(event, ScopeEvent) else 0 for event in events],
         bytes(parts for parts, _ in states),
         bytes(blanks for _, blanks in states),
-    )
-
-
-def _without_content(erasure: ContentErased) -> ContentErased:
-    return ContentErased(
-        erasure.seq, erasure.scope, erasure.at, erasure.turns, erasure.user_turns, erasure.answers, "", (), ""
     )
 
 
@@ -120,10 +101,15 @@ class _Named:
                     self._parts[erasure.scope, seq] |= SAID | ANSWER | USER_MARK * (seq in user_turns)
             for seq in erasure.answers:
                 self._parts[erasure.scope, seq] |= ANSWER
-            self._traces[erasure.scope].append(traces_blanked(erasure))
+            reaches, reach = self._traces[erasure.scope], traces_blanked(erasure)
+            while reaches and reaches[-1].stop >= reach.start:  # merged, so that they can be bisected
+                reach = range(min(reaches.pop().start, reach.start), reach.stop)
+            reaches.append(reach)
 
     def blanks(self, scope: int, seq: int, parts: int) -> int:
-        if not any(seq in reach for reach in self._traces.get(scope, ())):
+        reaches = self._traces.get(scope, ())
+        index = bisect_right(reaches, seq, key=attrgetter("stop"))
+        if index == len(reaches) or seq not in reaches[index]:
             return 0
         return (self._parts.get((scope, seq), 0) | TRACE) & (parts | USER_MARK)
 
@@ -170,21 +156,21 @@ def chain_report(
     reports: Sequence[SegmentReport],
     problems: Iterable[Problem],
     *,
-    unfinished: int | None = None,
+    erasing: bool = False,
     later: Callable[[int], Sequence[ContentErased]] = lambda seq: (),
 ) -> ChainReport:
     """Join the segments' reports.
 
-    `unfinished` is the seq of an erasure that was running when the check began, and `later` gives those committed
-    after a seq.
+    `erasing` says that an erasure at the log's end was still running when the check began. `later` gives the erasures
+    committed after a seq.
     """
     found = [problem for report in reports for problem in report.problems]
     head, link = (reports[-1].last, reports[-1].link) if reports else (0, lines.FIRST_LINK.decode())
     decoded = sum(len(report.parts) for report in reports)
     if decoded == head:  # else some erasures are unknown, and their blanks would be false alarms
         erasures = [erasure for report in reports for erasure in report.erasures]
-        running = [erasures.pop()] if erasures and erasures[-1].seq == unfinished else []
-        if any(blank_problems(reports, erasures, running)):
+        running = [erasures.pop()] if erasing and erasures and erasures[-1].seq == head else []
+        if next(blank_problems(reports, erasures, running), None):
             found += blank_problems(reports, erasures, [*running, *later(head)])
     events = sum(report.last - report.first + 1 for report in reports)
     return ChainReport(events, head, link, [*found, *problems])
