@@ -191,7 +191,7 @@ class _Writer:
 def turns(count: int, scopes: int = 1, seed: int = 1) -> Iterator[dict[str, str]]:
     """Conversations of 4 to 40 turns, dealt to the scopes in rotation. Those of different scopes interleave.
 
-    The same arguments give the same turns, and a larger `count` only adds to them, once it is 40 or more a scope.
+    The same arguments give the same turns.
     """
     rng = random.Random(seed)
     support, friendly = _Writer(rng, SUPPORT), _Writer(rng, FRIENDLY)

@@ -83,6 +83,12 @@ def versor_bytes(versor: Versor) -> bytes:
     return _EIGHT_FLOATS.pack(*versor)
 
 
+def halves(versor: Versor) -> tuple[Quaternion, Quaternion]:
+    """The quaternions of the subject and of the rest."""
+    one, e12, e13, e14, e23, e24, e34, e1234 = versor
+    return (one + e1234, e12 - e34, e13 + e24, e23 - e14), (one - e1234, e12 + e34, e13 - e24, e23 + e14)
+
+
 def _rotor(subject: Quaternion, rest: Quaternion) -> Versor:
     """The quaternions are over (1, e12, e13, e23), which I takes to (e1234, -e34, e24, -e14)."""
     s0, s1, s2, s3 = subject

@@ -18,6 +18,7 @@ TERMS_VERSION = f"1 stemmer {Stemmer.version()} unicode {unicodedata.unidata_ver
 _LONGEST_WORD = 40
 _LONGEST_TERM = 128
 _CACHED_CHUNKS = 2**16
+_FOLDED_AT_ONCE = 1024  # normalising takes quadratic time in a run of combining marks
 _HAN = "\u3005\u3400-\u9fff\U00020000-\U000323af"
 # Thai, Lao, Tibetan, Myanmar, Khmer and kana; and Hangul, whose words carry their particles.
 _UNSPACED = f"{_HAN}\u0e01-\u0eff\u0f40-\u0fbc\u1000-\u1049\u1780-\u17d3\u3041-\u30fa\u30fc\uac00-\ud7a3"
@@ -70,8 +71,8 @@ def _terms(chunk: str, *, asking: bool) -> Iterator[str]:
     if chunk.isascii():
         yield from map(_word_term, _ASCII_WORD.findall(_CLITIC.sub("", chunk.lower())))
         return
-    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chunk).casefold()).translate(_FOLDED)
-    for run, word in _any_word().findall(_CLITIC.sub("", unicodedata.normalize("NFC", folded))):
+    folded = "".join(_folded(chunk[at : at + _FOLDED_AT_ONCE]) for at in range(0, len(chunk), _FOLDED_AT_ONCE))
+    for run, word in _any_word().findall(_CLITIC.sub("", folded)):
         if word:
             yield _word_term(word)
             continue
@@ -80,6 +81,11 @@ def _terms(chunk: str, *, asking: bool) -> Iterator[str]:
             yield from run
         elif len(run) > 2:  # a phrase, in which one Han character may be a whole word
             yield from re.findall(f"[{_HAN}]", run)
+
+
+def _folded(text: str) -> str:
+    lower = unicodedata.normalize("NFKD", text).casefold()
+    return unicodedata.normalize("NFC", lower.translate(_FOLDED))
 
 
 @cache

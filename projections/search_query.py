@@ -71,4 +71,6 @@ def look_up(text: str, turns: Turns) -> Query:
     wanted = TELLS_TIME * search_cues.wants_time(text) | GIVES_NAME * search_cues.wants_name(terms)
     periods = named_periods(text, turns.years)
     only_names = 0 < len(speakers) == len(telling)
-    return Query([*words.values()], topics, weights, speakers[:_MOST_SPEAKERS], periods, wanted, is_sentence, only_names)
+    return Query(
+        [*words.values()], topics, weights, speakers[:_MOST_SPEAKERS], periods, wanted, is_sentence, only_names
+    )
