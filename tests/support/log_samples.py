@@ -49,6 +49,17 @@ def write_next(log, count=1, **fields):
     return events
 
 
+def write_and_erase(root, scope):
+    """Fifty turns in a scope of its own, with every tenth erased."""
+    log, seqs = open_log(root, 3000), []
+    for count in range(1, 51):
+        seqs.append(write_next(log, scope=scope)[0].seq)
+        if count % 10 == 0:
+            with log.locked():
+                log.erase(erasure(log.refresh() + 1, [seqs[-7]], scope))
+    return seqs
+
+
 def everything(log):
     return [event for chunk in log.read(0, log.refresh()) for event in chunk]
 
