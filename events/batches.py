@@ -50,7 +50,9 @@ def commit_mark(hasher: "HASH") -> bytes:
     return mark
 
 
-def new_batch(end: Position, plain: bytes, count: int, random_bytes: Callable[[int], bytes]) -> tuple[bytes, Position]:
+def new_batch(
+    end: Position, plain: bytes, count: int, random_bytes: Callable[[int], bytes]
+) -> tuple[bytearray, Position]:
     """The stored bytes for `count` encoded events, and the position after them."""
     batch, link = lines.chain(plain, count, end.link, random_bytes)
     hasher = end.hasher.copy()

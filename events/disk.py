@@ -45,7 +45,7 @@ def open_file(path: str, flags: int) -> int:
     return os.open(path, flags | _BINARY, 0o600)
 
 
-def write(descriptor: int, content: bytes) -> None:
+def write(descriptor: int, content: bytes | bytearray) -> None:
     written = os.write(descriptor, content)
     while written < len(content):
         written += os.write(descriptor, memoryview(content)[written:])
@@ -95,7 +95,7 @@ def make_folder(folder: str) -> None:
         sync_folder(parent)
 
 
-def append(path: str, content: bytes, size: int) -> Stamp:
+def append(path: str, content: bytes | bytearray, size: int) -> Stamp:
     """Add to a file of this size. Whatever stops that, Ctrl-C included, the file is cut back."""
     descriptor = open_file(path, os.O_WRONLY | os.O_APPEND | (0 if size else os.O_CREAT))
     try:

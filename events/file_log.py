@@ -91,6 +91,8 @@ class FileLog:
             return look()
         try:
             try:
+                if self._commit_lock.is_replaced():
+                    self._commit_lock.close()
                 self._commit_lock.acquire(shared=True)
             except (FileNotFoundError, NotADirectoryError):  # a copy that nobody has written to
                 known = self._segments.tail

@@ -19,7 +19,7 @@ def wakeups(root: Path, stop: threading.Event | None = None) -> Iterator[None]:
         for _ in watch(
             Path(root) / "log",
             watch_filter=None,
-            step=1,
+            step=2,  # milliseconds between looks: 1 costs about twice the idle CPU, and 3 adds too much delay
             debounce=1,
             rust_timeout=100,
             yield_on_timeout=True,

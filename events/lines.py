@@ -90,11 +90,11 @@ def encode(events: Sequence[AnyEvent], after: int) -> bytes:
     return plain
 
 
-def chain(plain: bytes, count: int, link: bytes, random_bytes: Callable[[int], bytes]) -> tuple[bytes, bytes]:
+def chain(plain: bytes, count: int, link: bytes, random_bytes: Callable[[int], bytes]) -> tuple[bytearray, bytes]:
     """Salt and link the lines from `encode`. Returns them, open where the commit mark goes, and the last link."""
     digits = hexlify(random_bytes(3 * SALT_BYTES * count), b" ", SALT_BYTES)
     salts = iter((b'{"salt":"' + digits.replace(b" ", b'", {"salt":"') + b'",').split(b" "))
-    stored: list[bytes] = []
+    stored = bytearray()
     for line, said_salt, answer_salt, trace_salt in zip(io.BytesIO(plain), salts, salts, salts, strict=True):
         envelope, said, answer, trace = split_parts(line[:-2])
         if said:
@@ -104,9 +104,10 @@ def chain(plain: bytes, count: int, link: bytes, random_bytes: Callable[[int], b
         if trace:
             trace = trace_salt + trace[1:]
         link = link_after(link, envelope, said, answer, trace)
-        stored += (join_parts(envelope, said, answer, trace), LINK_KEY, link, b'"}\n')
-    stored[-1] = b'"'
-    return b"".join(stored), link
+        stored += join_parts(envelope, said, answer, trace)
+        stored += b"".join((LINK_KEY, link, b'"}\n'))
+    del stored[-2:]
+    return stored, link
 
 
 def ending_of(line: bytes) -> re.Match[bytes] | None:

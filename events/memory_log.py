@@ -73,7 +73,7 @@ class MemoryLog:
         if waiting := self._events[self._end.seq :]:
             plain = lines.encode(waiting, self._end.seq)
             batch, self._end = batches.new_batch(self._end, plain, len(waiting), self._random_bytes)
-            self._lines += batch.splitlines(keepends=True)
+            self._lines += bytes(batch).splitlines(keepends=True)
         return self._lines
 
     def put_object(self, content: bytes) -> str:

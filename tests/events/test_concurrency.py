@@ -74,17 +74,22 @@ def stall(monkeypatch, owner, name, then):
     return reached, go
 
 
-def test_nobody_sees_a_batch_whose_sync_fails(tmp_path, monkeypatch):
+@pytest.mark.parametrize("restored", [False, True])
+def test_nobody_sees_a_batch_whose_sync_fails(tmp_path, monkeypatch, restored):
     def fail(*_):
         raise OSError(errno.EIO, "Input/output error")
 
-    log = open_log(tmp_path)
+    log, reader = open_log(tmp_path), open_log(tmp_path)
     write_next(log)
+    reader.refresh()
+    if restored:
+        shutil.rmtree(tmp_path / "locks")
+        write(log)
     reached, go = stall(monkeypatch, disk, "sync", fail)
     with ThreadPoolExecutor(3) as pool:
         writing = pool.submit(write_next, log)
         reached.wait(10)
-        head, report = pool.submit(open_log(tmp_path).refresh), pool.submit(open_log(tmp_path).verify)
+        head, report = pool.submit(reader.refresh), pool.submit(open_log(tmp_path).verify)
         wait([head, report], 0.1)
         go.set()
     assert isinstance(writing.exception(), StoreError) and not log.writable
