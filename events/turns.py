@@ -112,6 +112,7 @@ class Answer(Record, frozen=True):
 
 
 class Trace(Record, frozen=True):
-    """The third erasable part: the scope's digest once the event is folded."""
+    """The third erasable part: what the fold derived, for replay to be checked against."""
 
     hash: str
+    digest: str | None = None  # the scope's digest after the event, where it is not `hash` itself

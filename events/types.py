@@ -40,7 +40,6 @@ class EntryRuled(ScopeEvent, frozen=True, tag="entry_ruled"):
     statements: tuple[ClaimRef, ...]  # all of the entry's, so that the ruling outlives the erasure of some
     falsified: bool
     reviewer: str
-    note: str = ""
 
 
 class ContentErased(ScopeEvent, frozen=True, tag="content_erased"):
@@ -113,7 +112,7 @@ class ChangeProposed(SharedEvent, frozen=True, tag="change_proposed"):
 
 class GateRan(SharedEvent, frozen=True, tag="gate_ran"):
     proposal: str
-    passed: bool
+    passed: bool  # False rejects the proposal
     basis: str  # a digest of the corpus, packs, recognizers and splits that it ran on
     report: str  # the seal of the full report
 
@@ -121,7 +120,7 @@ class GateRan(SharedEvent, frozen=True, tag="gate_ran"):
 class ProposalReviewed(SharedEvent, frozen=True, tag="proposal_reviewed"):
     proposal: str
     decision: Decision
-    reviewer: str | None  # None only when the gate rejected it
+    reviewer: str
     note: str = ""
 
 

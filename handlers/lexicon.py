@@ -74,7 +74,7 @@ class Lexicon:
 
     @cached_property
     def _spellings(self) -> dict[str, tuple[str, ...]]:
-        spellings = {name: (name,) for name in self.terms}
+        spellings: dict[str, tuple[str, ...]] = {name: (name,) for name in self.terms}
         for spelling, name in self.canonical.items():
             if spelling != name:
                 spellings[name] += (spelling,)

@@ -1,0 +1,156 @@
+"""`audit`, and the wording of the stories that it and `review` print."""
+
+from collections.abc import Iterable, Iterator
+
+import click
+
+from dripstone.cli.options import open_memory, query, wants_json
+from dripstone.cli.output import emit, emit_all, hint, say, short
+from dripstone.projections.rows import Entry, Turn
+from dripstone.replay.audit import CandidateStory, ChainStory, EventStory, ProposalStory, Story
+from dripstone.replay.effects import LoggedEvent
+from dripstone.replay.entry_story import EntryStory
+from dripstone.replay.proposals import ChangedAnswer, Proposal
+
+MOST_LISTED = 10
+
+
+@click.command()
+@click.argument("wanted", metavar="[ID]", required=False)
+@click.option("--scope", help="Look only in this scope.")
+@query
+def audit(wanted: str | None, scope: str | None) -> None:
+    """Tell the story of an entry, chain, candidate, proposal or turn.
+
+    A turn goes by its id or trace hash, and any event by seq:N. Without an ID, list the erasures.
+    """
+    memory = open_memory()
+    if wanted is not None:
+        story = memory.audit(wanted, scope=scope)
+        emit(story) if wants_json() else say(*story_lines(story))
+    elif wants_json():
+        emit_all(memory.erasures())
+    else:
+        say(*(f"Event {each.seq}, {each.event['at']}: {each.summary}" for each in memory.erasures()))
+        hint(
+            "Those are all the erasures. For the story of anything else, give an id from `vault`, `corpus list` or `tail`."
+        )
+
+
+def story_lines(story: Story) -> Iterator[str]:
+    match story:
+        case EntryStory():
+            yield from _entry_story(story)
+        case ChainStory(chain, lineage):
+            yield f"Chain {chain.id}: {chain.sentence}"
+            yield f"  {'Active' if chain.active else f'Not active: {chain.why_inactive}'}. Provenance: {chain.provenance}."
+            yield from story_lines(lineage) if lineage else ["  It came with the starter corpus."]
+        case ProposalStory(proposal, candidate, question):
+            yield from proposal_lines(proposal)
+            if candidate:
+                yield f"  Candidate {short(candidate.candidate_id)}, raised by {candidate.trigger}"
+            if question:
+                yield f"  First asked: {_turn(question)}"
+        case CandidateStory(candidate, question, lacks, proposals):
+            yield f"Candidate {candidate.candidate_id}, raised by {candidate.trigger}"
+            yield f"  Asked: {_turn(question) if question else 'in a turn since erased'}"
+            yield f"  Not ready: {lacks}." if lacks else f"  Ready: `dripstone propose {short(candidate.candidate_id)}`"
+            yield from (line for proposal in proposals for line in proposal_lines(proposal))
+        case EventStory():
+            yield from _event_story(story)
+
+
+def proposal_lines(proposal: Proposal, answers: Iterable[ChangedAnswer] = ()) -> Iterator[str]:
+    yield f"Proposal {short(proposal.id)} ({proposal.state}): {proposal.summary}"
+    for chain in proposal.change.chains[:MOST_LISTED]:
+        yield f"  Chain:    {_claim(chain.subject, chain.state, chain.connective, chain.object, chain.object_state, chain.negated)}"
+    yield from _listed("  Term:     ", [f"{t.name}: {t.definition}" for t in proposal.new_terms if t.definition])
+    yield from _listed("  Evidence: ", [_entry(entry) for entry in proposal.evidence])
+    yield from _listed("  Dissent:  ", [_entry(entry) for entry in proposal.dissent])
+    gate = proposal.gate
+    yield f"  Gate:     {'passed' if gate.passed else 'rejected it'} (event {proposal.gate_seq}): {proposal.gate_summary}"
+    yield from _listed("  Reason:   ", gate.reasons)
+    yield from _listed("  Case:     ", [f"{c.split} {c.id}: {c.before or '…'} -> {c.after or '…'}" for c in gate.cases])
+    for answer in answers:
+        yield f"  Asked:    {answer.speaker} in {answer.scope}: {answer.text}"
+        yield from (f"    before: {answer.before}", f"    after:  {answer.after}")
+    if proposal.blocked:
+        yield f"  Blocked:  {proposal.blocked}"
+    if proposal.reviewer:
+        yield f"  Review:   {proposal.state} by {proposal.reviewer}, {proposal.reviewed_at:%Y-%m-%d %H:%M} UTC. {proposal.note}"
+
+
+def effect_lines(event: LoggedEvent) -> Iterator[str]:
+    for effect in event.caused:
+        yield f"entry {short(effect.entry)} {effect.reason}, now {effect.status}: {effect.text}"
+    for candidate in event.candidates:
+        yield f"candidate {short(candidate.candidate_id)} raised: {candidate.proposed_chain.intent} of {candidate.proposed_chain.subject}"
+
+
+def _entry_story(story: EntryStory) -> Iterator[str]:
+    entry = story.entry
+    yield f"Entry {entry.id} in scope {entry.scope}: {entry.status.upper()}"
+    owner = f", owned by {entry.owner}" if entry.owner else ""
+    yield f"  Claim: {_claim(entry.subject, entry.state, entry.connective, entry.object, entry.object_state, entry.negated)}{owner}"
+    yield f"  Energy {entry.energy_raw:.3f} ({entry.energy_class}), residual {entry.coherence_residual:g}, age {entry.age}."
+    yield f"  {story.outlook}"
+    yield "Said"
+    for said in story.statements:
+        where = f"turn {said.turn}" + f" of conversation {said.conversation}" * bool(said.conversation)
+        when = f", {said.at:%Y-%m-%d %H:%M}" if said.at else ""
+        yield f'  event {said.seq}: {said.speaker}, in {where}{when}: "{said.text}"{_origin(said.origin)}'
+    yield "History"
+    for change in story.history:
+        energy = f"energy {change.energy_raw:.3f} {change.energy_class}, residual {change.coherence_residual:g}"
+        yield f"  event {change.seq}: {change.status.upper()}: {change.explanation} ({energy})"
+        if change.settings:
+            yield f"    under promotion on since event {change.settings['set_at_seq']}, at the scope's user turn {change.user_turn}"
+    yield from _section("Conflicts with", [_entry(rival) for rival in story.conflicts_with])
+    yield from _section("Cited by", [_turn(turn) for turn in story.cited_by])
+    yield from _section("Erasures in this scope", [f"event {seq}" for seq in story.erasures])
+
+
+def _event_story(story: EventStory) -> Iterator[str]:
+    event, turn = story.event, story.turn
+    yield f"Event {event.seq} ({event.type}): {event.summary}"
+    if turn:
+        yield f"  Turn {turn.id} in scope {turn.scope}, role {turn.role}{'' if turn.boundary_clean else ', flagged'}"
+        yield f"  Read as {turn.intent}" + f" about {turn.subject}" * bool(turn.subject)
+        for c in turn.claims:
+            yield f"  Claim: {_claim(c.subject, c.state, c.connective, c.object, c.object_state, c.negated)}{_origin(c.origin)}"
+        yield f"  Grounding: {turn.grounding_source}" + f". Reply: {turn.reply}" * bool(turn.reply)
+        yield from (f"  Cited {citation.kind} {citation.id}: {citation.text}" for citation in turn.citations)
+        yield f"  Trace: {turn.trace_hash or 'erased'}"
+    yield from (f"  Caused: {line}" for line in effect_lines(event))
+    if story.erased_by:
+        part = "Its answer was" if turn else "It was"
+        yield f"  {part} erased by event {story.erased_by.seq}, at {story.erased_by.event['at']}."
+
+
+def _claim(
+    subject: str, state: str | None, connective: str, object_: str, object_state: str | None, negated: bool
+) -> str:
+    ends = [term + f" ({mood})" * bool(mood) for term, mood in ((subject, state), (object_, object_state))]
+    return f"{ends[0]} | {'not ' * negated}{connective} | {ends[1]}"
+
+
+def _entry(entry: Entry) -> str:
+    return f'{entry.status} entry {short(entry.id)}, {entry.speaker} in {entry.scope}: "{entry.text}"{_origin(entry.origin)}'
+
+
+def _turn(turn: Turn) -> str:
+    return f'event {turn.seq}, {turn.speaker} in {turn.scope}: "{turn.text}"'
+
+
+def _origin(origin: str) -> str:
+    return {"reader": "", "host": " (the host's claim)"}.get(origin, f" (read by recognizer {short(origin)})")
+
+
+def _section(heading: str, lines: list[str]) -> list[str]:
+    return [heading, *_listed("  ", lines)] if lines else []
+
+
+def _listed(label: str, lines: list[str]) -> Iterator[str]:
+    yield from (label + line for line in lines[:MOST_LISTED])
+    if len(lines) > MOST_LISTED:
+        yield f"{label}and {len(lines) - MOST_LISTED:,} more, which --json lists"

@@ -1,0 +1,56 @@
+"""What people keep asking that nothing answers."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from dripstone.events.turns import SELF, Intent, Question
+from dripstone.handlers.matching import in_todays_terms
+from dripstone.projections.grounding import from_corpus, from_packs
+from dripstone.projections.knowledge import Knowledge
+from dripstone.projections.topics import Asked, Topics
+
+
+@dataclass(slots=True)
+class Unanswered:
+    intent: Intent
+    question: Question
+    asked: list[Asked] = field(default_factory=list)
+    askers: int = 0
+
+
+def unanswered(topics: Topics, knowledge: Knowledge, scope: int | None) -> list[Unanswered]:
+    """The most widely asked first. Questions about the asker's own life are left out: nobody can teach those."""
+    groups: dict[tuple[Intent, Question], Unanswered] = {}
+    for term in topics.terms():
+        for asked in topics.get(term).asked:
+            question = asked.question
+            if asked.source != "none" or not asked.clean or scope not in (None, asked.scope):
+                continue
+            if question.subject in (None, SELF):
+                continue
+            if question.owner:
+                if asked.intent not in (Intent.CAUSE, Intent.PROCEDURE):
+                    continue
+                question = replace(question, owner=None)
+            key = asked.intent, in_todays_terms(question, knowledge.lexicon)
+            if key not in groups:
+                groups[key] = Unanswered(*key)
+            groups[key].asked.append(asked)
+    still_open = [
+        group
+        for (intent, question), group in groups.items()
+        if not (from_corpus(intent, question, knowledge) or from_packs(intent, question, knowledge.lexicon))
+    ]
+    for group in still_open:
+        group.asked.sort(key=lambda asked: asked.seq)
+        group.askers = len({(asked.scope, asked.speaker) for asked in group.asked})
+    return sorted(still_open, key=lambda group: (-group.askers, -len(group.asked), group.asked[0].seq))
+
+
+def unknown_subjects(topics: Topics, knowledge: Knowledge, min_askers: int) -> list[str]:
+    askers: dict[str, set[tuple[int, str]]] = {}
+    for group in unanswered(topics, knowledge, None):
+        if (subject := group.question.subject) and subject not in knowledge.lexicon.canonical:
+            askers.setdefault(subject, set()).update((asked.scope, asked.speaker) for asked in group.asked)
+    return sorted((s for s in askers if len(askers[s]) >= min_askers), key=lambda subject: -len(askers[subject]))

@@ -1,0 +1,109 @@
+"""Ways to find a vault's entries. Each is built when first needed, so replay pays only for those it uses."""
+
+from array import array
+from collections.abc import Iterator
+from functools import cached_property
+
+from dripstone.events.turns import EpistemicStatus
+from dripstone.handlers.conflict import ClaimKey, Slot, canonical, opposed, slot_of
+from dripstone.handlers.lexicon import Lexicon
+from dripstone.handlers.matching import Shelf, shelves_of
+from dripstone.projections.entries import EntryState
+
+Filed = dict[int, EntryState]  # by index, in order of revival
+
+
+def words_of(key: ClaimKey) -> set[str]:
+    """All that a text query may find the claim by."""
+    phrases = (key.subject, key.object, key.state or "", key.object_state or "", key.connective.replace("_", " "))
+    return {key.subject, key.object, *" ".join(phrases).split()} - {""}
+
+
+class VaultIndex:
+    """Files entries under their canonical keys, so it is replaced when a synonym that it rests on changes."""
+
+    def __init__(self, entries: list[EntryState], lexicon: Lexicon) -> None:
+        self.entries = entries
+        self.lexicon = lexicon
+
+    def key(self, entry: EntryState) -> ClaimKey:
+        return canonical(entry.key, self.lexicon)
+
+    def add(self, entry: EntryState, key: ClaimKey) -> None:
+        self.by_key[key] = (entry,)
+        self.entries.append(entry)
+        if "by_id" in self.__dict__:
+            self.by_id[entry.id] = entry
+        if "by_word" in self.__dict__:
+            self._file_words(self.by_word, entry)
+
+    def set_standing(self, entry: EntryState, standing: bool) -> None:
+        """Note that an entry has just stopped being FALSIFIED, or become so."""
+        key = self.key(entry)
+        places: list[Filed] = []
+        if (slot := slot_of(key, self.lexicon)) is not None:
+            places.append(self.by_slot.setdefault(slot, {}))
+        if "by_shelf" in self.__dict__:
+            places += [self.by_shelf.setdefault(shelf, {}) for shelf in shelves_of(key)]
+        for place in places:
+            if standing:
+                place[entry.index] = entry
+            else:
+                place.pop(entry.index, None)
+
+    def rivals(self, key: ClaimKey) -> Iterator[EntryState]:
+        """The standing entries that conflict with this canonical key."""
+        for denial in opposed(key, self.lexicon):
+            for entry in self.by_key.get(denial, ()):
+                if entry.status is not EpistemicStatus.FALSIFIED:
+                    yield entry
+        if (slot := slot_of(key, self.lexicon)) is not None:
+            for entry in self.by_slot.get(slot, {}).values():
+                if self.key(entry) != key:
+                    yield entry
+
+    @cached_property
+    def by_key(self) -> dict[ClaimKey, tuple[EntryState, ...]]:
+        """A key has several entries only where a later synonym joined them."""
+        found: dict[ClaimKey, tuple[EntryState, ...]] = {}
+        for entry in self.entries:
+            key = self.key(entry)
+            found[key] = (*found.get(key, ()), entry)
+        return found
+
+    @cached_property
+    def by_slot(self) -> dict[Slot, Filed]:
+        found: dict[Slot, Filed] = {}
+        for entry in self._standing():
+            if (slot := slot_of(self.key(entry), self.lexicon)) is not None:
+                found.setdefault(slot, {})[entry.index] = entry
+        return found
+
+    @cached_property
+    def by_shelf(self) -> dict[Shelf, Filed]:
+        found: dict[Shelf, Filed] = {}
+        for entry in self._standing():
+            for shelf in shelves_of(self.key(entry)):
+                found.setdefault(shelf, {})[entry.index] = entry
+        return found
+
+    @cached_property
+    def by_id(self) -> dict[str, EntryState]:
+        return {entry.id: entry for entry in self.entries}
+
+    @cached_property
+    def by_word(self) -> "dict[str, array[int]]":
+        found: dict[str, array[int]] = {}
+        for entry in self.entries:
+            self._file_words(found, entry)
+        return found
+
+    def _file_words(self, found: "dict[str, array[int]]", entry: EntryState) -> None:
+        for word in words_of(self.key(entry)):
+            if word not in found:
+                found[word] = array("I")
+            found[word].append(entry.index)
+
+    def _standing(self) -> list[EntryState]:
+        standing = [entry for entry in self.entries if entry.status is not EpistemicStatus.FALSIFIED]
+        return sorted(standing, key=lambda entry: entry.revived)

@@ -1,0 +1,48 @@
+"""What today's rules would do differently with a recorded turn."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from dripstone.events.turns import Answer, GroundingSource, Reading, Said
+from dripstone.events.types import TurnRecorded
+from dripstone.handlers.host_claims import with_claims
+from dripstone.handlers.reading import read
+from dripstone.projections.scope import ScopeState
+from dripstone.projections.turns import answer_turn
+
+
+class Difference(Struct, frozen=True):
+    seq: int
+    scope: str
+    id: str
+    text: str
+    recorded: Reading
+    today: Reading
+    recorded_grounding: GroundingSource
+    today_grounding: GroundingSource
+
+
+def reread(state: ScopeState, event: TurnRecorded) -> Difference | None:
+    """Call it just before the event is folded: it uses the packs and the vault of that time."""
+    said = event.said
+    if not isinstance(said, Said):
+        return None
+    state.merge(event.seq)
+    today = read(said.text, state.vault.knowledge.lexicon)
+    if any(claim.origin == "host" for claim in said.reading.claims):
+        today = with_claims(today, said.reading.claims)
+    recorded = event.answer if isinstance(event.answer, Answer) else Answer("none")
+    asking = replace(said, reading=today, role="user" if recorded.reply else said.role)
+    answer = recorded if isinstance(event.answer, str) else answer_turn(state, asking, None) or Answer("none")
+    if today == said.reading and answer.grounding_source == recorded.grounding_source:
+        return None
+    return Difference(
+        event.seq,
+        said.scope,
+        said.id,
+        said.text,
+        said.reading,
+        today,
+        recorded.grounding_source,
+        answer.grounding_source,
+    )
