@@ -37,11 +37,15 @@ class Recall:
     def by_terms(self, terms: Sequence[str], top_k: int, min_status: EpistemicStatus) -> list[tuple[EntryState, float]]:
         """Closeness alone is not enough: only entries whose terms relate to the query's are ranked."""
         lexicon, by_word = self._vault.knowledge.lexicon, self._vault.index.by_word
-        rows = array("I")
-        for term in terms:
+        best: dict[int, float] = {}
+        for term in terms:  # one by one, as the mean of two terms may lie near neither
+            rows = array("I")
             for related in (lexicon.name(term), *lexicon.ancestors(term), *lexicon.descendants(term)):
                 rows.extend(by_word.get(related, ()))
-        return self.by_versor(query_versor(terms, lexicon), top_k, min_status, rows) if rows else []
+            for entry, score in self.by_versor(query_versor([term], lexicon), top_k, min_status, rows) if rows else ():
+                best[entry.index] = max(score, best.get(entry.index, score))
+        ranked = sorted(best, key=lambda row: (-best[row], row))[:top_k]
+        return [(self._vault.entries[row], best[row]) for row in ranked]
 
     def by_versor(
         self, query: Versor, top_k: int, min_status: EpistemicStatus, rows: Sequence[int] | None = None

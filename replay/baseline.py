@@ -55,7 +55,7 @@ def check_against(store: Store, baseline: Baseline | None) -> GateCheck:
                 for name, passed in saved.items()
                 if passed and name not in present
             },
-            **{"determinism": reason for reason in unstable},
+            **({"determinism": unstable[0]} if unstable else {}),
         }
     reasons = [f"{split} case {name}: {why}" for split, failed in regressions.items() for name, why in failed.items()]
     return GateCheck(not reasons, reasons, regressions, evaluations)

@@ -45,7 +45,7 @@ def candidates(scope: str | None) -> None:
         (short(c.candidate_id), c.trigger, _chain(c.proposed_chain), "" if c.boundary_clean else "flagged")
         for c in found
     )
-    empty = "No candidates. They come from unanswered why and yes/no questions about pack terms; `dripstone gaps` has the rest."
+    empty = "No candidates. Only why and yes/no questions about pack terms raise them; see `dripstone gaps`."
     table(("id", "trigger", "chain", "note"), rows, empty)
 
 

@@ -58,7 +58,8 @@ def replay(out: Path | None, reread: bool, jobs: int, cluster: str | None) -> No
         say(*(line for difference in result.differences for line in _difference(difference)))
         entries = ", ".join(f"{number:,} {status}" for status, number in result.entries.items()) or "no entries"
         say(
-            f"Replayed {count(result.turns, 'turn')} in {count(result.scopes, 'scope')}: {entries}; {count(result.candidates, 'candidate')}."
+            f"Replayed {count(result.turns, 'turn')} in {count(result.scopes, 'scope')}: "
+            f"{entries}; {count(result.candidates, 'candidate')}."
         )
         if reread:
             say(

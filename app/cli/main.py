@@ -82,4 +82,6 @@ def dripstone() -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Nothing here runs clifford's compiled kernels, and this process is ours alone: spare `verify` the compiling.
+    os.environ.setdefault("NUMBA_DISABLE_JIT", "1")
     dripstone(arguments, prog_name="dripstone")

@@ -10,6 +10,7 @@ from dripstone.events.file_log import FileLog
 from dripstone.events.knowledge import RuntimeConfig
 from dripstone.runtime import Runtime
 
+PROMOTION_OFF = "off (`dripstone config --promotion` turns it on)"
 NO_TURNS = "No turns yet. Add some with `dripstone ingest FILE` or `dripstone chat`."
 
 
@@ -65,7 +66,7 @@ def status() -> None:
         f"Store       {store_path()}, {count(now.events, 'event')}",
         f"Turns       {now.turns:,} in {count(now.scopes, 'scope')}",
         f"Vault       {', '.join(f'{number:,} {status}' for status, number in now.entries.items())}",
-        f"Promotion   {'on' if now.settings.vault_promotion_enabled else 'off (`dripstone config --promotion` turns it on)'}",
+        f"Promotion   {'on' if now.settings.vault_promotion_enabled else PROMOTION_OFF}",
         f"Candidates  {now.candidates:,}",
         f"Proposals   {now.pending_proposals:,} pending",
         f"Corpus      {count(now.chains, 'active chain')}",

@@ -6,10 +6,12 @@ import click
 
 from dripstone.cli.options import open_memory, query, wants_json
 from dripstone.cli.output import emit, emit_all, hint, say, short
+from dripstone.events.knowledge import Chain
+from dripstone.events.turns import Claim
 from dripstone.projections.rows import Entry, Turn
 from dripstone.replay.audit import CandidateStory, ChainStory, EventStory, ProposalStory, Story
 from dripstone.replay.effects import LoggedEvent
-from dripstone.replay.entry_story import EntryStory
+from dripstone.replay.entry_story import EntryStory, StatusChange
 from dripstone.replay.proposals import ChangedAnswer, Proposal
 
 MOST_LISTED = 10
@@ -32,9 +34,7 @@ def audit(wanted: str | None, scope: str | None) -> None:
         emit_all(memory.erasures())
     else:
         say(*(f"Event {each.seq}, {each.event['at']}: {each.summary}" for each in memory.erasures()))
-        hint(
-            "Those are all the erasures. For the story of anything else, give an id from `vault`, `corpus list` or `tail`."
-        )
+        hint("No other erasures. For any other story, give an id from `vault`, `corpus list` or `tail`.")
 
 
 def story_lines(story: Story) -> Iterator[str]:
@@ -43,7 +43,8 @@ def story_lines(story: Story) -> Iterator[str]:
             yield from _entry_story(story)
         case ChainStory(chain, lineage):
             yield f"Chain {chain.id}: {chain.sentence}"
-            yield f"  {'Active' if chain.active else f'Not active: {chain.why_inactive}'}. Provenance: {chain.provenance}."
+            standing = "Active" if chain.active else f"Not active: {chain.why_inactive}"
+            yield f"  {standing}. Provenance: {chain.provenance}."
             yield from story_lines(lineage) if lineage else ["  It came with the starter corpus."]
         case ProposalStory(proposal, candidate, question):
             yield from proposal_lines(proposal)
@@ -63,36 +64,40 @@ def story_lines(story: Story) -> Iterator[str]:
 def proposal_lines(proposal: Proposal, answers: Iterable[ChangedAnswer] = ()) -> Iterator[str]:
     yield f"Proposal {short(proposal.id)} ({proposal.state}): {proposal.summary}"
     for chain in proposal.change.chains[:MOST_LISTED]:
-        yield f"  Chain:    {_claim(chain.subject, chain.state, chain.connective, chain.object, chain.object_state, chain.negated)}"
+        yield f"  Chain:    {_claim(chain)}"
     yield from _listed("  Term:     ", [f"{t.name}: {t.definition}" for t in proposal.new_terms if t.definition])
     yield from _listed("  Evidence: ", [_entry(entry) for entry in proposal.evidence])
     yield from _listed("  Dissent:  ", [_entry(entry) for entry in proposal.dissent])
     gate = proposal.gate
-    yield f"  Gate:     {'passed' if gate.passed else 'rejected it'} (event {proposal.gate_seq}): {proposal.gate_summary}"
+    verdict = "passed" if gate.passed else "rejected it"
+    yield f"  Gate:     {verdict} (event {proposal.gate_seq}): {proposal.gate_summary}"
     yield from _listed("  Reason:   ", gate.reasons)
-    yield from _listed("  Case:     ", [f"{c.split} {c.id}: {c.before or '…'} -> {c.after or '…'}" for c in gate.cases])
+    cases = [f"{case.split} {case.id}: {case.before or '…'} -> {case.after or '…'}" for case in gate.cases]
+    yield from _listed("  Case:     ", cases)
     for answer in answers:
         yield f"  Asked:    {answer.speaker} in {answer.scope}: {answer.text}"
         yield from (f"    before: {answer.before}", f"    after:  {answer.after}")
     if proposal.blocked:
         yield f"  Blocked:  {proposal.blocked}"
     if proposal.reviewer:
-        yield f"  Review:   {proposal.state} by {proposal.reviewer}, {proposal.reviewed_at:%Y-%m-%d %H:%M} UTC. {proposal.note}"
+        when = f"{proposal.reviewed_at:%Y-%m-%d %H:%M} UTC"
+        yield f"  Review:   {proposal.state} by {proposal.reviewer}, {when}. {proposal.note}".rstrip()
 
 
 def effect_lines(event: LoggedEvent) -> Iterator[str]:
     for effect in event.caused:
         yield f"entry {short(effect.entry)} {effect.reason}, now {effect.status}: {effect.text}"
     for candidate in event.candidates:
-        yield f"candidate {short(candidate.candidate_id)} raised: {candidate.proposed_chain.intent} of {candidate.proposed_chain.subject}"
+        chain = candidate.proposed_chain
+        yield f"candidate {short(candidate.candidate_id)} raised: {chain.intent} of {chain.subject}"
 
 
 def _entry_story(story: EntryStory) -> Iterator[str]:
     entry = story.entry
     yield f"Entry {entry.id} in scope {entry.scope}: {entry.status.upper()}"
     owner = f", owned by {entry.owner}" if entry.owner else ""
-    yield f"  Claim: {_claim(entry.subject, entry.state, entry.connective, entry.object, entry.object_state, entry.negated)}{owner}"
-    yield f"  Energy {entry.energy_raw:.3f} ({entry.energy_class}), residual {entry.coherence_residual:g}, age {entry.age}."
+    yield f"  Claim: {_claim(entry)}{owner}"
+    yield f"  Now: {_energy(entry)}, age {entry.age}"
     yield f"  {story.outlook}"
     yield "Said"
     for said in story.statements:
@@ -101,10 +106,9 @@ def _entry_story(story: EntryStory) -> Iterator[str]:
         yield f'  event {said.seq}: {said.speaker}, in {where}{when}: "{said.text}"{_origin(said.origin)}'
     yield "History"
     for change in story.history:
-        energy = f"energy {change.energy_raw:.3f} {change.energy_class}, residual {change.coherence_residual:g}"
-        yield f"  event {change.seq}: {change.status.upper()}: {change.explanation} ({energy})"
+        yield f"  event {change.seq}: {change.status.upper()}: {change.explanation} ({_energy(change)})"
         if change.settings:
-            yield f"    under promotion on since event {change.settings['set_at_seq']}, at the scope's user turn {change.user_turn}"
+            yield f"    at user turn {change.user_turn}, with promotion on since event {change.settings['set_at_seq']}"
     yield from _section("Conflicts with", [_entry(rival) for rival in story.conflicts_with])
     yield from _section("Cited by", [_turn(turn) for turn in story.cited_by])
     yield from _section("Erasures in this scope", [f"event {seq}" for seq in story.erasures])
@@ -116,8 +120,8 @@ def _event_story(story: EventStory) -> Iterator[str]:
     if turn:
         yield f"  Turn {turn.id} in scope {turn.scope}, role {turn.role}{'' if turn.boundary_clean else ', flagged'}"
         yield f"  Read as {turn.intent}" + f" about {turn.subject}" * bool(turn.subject)
-        for c in turn.claims:
-            yield f"  Claim: {_claim(c.subject, c.state, c.connective, c.object, c.object_state, c.negated)}{_origin(c.origin)}"
+        for claim in turn.claims:
+            yield f"  Claim: {_claim(claim)}{_origin(claim.origin)}"
         yield f"  Grounding: {turn.grounding_source}" + f". Reply: {turn.reply}" * bool(turn.reply)
         yield from (f"  Cited {citation.kind} {citation.id}: {citation.text}" for citation in turn.citations)
         yield f"  Trace: {turn.trace_hash or 'erased'}"
@@ -127,15 +131,19 @@ def _event_story(story: EventStory) -> Iterator[str]:
         yield f"  {part} erased by event {story.erased_by.seq}, at {story.erased_by.event['at']}."
 
 
-def _claim(
-    subject: str, state: str | None, connective: str, object_: str, object_state: str | None, negated: bool
-) -> str:
-    ends = [term + f" ({mood})" * bool(mood) for term, mood in ((subject, state), (object_, object_state))]
-    return f"{ends[0]} | {'not ' * negated}{connective} | {ends[1]}"
+def _claim(claim: Claim | Chain | Entry) -> str:
+    ends = (claim.subject, claim.state), (claim.object, claim.object_state)
+    subject, object_ = (term + f" ({state})" * bool(state) for term, state in ends)
+    return f"{subject} | {'not ' * claim.negated}{claim.connective} | {object_}"
 
 
 def _entry(entry: Entry) -> str:
-    return f'{entry.status} entry {short(entry.id)}, {entry.speaker} in {entry.scope}: "{entry.text}"{_origin(entry.origin)}'
+    said = f'{entry.speaker} in {entry.scope}: "{entry.text}"{_origin(entry.origin)}'
+    return f"{entry.status} entry {short(entry.id)}, {said}"
+
+
+def _energy(of: Entry | StatusChange) -> str:
+    return f"energy {of.energy_raw:.3f} {of.energy_class}, residual {of.coherence_residual:g}"
 
 
 def _turn(turn: Turn) -> str:

@@ -112,7 +112,8 @@ def _typed_lines(scope: str) -> Iterator[str]:
 
 
 def _describe(summary: Ingested) -> Iterator[str]:
-    yield f"{summary.file} ({summary.format}): added {count(summary.added, 'turn')} in {count(summary.scopes, 'scope')}."
+    added = f"added {count(summary.added, 'turn')}" + f" in {count(summary.scopes, 'scope')}" * bool(summary.added)
+    yield f"{summary.file} ({summary.format}): {added}."
     yield from (f"  Skipped {number:,}: {reason}." for reason, number in summary.skipped.items())
     if summary.own_scopes:
         yield (
