@@ -6,7 +6,8 @@ import msgspec
 from msgspec import Struct
 
 from dripstone.events.turns import Said
-from dripstone.events.types import AnyEvent, ContentErased, ScopeEvent, TurnRecorded
+from dripstone.events.types import AnyEvent, ContentErased, RulesUpgraded, ScopeEvent, TurnRecorded
+from dripstone.projections.shared import check_rules
 
 
 class _Stored(Struct, array_like=True):
@@ -42,6 +43,8 @@ class Directory:
             self.shared.append(event.seq)
             self._previous.append(0)
             return
+        if isinstance(event, RulesUpgraded):
+            check_rules(event.rules)
         if event.scope == len(self._latest):
             self._latest.append(0)
         self._previous.append(self._latest[event.scope])

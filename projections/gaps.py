@@ -45,7 +45,12 @@ def unanswered(topics: Topics, knowledge: Knowledge, scope: int | None) -> list[
     for group in still_open:
         group.asked.sort(key=lambda asked: asked.seq)
         group.askers = len({(asked.scope, asked.speaker) for asked in group.asked})
-    return sorted(still_open, key=lambda group: (-group.askers, -len(group.asked), group.asked[0].seq))
+    return sorted(still_open, key=_rank)
+
+
+def _rank(group: Unanswered) -> tuple[bool, int, int, int]:
+    # Where only the subject could be read, the askers asked different things, and no one answer would serve them.
+    return group.question.connective is None, -group.askers, -len(group.asked), group.asked[0].seq
 
 
 def unknown_subjects(topics: Topics, knowledge: Knowledge, min_askers: int) -> list[str]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dripstone.events.turns import Answer, Said, Trace
-from dripstone.events.types import BLANK_USER_TURN, AnyEvent, EntryRuled, RulesUpgraded, TurnRecorded
+from dripstone.events.types import BLANK_USER_TURN, AnyEvent, EntryRuled, TurnRecorded
 from dripstone.handlers.discovery import (
     AWAITS_NEXT_TURN,
     Circumstances,
@@ -19,7 +19,6 @@ from dripstone.handlers.discovery import (
 from dripstone.handlers.hashing import digest_of
 from dripstone.projections.entries import EntryState, Statement, Step
 from dripstone.projections.knowledge import Knowledge
-from dripstone.projections.shared import check_rules
 from dripstone.projections.vault import Vault
 
 
@@ -77,9 +76,7 @@ class ScopeState:
             return self.fold_turn(event)
         self.merge(event.seq)
         self.vault.seq = event.seq
-        if isinstance(event, RulesUpgraded):
-            check_rules(event.rules)
-        elif isinstance(event, EntryRuled):
+        if isinstance(event, EntryRuled):
             self._rule(event)
         self._roll()
         return Trace(self.data.digest)

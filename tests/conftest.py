@@ -1,4 +1,19 @@
+import pytest
 from hypothesis import settings
+
+from dripstone import Runtime, RuntimeConfig
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def memory():
+    with Runtime.in_memory(RuntimeConfig(vault_promotion_enabled=True)) as runtime:
+        yield runtime
+
+
+@pytest.fixture
+def on_disk(tmp_path):
+    with Runtime.open(tmp_path / "store", RuntimeConfig(vault_promotion_enabled=True)) as runtime:
+        yield runtime
