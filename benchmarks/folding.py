@@ -10,10 +10,11 @@ import Stemmer
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 from stores import Sample, median_seconds
+from timing import seconds_per_query
 
 from dripstone import Runtime, RuntimeConfig
 
-ROUNDS = 3
+ROUNDS = 5
 PAGE = 1_000
 
 
@@ -41,18 +42,16 @@ def replay_rates(sample: Sample) -> dict[str, float]:
                 scope.record(turn.id, turn.conversation, turn.speaker, turn.role, str(turn.at), turn.text)
             peer.save(scope)
 
-        def read_into_an_empty_projection() -> None:
+        def read_into_an_empty_projection(_: None) -> None:
             start = 1
             while page := peer.recorder.select_notifications(start, PAGE):
                 for notification in page:
                     peer.mapper.to_domain_event(notification)
                 start = page[-1].id + 1
 
-        rates = {
-            "dripstone": memory.seq / median_seconds(memory.replay, ROUNDS),
-            "eventsourcing": peer.recorder.max_notification_id()
-            / median_seconds(read_into_an_empty_projection, ROUNDS),
-        }
+        contenders = {"dripstone": lambda _: memory.replay(), "eventsourcing": read_into_an_empty_projection}
+        events = {"dripstone": memory.seq, "eventsourcing": peer.recorder.max_notification_id()}
+        rates = {name: events[name] / time for name, time in seconds_per_query(contenders, [None], ROUNDS).items()}
         peer.close()
     return rates
 

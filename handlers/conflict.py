@@ -59,10 +59,11 @@ def slot_of(key: ClaimKey, lexicon: Lexicon) -> Slot | None:
 
 def opposed(key: ClaimKey, lexicon: Lexicon) -> list[ClaimKey]:
     """The keys that deny this one outright."""
-    denials = _denials(key.connective, key.negated, lexicon.opposites)
-    keys = [replace(key, connective=connective, negated=negated) for connective, negated in denials]
-    if key.connective == IS and not key.negated:
-        keys += [replace(key, object=lexicon.name(quality)) for quality in _QUALITIES.get(key.object, ())]
+    keys = []
+    for connective, negated in _denials(key.connective, key.negated, lexicon.opposites):
+        keys.append(ClaimKey(key.owner, key.subject, key.state, connective, key.object, key.object_state, negated))
+    if key.connective == IS and not key.negated and key.object in _QUALITIES:
+        keys += [replace(key, object=lexicon.name(quality)) for quality in _QUALITIES[key.object]]
     return keys
 
 

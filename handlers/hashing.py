@@ -1,6 +1,7 @@
 """Digests and ids. None of them holds a salt, a time of writing or a place in the log."""
 
 import hmac
+from functools import lru_cache
 from hashlib import sha256
 
 import msgspec
@@ -20,6 +21,7 @@ def id_of(*parts: object) -> str:
     return digest_of(*parts)[:ID_LENGTH]
 
 
+@lru_cache(maxsize=256)
 def scope_tag(scope: str) -> str:
     """Starts the id of each of a scope's entries, so that an id leads to its scope without an index."""
     return sha256(scope.encode()).hexdigest()[:SCOPE_TAG_LENGTH]

@@ -42,9 +42,9 @@ class Knowledge:
         return self._chains_on[term]
 
     def chains_against(self, key: ClaimKey) -> list[TaughtChain]:
-        return [
-            taught for taught_key, taught in self.chains_on(key.subject) if conflicts(key, taught_key, self.lexicon)
-        ]
+        if not (chains := self.chains_on(key.subject)):
+            return []
+        return [taught for taught_key, taught in chains if conflicts(key, taught_key, self.lexicon)]
 
     @cached_property
     def respelled(self) -> frozenset[str]:

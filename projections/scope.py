@@ -95,26 +95,33 @@ class ScopeState:
             self.merge(event.seq)
         vault.seq = event.seq
         data.turns += 1
-        answer = event.answer if isinstance(event.answer, Answer) else None
+        answer = None if isinstance(event.answer, str) else event.answer
         if isinstance(said, str):
-            from_user, said_parts = said.startswith(BLANK_USER_TURN), None
+            from_user, said_parts, reading = said.startswith(BLANK_USER_TURN), None, None
+            data.clock = vault.clock = vault.clock + from_user
             data.retractable.clear()  # a later "that's wrong" may have meant this turn
         else:
-            from_user = said.role == "user"
-            data.name = said.scope
+            from_user, reading = said.role == "user", said.reading
             said_parts = said.scope, said.conversation, said.id, said.speaker, said.role, said.boundary_clean, said.text
-        if from_user:
-            data.clock = vault.clock = vault.clock + 1
-        if isinstance(said, Said):
-            self._take_in(event.seq, said, answer)
-        if from_user and vault.knowledge.settings.vault_promotion_enabled:
+            data.clock = vault.clock = vault.clock + from_user
+            data.name = said.scope
+            if data.retractable or reading.claims or (answer and answer.citations):
+                self._take_in(event.seq, said, answer)
+        if from_user and vault.due and vault.knowledge.settings.vault_promotion_enabled:
             vault.promote_due()
 
-        reading = said.reading if isinstance(said, Said) else None
-        data.digest = trace_hash = digest_of(data.digest, self._changes(), said_parts, reading, answer)
-        if isinstance(said, Said) and from_user and (data.awaiting or (answer and said.reading.subject)):
-            self._discover(replace(event, trace=Trace(trace_hash)), said, answer)
-        return Trace(trace_hash) if data.digest is trace_hash else Trace(trace_hash, data.digest)
+        changes = self._changes() if vault.steps else None
+        data.digest = trace_hash = digest_of(data.digest, changes, said_parts, reading, answer)
+        trace = Trace(trace_hash)
+        if from_user and not isinstance(said, str):
+            raised = self._release(event.seq, said) if data.awaiting else []
+            if answer and said.reading.subject:
+                raised += self._discover(TurnRecorded(event.seq, event.scope, said, answer, trace), said, answer)
+            if raised:
+                data.candidates += raised
+                data.digest = digest_of(trace_hash, [each.candidate for each in raised])
+                return Trace(trace_hash, data.digest)
+        return trace
 
     def steps_at(self, seq: int) -> list[tuple[EntryState, Step]]:
         data = self.data
@@ -154,28 +161,27 @@ class ScopeState:
         elif data.retractable:
             data.retractable.pop(said.conversation, None)
 
-    def _discover(self, event: TurnRecorded, said: Said, answer: Answer | None) -> None:
-        data, knowledge, reading = self.data, self.vault.knowledge, said.reading
-        raised = [
-            replace(held, seq=event.seq)
-            for held in data.awaiting.pop(said.speaker, ())
+    def _release(self, seq: int, said: Said) -> list[Raised]:
+        """The candidates that waited for this speaker's next turn, if it bears them out."""
+        return [
+            replace(held, seq=seq)
+            for held in self.data.awaiting.pop(said.speaker, ())
             if said.boundary_clean
-            and getattr(knowledge.settings, held.candidate.trigger)
-            and AWAITS_NEXT_TURN[held.candidate.trigger](reading.intent)
+            and getattr(self.vault.knowledge.settings, held.candidate.trigger)
+            and AWAITS_NEXT_TURN[held.candidate.trigger](said.reading.intent)
         ]
-        if answer and reading.subject:
-            chains = [
-                taught.chain for key, taught in knowledge.chains_on(reading.subject) if key.subject == reading.subject
-            ]
-            cited = self.vault.index.by_id.get(answer.citations[0].id) if answer.grounding_source == "vault" else None
-            known = Circumstances(knowledge.settings, knowledge.lexicon, chains, cited.key if cited else None)
-            for candidate in extract_discovery_candidates(event, reading.intent, reading.subject, known):
-                held_back = candidate.trigger in AWAITS_NEXT_TURN
-                queue = data.awaiting.setdefault(said.speaker, []) if held_back else raised
-                queue.append(Raised(event.seq, event.seq, candidate))
-        if raised:
-            data.candidates += raised
-            data.digest = digest_of(data.digest, [each.candidate for each in raised])
+
+    def _discover(self, event: TurnRecorded, said: Said, answer: Answer) -> list[Raised]:
+        knowledge, subject = self.vault.knowledge, said.reading.subject or ""
+        chains = [taught.chain for key, taught in knowledge.chains_on(subject) if key.subject == subject]
+        cited = self.vault.index.by_id.get(answer.citations[0].id) if answer.grounding_source == "vault" else None
+        known = Circumstances(knowledge.settings, knowledge.lexicon, chains, cited.key if cited else None)
+        raised: list[Raised] = []
+        for candidate in extract_discovery_candidates(event, said.reading.intent, subject, known):
+            held_back = candidate.trigger in AWAITS_NEXT_TURN
+            queue = self.data.awaiting.setdefault(said.speaker, []) if held_back else raised
+            queue.append(Raised(event.seq, event.seq, candidate))
+        return raised
 
     def _rule(self, event: EntryRuled) -> None:
         named = {(statement.seq, statement.claim) for statement in event.statements}
@@ -184,16 +190,16 @@ class ScopeState:
             if (entry.statements[0].seq, entry.statements[0].claim) in named:
                 self.vault.rule(entry, event.falsified)
 
-    def _changes(self) -> list[tuple[object, ...]] | None:
-        steps = self.vault.steps
-        if not steps:
-            return None
-        for entry, step in steps:
-            self.data.step_seqs.append(step.seq)
-            self.data.step_rows.append(entry.index)
-        self.vault.steps = []
-        return [(entry.id, step.status, step.reason, step.other, step.heat, step.residual) for entry, step in steps]
+    def _changes(self) -> list[tuple[object, ...]]:
+        data = self.data
+        changes: list[tuple[object, ...]] = []
+        for entry, step in self.vault.steps:
+            data.step_seqs.append(step.seq)
+            data.step_rows.append(entry.index)
+            changes.append((entry.id, step.status, step.reason, step.other, step.heat, step.residual))
+        self.vault.steps.clear()
+        return changes
 
     def _roll(self) -> None:
-        if changes := self._changes():
-            self.data.digest = digest_of(self.data.digest, changes)
+        if self.vault.steps:
+            self.data.digest = digest_of(self.data.digest, self._changes())

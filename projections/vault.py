@@ -14,7 +14,7 @@ from heapq import heapify, heappop, heappush
 
 from dripstone.events.turns import Claim, EpistemicStatus
 from dripstone.handlers import energy
-from dripstone.handlers.conflict import NO_OWNER, canonical, key_of, owner_key
+from dripstone.handlers.conflict import NO_OWNER, ClaimKey, canonical, key_of, owner_key
 from dripstone.handlers.hashing import ID_LENGTH, SCOPE_TAG_LENGTH, digest_of, scope_tag
 from dripstone.handlers.promotion import due_age
 from dripstone.projections.entries import EntryState, Reason, Stance, Statement, Step
@@ -39,8 +39,8 @@ class Vault:
         self.restatused: set[int] | None = None  # kept only for whoever follows statuses
         self._index: VaultIndex | None = None
         self._revivals = max((entry.revived for entry in entries), default=0)
-        self._due = [(entry.due, entry.index) for entry in entries if entry.due is not None]
-        heapify(self._due)
+        self.due = [(entry.due, entry.index) for entry in entries if entry.due is not None]  # a heap
+        heapify(self.due)
 
     @property
     def index(self) -> VaultIndex:
@@ -50,28 +50,27 @@ class Vault:
 
     def entry_of(self, claim: Claim, speaker: str) -> EntryState | None:
         recorded = key_of(claim, owner_key(claim.owner, speaker))
-        same = self.index.by_key.get(canonical(recorded, self.index.lexicon), ())
-        return next((entry for entry in same if entry.key == recorded), same[0] if same else None)
+        return self.index.find(recorded, canonical(recorded, self.index.lexicon))
 
     def state(self, scope: str, claim: Claim, statement: Statement, at: datetime | None, moment: int) -> EntryState:
         """Take in one claim of a clean user turn."""
         index, speaker = self.index, statement.speaker
         recorded = key_of(claim, owner_key(claim.owner, speaker))
         key = canonical(recorded, index.lexicon)
-        if (entry := self.entry_of(claim, speaker)) is None:
+        if (entry := index.find(recorded, key)) is None:
             entry_id = scope_tag(scope) + digest_of(scope, recorded)[SCOPE_TAG_LENGTH:ID_LENGTH]
             entry = EntryState(len(self.entries), entry_id, recorded, moment, [], {}, [])
             index.add(entry, key)
         entry.statements.append(statement)
 
         rivals = list(index.rivals(key))
-        own = [rival for rival in rivals if speaker in rival.holders]
-        newer = next((rival for rival in own if _is_later(rival.holders[speaker].at, at)), None)
+        own = rivals and [rival for rival in rivals if speaker in rival.holders]
+        newer = own and [rival for rival in own if _is_later(rival.holders[speaker].at, at)]
         if newer or (entry.dropped and _is_later(entry.dropped.get(speaker), at)):
             # An old export: the speaker has already moved on from this.
             if not entry.history:
                 entry.stated = self.clock
-                self._step(entry, "replaced", newer.id if newer else None)
+                self._step(entry, "replaced", newer[0].id if newer else None)
             return entry
 
         self._hold(entry, speaker, at)
@@ -79,25 +78,26 @@ class Vault:
         for rival in replaced:
             self._drop(rival, speaker, at)
         for rival in replaced:
-            self._assess(rival, "replaced", entry.id)
+            self._reassess(rival, "replaced", entry.id)
         if entry.status is FALSIFIED:
-            self._assess(entry, "stated", replaced[0].id if replaced else None, always=not entry.history)
+            self._assess(entry, key, rivals, "stated", replaced[0].id if replaced else None, not entry.history)
         else:
             entry.heat, entry.stated = energy.reheated(entry.heat, self.clock - entry.stated), self.clock
-            self._assess(entry, "restated", always=True)
-        self._assess_all(rival for rival in rivals if rival.status is not CONTESTED)
-        self._assess_rivals_of(replaced)
+            self._assess(entry, key, rivals, "restated", always=True)
+        if rivals:
+            self._assess_all(rival for rival in rivals if rival.status is not CONTESTED)
+            self._assess_rivals_of(replaced)
         return entry
 
     def retract(self, entry: EntryState, speaker: str, at: datetime | None) -> None:
         if speaker in entry.holders and not _is_later(entry.holders[speaker].at, at):
             self._drop(entry, speaker, at)
-            self._assess(entry, "retracted")
+            self._reassess(entry, "retracted")
             self._assess_rivals_of([entry])
 
     def rule(self, entry: EntryState, falsified: bool) -> None:
         entry.ruled_false = falsified
-        self._assess(entry, "ruled" if falsified else "reinstated", always=True)
+        self._reassess(entry, "ruled" if falsified else "reinstated", always=True)
         self._assess_rivals_of([entry])
 
     def learn(self, knowledge: Knowledge) -> None:
@@ -125,8 +125,8 @@ class Vault:
         self._assess_all(affected)
 
     def promote_due(self) -> None:
-        while self._due and self._due[0][0] <= self.clock:
-            due, row = heappop(self._due)
+        while self.due and self.due[0][0] <= self.clock:
+            due, row = heappop(self.due)
             entry = self.entries[row]
             if entry.due == due:  # else it was restated or contested while it waited
                 entry.status = COHERENT
@@ -156,15 +156,29 @@ class Vault:
     def _assess_all(self, entries: Iterable[EntryState]) -> None:
         for entry in entries:
             if entry.status is not FALSIFIED:
-                self._assess(entry, None)
+                self._reassess(entry, None)
 
-    def _assess(self, entry: EntryState, reason: Reason | None, other: str | None = None, always: bool = False) -> None:
+    def _reassess(
+        self, entry: EntryState, reason: Reason | None, other: str | None = None, always: bool = False
+    ) -> None:
+        key = self.index.key(entry)
+        self._assess(entry, key, self.index.rivals(key), reason, other, always)
+
+    def _assess(
+        self,
+        entry: EntryState,
+        key: ClaimKey,
+        rivals: Iterable[EntryState],
+        reason: Reason | None,
+        other: str | None = None,
+        always: bool = False,
+    ) -> None:
         """Apply the rules at the top of this file, and take a step if anything moved."""
         before = entry.status, entry.residual
         if entry.ruled_false or not entry.holders:
             entry.status, entry.residual = FALSIFIED, energy.CLEAN
         else:
-            entry.residual, against = self._residual(entry)
+            entry.residual, against = self._residual(entry, key, rivals)
             if against:
                 entry.status, other = CONTESTED, against
             elif entry.status is not COHERENT or not entry.firm:
@@ -177,24 +191,25 @@ class Vault:
         if (before[0] is FALSIFIED) != (entry.status is FALSIFIED):
             self._revivals += 1
             entry.revived = self._revivals
-            self.index.set_standing(entry, entry.status is not FALSIFIED)
+            self.index.set_standing(entry, key, entry.status is not FALSIFIED)
         if always or before != (entry.status, entry.residual):
             self._step(entry, reason or ("contested" if entry.status is CONTESTED else "resolved"), other)
 
-    def _residual(self, entry: EntryState) -> tuple[int, str | None]:
-        key = self.index.key(entry)
+    def _residual(self, entry: EntryState, key: ClaimKey, rivals: Iterable[EntryState]) -> tuple[int, str | None]:
         if key.owner == NO_OWNER and (chains := self.knowledge.chains_against(key)):
             return energy.AGAINST_CHAIN, chains[0].id
         if not entry.firm:
             return energy.HEDGED, None
-        rival = next((rival for rival in self.index.rivals(key) if rival.firm), None)
-        return (energy.AGAINST_ENTRY, rival.id) if rival else (energy.CLEAN, None)
+        for rival in rivals:
+            if rival.firm:
+                return energy.AGAINST_ENTRY, rival.id
+        return energy.CLEAN, None
 
     def _step(self, entry: EntryState, reason: Reason, other: str | None) -> None:
         wait = due_age(entry.heat, entry.residual) if entry.status is SPECULATIVE else None
         entry.due = None if wait is None else entry.stated + wait
         if entry.due is not None:
-            heappush(self._due, (entry.due, entry.index))
+            heappush(self.due, (entry.due, entry.index))
         step = Step(self.seq, self.clock, entry.status, reason, other, entry.heat, entry.stated, entry.residual)
         entry.history.append(step)
         self.steps.append((entry, step))

@@ -10,6 +10,8 @@ from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.matching import Shelf, shelves_of
 from dripstone.projections.entries import EntryState
 
+FALSIFIED = EpistemicStatus.FALSIFIED
+
 Filed = dict[int, EntryState]  # by index, in order of revival
 
 
@@ -32,18 +34,25 @@ class VaultIndex:
     def add(self, entry: EntryState, key: ClaimKey) -> None:
         self.by_key[key] = (entry,)
         self.entries.append(entry)
-        if "by_id" in self.__dict__:
+        built = vars(self)
+        if "by_id" in built:
             self.by_id[entry.id] = entry
-        if "by_word" in self.__dict__:
+        if "by_word" in built:
             self._file_words(self.by_word, entry)
 
-    def set_standing(self, entry: EntryState, standing: bool) -> None:
+    def find(self, recorded: ClaimKey, key: ClaimKey) -> EntryState | None:
+        """The entry for a claim, given its key as recorded and as it is today."""
+        same = self.by_key.get(key)
+        if same is None:
+            return None
+        return next((entry for entry in same if entry.key == recorded), same[0])
+
+    def set_standing(self, entry: EntryState, key: ClaimKey, standing: bool) -> None:
         """Note that an entry has just stopped being FALSIFIED, or become so."""
-        key = self.key(entry)
         places: list[Filed] = []
         if (slot := slot_of(key, self.lexicon)) is not None:
             places.append(self.by_slot.setdefault(slot, {}))
-        if "by_shelf" in self.__dict__:
+        if "by_shelf" in vars(self):
             places += [self.by_shelf.setdefault(shelf, {}) for shelf in shelves_of(key)]
         for place in places:
             if standing:
@@ -55,7 +64,7 @@ class VaultIndex:
         """The standing entries that conflict with this canonical key."""
         for denial in opposed(key, self.lexicon):
             for entry in self.by_key.get(denial, ()):
-                if entry.status is not EpistemicStatus.FALSIFIED:
+                if entry.status is not FALSIFIED:
                     yield entry
         if (slot := slot_of(key, self.lexicon)) is not None:
             for entry in self.by_slot.get(slot, {}).values():
@@ -105,5 +114,5 @@ class VaultIndex:
             found[word].append(entry.index)
 
     def _standing(self) -> list[EntryState]:
-        standing = [entry for entry in self.entries if entry.status is not EpistemicStatus.FALSIFIED]
+        standing = [entry for entry in self.entries if entry.status is not FALSIFIED]
         return sorted(standing, key=lambda entry: entry.revived)

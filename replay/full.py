@@ -74,18 +74,27 @@ def fold_share(log: Log, task: Task, share: int = 0, shares: int = 1, progress: 
     differences = []
     for chunk in log.read(0, task.until):
         for event in chunk:
-            if isinstance(event, SharedEvent):
+            if not isinstance(event, TurnRecorded) and isinstance(
+                event, SharedEvent
+            ):  # the first test is the quick one
                 shared.apply(event)
-            elif event.scope % shares == share:
-                state = states.get(event.scope) or states.setdefault(event.scope, ScopeState(shared.moments))
-                if task.with_reread and isinstance(event, TurnRecorded) and (difference := reread(state, event)):
+                continue
+            if event.scope % shares != share:
+                continue
+            state = states.get(event.scope) or states.setdefault(event.scope, ScopeState(shared.moments))
+            if isinstance(event, TurnRecorded):
+                if task.with_reread and (difference := reread(state, event)):
                     differences.append(difference)
+                derived = state.fold_turn(event)
+            else:
                 derived = state.apply(event)
+                if isinstance(event, EntryRuled):
+                    continue  # it records no trace: the scope's next turn covers it
                 if isinstance(event, RulesUpgraded):
                     upgraded[event.scope] = event.seq
                     diverged.pop(event.scope, None)
-                if not isinstance(event, EntryRuled) and event.trace != derived and isinstance(event.trace, Trace):
-                    diverged.setdefault(event.scope, event.seq)
+            if event.trace != derived and isinstance(event.trace, Trace):
+                diverged.setdefault(event.scope, event.seq)
         if progress and chunk:
             progress(chunk[-1].seq, task.until)
     for state in states.values():
