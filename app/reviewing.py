@@ -32,10 +32,6 @@ class Reviewing(Access):
         with self._reading() as store:
             return [proposal_row(store, r) for r in store.shared.proposals.values() if state in (None, r.state)]
 
-    def proposal_ids(self) -> list[str]:
-        with self._reading() as store:
-            return list(store.shared.proposals)
-
     def proposal(self, proposal_id: str) -> Proposal:
         with self._reading() as store:
             return proposal_row(store, find_proposal(store, proposal_id))

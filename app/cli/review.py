@@ -14,6 +14,7 @@ from dripstone.events.changes import CaseEdit
 from dripstone.events.errors import InputError, RefusedError
 from dripstone.events.knowledge import Case, Chain
 from dripstone.events.turns import Intent
+from dripstone.replay.audit import ProposalStory
 from dripstone.replay.entry_story import EntryStory
 from dripstone.replay.proposals import Proposal
 from dripstone.runtime import Runtime
@@ -120,12 +121,13 @@ def review(wanted: str | None, reviewer: str | None, note: str, **flags: bool) -
         return
     if reviewer is None:
         raise InputError("a decision needs a person behind it: add --reviewer NAME")
-    if any(each.startswith(wanted) for each in memory.proposal_ids()):
+    story = memory.audit(wanted)
+    if isinstance(story, ProposalStory):
         proposal = getattr(memory, decisions[0])(wanted, reviewer=reviewer, note=note)
         emit(proposal) if wants_json() else say(
             f"Proposal {short(proposal.id)} is {proposal.state}: {proposal.summary}"
         )
-    elif isinstance(memory.audit(wanted), EntryStory) and not flags["withdraw"]:
+    elif isinstance(story, EntryStory) and not flags["withdraw"]:
         entry = (memory.reinstate if flags["accept"] else memory.falsify)(wanted, reviewer=reviewer)
         emit(entry) if wants_json() else say(f"Entry {short(entry.id)} is {entry.status}: {entry.text}")
     else:
