@@ -32,6 +32,7 @@ torture: $(VENV)/.installed-torture-$(FILES)
 
 $(VENV)/.installed-%-$(FILES): pyproject.toml | $(BIN)/python
 	$(INSTALL) --editable '.[$*]'
+	@$(BIN)/python -m compileall -q build/__editable__.dripstone-*
 	@rm -f $(VENV)/.installed-$*-*
 	@touch $@
 

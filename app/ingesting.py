@@ -36,7 +36,7 @@ class Spool:
 
     def __init__(self) -> None:
         self.summaries: list[Ingested] = []
-        self.size = 0
+        self.scopes: Counter[str] = Counter()  # how many messages each has
         self._file = SpooledTemporaryFile(SPOOL_IN_MEMORY)  # noqa: SIM115
         self._batches: list[tuple[Ingested, int]] = []
         self._seen: dict[str, dict[str | None, int]] = {}
@@ -68,7 +68,7 @@ class Spool:
                     kept.append(message)
             if kept:
                 self._batches.append((summary, self._file.write(msgspec.msgpack.encode(kept))))
-                self.size += len(kept)
+                self.scopes.update(message.scope for message in kept)
             progress(f"Checking {path.name}", tally.fraction, 1)
         summary.format, summary.skipped, summary.notes = tally.format, Counter(tally.skipped), tally.notes
         summary.scopes, summary.own_scopes = len(scopes), tally.own_scopes

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from datetime import datetime
@@ -23,11 +24,12 @@ from dripstone.ingesting import Ingested, IngestProgress, Spool
 from dripstone.projections.rows import Turn, turn_row
 from dripstone.projections.turns import quote_turns, take_turn
 from dripstone.replay.erasure import Tombstones, plan_erasure
-from dripstone.replay.store import IDS, SEARCH, Store
+from dripstone.replay.store import IDS, SEARCH, STATE, Store
 from dripstone.sinks import Clock, DiscoveryCandidateSink
 
 ALREADY_RECORDED = "already recorded"
 ERASED = "erased earlier"
+WORTH_INDEXING_AHEAD = 50_000  # turns imported into one scope
 
 
 class TurnOptions(TypedDict, total=False):
@@ -71,7 +73,7 @@ class Recording(Access):
         with closing(Spool()) as spool:
             for path in paths:
                 spool.take(Path(path), ImportOptions(**options), self._screen, progress)
-            done = 0
+            done, total = 0, spool.scopes.total()
             for summary, messages in spool.batches():
                 raised: list[DiscoveryCandidate] = []
                 with self._writing() as store:
@@ -84,7 +86,8 @@ class Recording(Access):
                             summary.added += 1
                 self._emit(raised)
                 done += len(messages)
-                progress("Recording", done, spool.size)
+                progress("Recording", done, total)
+            self._index_large_scopes(spool.scopes, progress)
             return spool.summaries
 
     def erase(
@@ -126,6 +129,7 @@ class Recording(Access):
 
     def _record_one(self, message: Message, reply: bool) -> Turn:
         raised: list[DiscoveryCandidate] = []
+        self._load_ahead(message, reply)
         with self._writing() as store:
             reason = self._why_skip(store, message)
             if reason is ERASED:
@@ -139,6 +143,16 @@ class Recording(Access):
         if turn is None:
             raise StoreError("the turn's cache names an event that is not a turn: delete the store's cache folder")
         return turn
+
+    def _load_ahead(self, message: Message, reply: bool) -> None:
+        """A large scope takes seconds to load, and other writers must not wait for that."""
+        if self._store.has_loaded(SEARCH if reply else STATE, self._store.directory.numbers.get(message.scope, -1)):
+            return
+        with self._reading() as store:
+            if number := store.directory.numbers.get(message.scope):
+                store.state(number)
+                if reply:
+                    store.view(SEARCH, number)
 
     def _record(self, store: Store, message: Message, reply: bool, raised: list[DiscoveryCandidate]) -> AnyEvent:
         reading = read_message(message, store.shared.now.lexicon)
@@ -154,6 +168,14 @@ class Recording(Access):
         if self._sinks:
             raised += [each.candidate for each in state.data.candidates[earlier:]]
         return event
+
+    def _index_large_scopes(self, added: Counter[str], progress: IngestProgress) -> None:
+        """Or the first question there would wait for it."""
+        for scope in [scope for scope, turns in added.items() if turns >= WORTH_INDEXING_AHEAD]:
+            progress("Indexing for search", 0, 1)
+            with self._reading() as store:
+                if number := store.directory.numbers.get(scope):
+                    store.view(SEARCH, number)
 
     def _screen(self, messages: list[Message]) -> Iterator[str | None]:
         """An error is raised in its message's turn, so that the caller can name the row."""

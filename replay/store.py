@@ -130,6 +130,9 @@ class Store:
         view: V = loaded.view
         return view
 
+    def has_loaded(self, kind: ViewKind[V], scope: int) -> bool:
+        return kind in self._loaded.get(scope, ())
+
     def unload(self, scope: int) -> None:
         self._loaded.pop(scope, None)
         self._recalls.pop(scope, None)

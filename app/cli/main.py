@@ -1,5 +1,6 @@
 """The `dripstone` command: its table of commands, and how errors become exit codes."""
 
+import gc
 import io
 import os
 import sys
@@ -82,6 +83,7 @@ def dripstone() -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Nothing here runs clifford's compiled kernels, and this process is ours alone: spare `verify` the compiling.
-    os.environ.setdefault("NUMBA_DISABLE_JIT", "1")
+    # Process-wide settings, which the library must leave alone in a host's process.
+    os.environ.setdefault("NUMBA_DISABLE_JIT", "1")  # `verify` needs clifford's tables, not its compiled kernels
+    gc.set_threshold(1_000_000)  # loading a large vault makes many objects and no garbage
     dripstone(arguments, prog_name="dripstone")
