@@ -1,7 +1,7 @@
 """The calls of `Runtime` that ask what it remembers."""
 
 from collections import Counter
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice
 
 from msgspec import Struct
@@ -21,6 +21,7 @@ from dripstone.replay.audit import Story, audit
 from dripstone.replay.effects import LoggedEvent, logged_event
 from dripstone.replay.store import SEARCH
 
+_EARLIEST = instant(datetime.min + timedelta.resolution)
 _FIRST_PERSON = {"i", "me", "my", "myself", "we", "us", "our"}
 
 
@@ -139,7 +140,8 @@ class Queries(Access):
         check_count("top_k", top_k)
         if role is not None and role not in ROLES:
             raise InputError("role must be user, assistant or tool")
-        start, end = (instant(moment) if moment else None for moment in (since, before))
+        start = instant(since) if since else None
+        end = max(instant(before), _EARLIEST) - timedelta.resolution if before else None
         with self._reading() as store:
             if (number := scope_number(store, scope)) is None:
                 return []

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from dripstone.events.messages import LIVE_ID_PREFIX, Message
-from dripstone.events.turns import Answer, Citation, Reading, Said
+from dripstone.events.turns import SELF, Answer, Citation, Reading, Said
 from dripstone.events.types import AnyEvent, TurnRecorded
 from dripstone.handlers.replies import acknowledgement, grounded_reply, ungrounded_reply
 from dripstone.projections.grounding import ground
@@ -68,13 +68,16 @@ def quote_turns(
     found = []
     for match in index.quotable(said.text, MOST_QUOTATIONS, speaker=speaker):
         for event in fetch([match.seq]):
-            if isinstance(event, TurnRecorded) and isinstance(event.said, Said) and _stands(event.said, state):
+            if isinstance(event, TurnRecorded) and isinstance(event.said, Said) and _fits(event.said, said, state):
                 text = event.said.text
                 text = text if len(text) <= LONGEST_QUOTATION else text[:LONGEST_QUOTATION] + "…"
                 found.append(Citation("turn", event.said.id, text, None, event.said.speaker, match.ordinal))
     return tuple(found)
 
 
-def _stands(said: Said, state: ScopeState) -> bool:
+def _fits(said: Said, asking: Said, state: ScopeState) -> bool:
+    subjects = {claim.subject for claim in said.reading.claims}
+    if asking.reading.subject == SELF and subjects and SELF not in subjects:
+        return False  # where my sister lives is no lead to where I do
     entries = (state.vault.entry_of(claim, said.speaker) for claim in said.reading.claims)
     return all(entry and said.speaker in entry.holders and not entry.ruled_false for entry in entries)

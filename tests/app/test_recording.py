@@ -156,3 +156,9 @@ def test_a_folder_with_somebody_elses_cache_is_not_made_a_store(tmp_path):
 def test_a_store_keeps_its_settings(on_disk):
     with Runtime.open(on_disk.path) as again:
         assert again.config.vault_promotion_enabled
+
+
+def test_search_takes_turns_from_one_time_up_to_another(memory):
+    for day in (1, 2, 3):
+        memory.observe("tea", scope="s", at=f"2025-07-0{day}")
+    assert [hit.at.day for hit in memory.search("tea", scope="s", since="2025-07-02", before="2025-07-03")] == [2]

@@ -48,3 +48,9 @@ def test_without_a_claim_the_best_turn_is_quoted_and_grounds_nothing(memory):
     turn = memory.chat("Why does grub hang?", scope="s")
     assert turn.grounding_source == "none"
     assert [(citation.kind, citation.id) for citation in turn.citations] == [("turn", said.id)]
+
+
+def test_a_claim_that_was_given_up_or_is_about_someone_else_is_not_quoted(memory):
+    for text in ("My sister lives in Lisbon.", "I live in Oslo.", "No, that's wrong."):
+        memory.chat(text, scope="s")
+    assert memory.chat("Where do I live?", scope="s").reply == "I don't know."
