@@ -9,9 +9,16 @@ DONE_BY = "done_by"
 DIFFERS_FROM = "differs_from"
 IS = "is"
 MEANS = "means"
+EQUALS = "equals"
+NAME = "name"
+AGE = "age"
+LIVES_IN = "lives_in"
+
+# The connective of a question that was only partly read. No claim has it, so none answers that question.
+UNREAD = "(unread)"
 
 # A subject has one object at a time for these.
-SINGLE_VALUED = frozenset({"name", "lives_in", "equals"})
+SINGLE_VALUED = frozenset({NAME, AGE, LIVES_IN, EQUALS})
 
 # The same subject and object cannot have both.
 OPPOSITES = frozenset({("love", "hate"), ("like", "hate"), ("like", "dislike"), ("love", "dislike")})

@@ -1,1 +1,8 @@
-"""Reading English by rule."""
+"""Reading English by rule. Start at reader.py; the word lists and patterns are modules of their own."""
+
+from dripstone.handlers.reading.reader import read
+from dripstone.handlers.reading.terms import term_key, terms_in
+from dripstone.handlers.reading.wording import sentence, topic
+from dripstone.handlers.reading.words import lemmas
+
+__all__ = ["lemmas", "read", "sentence", "term_key", "terms_in", "topic"]

@@ -1,0 +1,339 @@
+"""What a clause claims, in one form for its usual wordings."""
+
+import re
+
+from msgspec.structs import replace
+
+from dripstone.events.turns import SELF, Claim, Owner
+from dripstone.handlers import connectives as c
+from dripstone.handlers.lexicon import Lexicon
+from dripstone.handlers.reading import grammar_words as g
+from dripstone.handlers.reading import meanings as m
+from dripstone.handlers.reading.clauses import Clause
+from dripstone.handlers.reading.phrases import ASKED, Event, Phrase, as_event, before_preposition, in_state, noun_phrase
+from dripstone.handlers.reading.terms import term, verbatim
+from dripstone.handlers.reading.words import Word, Words, part, spell
+
+# When something holds or came about is no part of what is claimed.
+_TIME_TAIL = re.compile(
+    r"(?<!\S)(?:(?:last|this) (?:week|month|year|night|morning|summer|winter|spring|autumn)|yesterday|these days|right"
+    r"|at (?:the moment|present|all)|any (?:more|longer)|a lot|(?:so )?much|as well|instead|either|for a living|here"
+    r"|(?:for )?(?:\S+|a few) (?:day|week|month|year)s? ago|for (?:\S+ )?(?:years|months|ages)|since \S+) $"
+)
+_AGE = re.compile(r"(?P<years>\d{1,3}|\?) (?:years? old )?$")
+_NAMED = re.compile(r"(?P<thing>.+? )(?:named|called) (?P<name>.+)")
+_CLOCK = re.compile(r"\d\d?(?::\d\d)?[ap]m|\d\d?:\d\d|\d\d?(?:st|nd|rd|th)|\d{4}-\d\d-\d\d|(?:19|20)\d\d|\?")
+_MEANS = ("with", "using", "via", "through", "by")
+_WELL = ("fine", "well", "great", "ok", "okay", "good", "perfect")
+_IN = Word("in", g.PREPOSITION)
+
+
+def _claim(clause: Clause, connective: str, object: str, owner: Owner | None = None) -> Claim:
+    subject = clause.subject
+    return Claim(subject.term, connective, object, clause.negated, owner=subject.owner or owner, hedged=clause.hedged)
+
+
+def linking(subject: Event, connective: str, object: Event, negated: bool = False, hedged: bool = False) -> Claim:
+    owner = subject.owner or object.owner
+    return Claim(subject.term, connective, object.term, negated, subject.state, object.state, owner, hedged)
+
+
+def _is_time(words: Words) -> bool:
+    return any(w.noun in m.TIME_WORDS or (w.kind == g.NUMBER and _CLOCK.fullmatch(w.text)) for w in words)
+
+
+def _object(clause: Clause, words: Words, lexicon: Lexicon) -> Phrase | None:
+    if clause.subject.term == SELF and any(word.kind == g.THEIR for word in words):
+        return None
+    found = noun_phrase(words, lexicon)
+    return None if found is None or found.empty or found.term == SELF else found
+
+
+def means_of(words: Words, lexicon: Lexicon) -> Event | None:
+    """How something is done: a thing ("apt") or an action ("rotating the logs")."""
+    if len(words) > 1 and words[0].form in ("ing", "base") and (words[0].form == "ing" or not words[1].noun):
+        thing = noun_phrase(words[1:], lexicon)
+        if thing and words[0].verb in ("use", "run"):
+            return Event(thing.term, None, thing.owner)
+        if thing and (words[1].kind != g.OPEN or not words[0].noun):
+            return Event(thing.term, words[0].verb, thing.owner)
+    thing = noun_phrase(words, lexicon)
+    return Event(thing.term, None, thing.owner) if thing and not thing.empty else None
+
+
+def procedure(verb: str, thing: Phrase, lexicon: Lexicon) -> tuple[Event, str]:
+    """The subject and connective for doing something to a thing."""
+    if verb in m.FIXING_VERBS:
+        return as_event(thing, lexicon), c.FIXED_BY
+    return Event(thing.term, verb, thing.owner), c.DONE_BY
+
+
+def _related(clause: Clause, head: str, words: Words, lexicon: Lexicon) -> list[Claim]:
+    """A verb or quality, its prepositions and its object: "depend on Redis", "allergic to nuts"."""
+    at = 0
+    while at < len(words) and words[at].kind == g.PREPOSITION:
+        at += 1
+    links, words = [word.text for word in words[:at]], words[at:]
+    if head in ("like", "love", "hate", "prefer") and links == ["to"] and words and words[0].form == "base":
+        links = []
+    if words and links and links[-1] in m.PLACE_PREPOSITIONS and _is_time(words):
+        links[-1] = "at"
+    connective = "_".join([head, *links])
+    if connective in m.RESULT_OF and not clause.ongoing and not clause.modal and not clause.negated:
+        connective, words = m.RESULT_OF[connective], before_preposition(words)
+    elif clause.past and head in m.STATIVE_VERBS:
+        connective = f"used_to_{connective}"
+    if clause.modal == "can":
+        connective = f"can_{connective}"
+    connective = m.CONNECTIVE_OF.get(connective, connective)
+    if not words or (len(words) == 1 and words[0].text in _WELL and not clause.negated):
+        return [_claim(clause, connective, "")]
+    if len(words) == 1 and not words[0].noun and (words[0].adverb or words[0].adjective) and not words[0].capital:
+        return [_claim(clause, connective, words[0].text)]
+    if connective == c.LIVES_IN:
+        words = before_preposition(words)
+    found = _object(clause, words, lexicon)
+    if found is None or (found.determiner == "no" and clause.negated):
+        return []
+    claim = _claim(clause, connective, found.term, found.owner)
+    if found.determiner == "no":
+        claim = replace(claim, negated=True)
+    if found.count and head in m.COUNTED_VERBS:
+        claim = replace(claim, object_state=found.count)
+    return _refined(claim, found, lexicon)
+
+
+def _refined(claim: Claim, found: Phrase, lexicon: Lexicon) -> list[Claim]:
+    """Objects that hold a fact of their own: an allergy, a version."""
+    words = found.words
+    if claim.connective == "have" and found.head == "allergy" and len(words) > 1:
+        allergen = words[2:] if words[1].text == "to" else words[:-1]
+        return [replace(claim, connective="allergic_to", object=term(allergen, lexicon))]
+    if claim.subject == SELF and claim.connective in ("use", "run"):
+        claim = replace(claim, connective="use")
+        if len(words) in (2, 3) and words[-1].kind == g.NUMBER and words[0].kind == g.OPEN and not claim.negated:
+            product = term([word for word in words[:-1] if word.text != "version"] or words[:1], lexicon)
+            name = "version" if product == "version" else f"{product} version"
+            version = replace(claim, subject=name, connective=c.EQUALS, object=words[-1].text)
+            return [version] if name == "version" else [replace(claim, object=product), version]
+    return [claim]
+
+
+def _passive(clause: Clause, lexicon: Lexicon) -> list[Claim]:
+    verb, rest = clause.verb, clause.rest
+    if not rest:
+        return [_claim(clause, c.IS, clause.participle)]
+    link = rest[0].text
+    if verb in ("call", "name") and rest[0].kind in g.CONTENT:
+        return _valued(clause, c.NAME, rest)
+    if link in m.PLACE_PREPOSITIONS and (verb in m.PLACING_VERBS or (verb == "base" and link == "in")):
+        personal = clause.subject.term == SELF or clause.subject.head in m.PEOPLE
+        return _related(clause, "live" if personal else "located", [_IN, *rest[1:]], lexicon)
+    by_doing = link == "by" and len(rest) > 2 and rest[1].form == "ing"
+    if link in _MEANS and (verb in m.FIXING_VERBS or by_doing or (link != "by" and verb in m.TASK_VERBS)):
+        means = means_of(rest[1:], lexicon)
+        subject, connective = procedure(verb, clause.subject, lexicon)
+        return [linking(subject, connective, means, clause.negated, clause.hedged)] if means else []
+    if link == "by" and verb != "employ":
+        agent = _object(clause, rest[1:], lexicon)
+        if agent is None:
+            return []
+        active = replace(clause, subject=agent, participle="", negated=clause.negated != (agent.determiner == "no"))
+        return _with_object(active, clause.subject, lexicon)
+    return _related(clause, clause.participle, rest, lexicon) if rest[0].kind == g.PREPOSITION else []
+
+
+def _with_object(clause: Clause, thing: Phrase, lexicon: Lexicon) -> list[Claim]:
+    owner = clause.subject.owner or thing.owner
+    return [replace(claim, owner=owner) for claim in _related(clause, clause.verb, thing.words, lexicon)]
+
+
+def _valued(clause: Clause, connective: str, words: Words) -> list[Claim]:
+    plain = all(word.kind in g.CONTENT + g.DETERMINER + g.PREPOSITION + g.POSSESSIVE for word in words)
+    if not plain or not 0 < len(words) <= 8 or words[-1].kind == g.PREPOSITION:
+        return []
+    return [_claim(clause, connective, verbatim(words))]
+
+
+def _attribute(clause: Clause, lexicon: Lexicon) -> list[Claim] | None:
+    """Reads "my sister's name is Ann" as a claim about the sister."""
+    subject, words = clause.subject, clause.subject.words
+    connective = m.CONNECTIVE_OF_ATTRIBUTE.get(subject.head)
+    if connective is None:
+        return None
+    if len(words) == 1 and subject.owner:
+        holder = SELF
+    elif len(words) > 2 and words[-2].kind == g.POSSESSIVE:
+        holder = term(words[:-2], lexicon)
+    elif len(words) > 2 and words[1].text == "of":
+        holder = term(words[2:], lexicon)
+    else:
+        return None
+    clause = replace(clause, subject=replace(subject, term=holder))
+    if connective in (c.NAME, c.AGE):
+        return _valued(clause, connective, clause.rest)
+    return _related(clause, connective, clause.rest, lexicon)
+
+
+def _quality(clause: Clause, lexicon: Lexicon) -> list[Claim] | None:
+    """After "be": an adjective, alone or with what it governs."""
+    rest = clause.rest
+    if len(rest) > 2 and rest[0].text in ("much", "far", "way"):
+        rest = rest[1:]
+    if len(rest) > 3 and rest[0].text in ("more", "less") and rest[2].text == "than":
+        return _related(clause, f"{rest[0].text}_{rest[1].text}", rest[2:], lexicon)
+    first = rest[0]
+    if first.kind != g.OPEN or first.capital or not (first.adjective or first.form == "past"):
+        return None
+    if clause.subject.term == SELF and first.text in m.PASSING_QUALITIES:
+        return []
+    if len(rest) == 1:
+        return [_claim(clause, "was" if clause.past else c.IS, first.text)]
+    if rest[1].kind == g.PREPOSITION and len(rest) > 2:
+        return _related(clause, first.text, rest[1:], lexicon)
+    return None
+
+
+def _placed(clause: Clause, lexicon: Lexicon) -> list[Claim]:
+    """After "be": a place, a time or an origin."""
+    rest, personal = clause.rest, clause.subject.term == SELF
+    link = rest[0].text
+    if len(rest) == 1:
+        return [_claim(clause, "was" if clause.past else c.IS, link)] if link in m.STATE_PARTICLES and not personal else []
+    if clause.past:
+        return []
+    if link == "from":
+        return _related(clause, "come", rest, lexicon)
+    if personal and link in ("on", "into"):
+        return _related(clause, "use" if link == "on" else "like", rest[1:], lexicon)
+    if link in m.PLACE_PREPOSITIONS:
+        if _is_time(rest):
+            return _valued(clause, c.EQUALS, rest[1:])
+        return _related(clause, "located", [_IN, *rest[1:]], lexicon)
+    return _related(clause, c.IS, rest, lexicon) if link not in ("to", "as", "about", "for") else []
+
+
+def _copular(clause: Clause, lexicon: Lexicon) -> list[Claim]:
+    subject, rest = clause.subject, clause.rest
+    if not rest:
+        return []
+    if not clause.past:
+        age = _AGE.match(spell(rest))
+        if age and (len(rest) > 1 or (rest[0] is not ASKED and (subject.term == SELF or subject.head in m.PEOPLE))):
+            return [_claim(clause, c.AGE, age["years"])]
+        if (claims := _attribute(clause, lexicon)) is not None:
+            return claims
+    if rest[0].kind == g.PREPOSITION:
+        return _placed(clause, lexicon)
+    favourite = any(word.text in ("favourite", "preferred") for word in subject.words)
+    valued = favourite or (subject.head in m.ATTRIBUTES and not subject.words[-1].plural)
+    judged = rest[0].adjective and not (favourite or rest[0].text in m.COLOURS or subject.head == "status")
+    if (judged or not valued) and (claims := _quality(clause, lexicon)) is not None:
+        return claims
+    found = _object(clause, rest, lexicon)
+    if found is None:
+        return _valued(clause, c.EQUALS, rest) if valued and len(rest) == 1 and not clause.past else []
+    if found.determiner == "no":
+        return []
+    if clause.past:
+        return [_claim(clause, "was", found.term, found.owner)]
+    if rest[0].kind == g.MY and not subject.owner and subject.term != SELF:  # "Messi is my favourite player"
+        return _copular(replace(clause, subject=found, rest=subject.words), lexicon)
+    if found.head in m.OCCUPATIONS and found.determiner in ("a", "an") and (subject.owner or subject.words[0].capital):
+        job = before_preposition(found.words)
+        employer = _related(clause, "work", found.words[len(job) :], lexicon) if len(job) < len(found.words) else []
+        return [_claim(clause, "work_as", term(job, lexicon)), *([] if clause.negated else employer)]
+    if found.head == "fan" and len(found.words) > 2 and found.words[-2].text == "of":
+        return _related(clause, "like", found.words[-1:], lexicon)
+    named = found.words[0].capital and not found.determiner
+    if named and (subject.term == SELF or subject.head in m.PEOPLE):
+        return _valued(clause, c.NAME, rest) if not found.words[0].adjective else [_claim(clause, c.IS, found.term)]
+    if subject.term == SELF and not found.determiner and found.words[0].name:
+        return []
+    measure = found.words[0].kind == g.NUMBER or found.count is not None
+    particular = subject.owner or subject.determiner == "the"
+    code = found.words[0].name and any(mark.isdigit() for mark in found.term)
+    if subject.head not in m.SEVERAL and (favourite or found.determiner not in ("a", "an")):
+        if measure and not found.determiner:
+            return _valued(clause, c.EQUALS, rest)
+        if valued or (particular and (named or code) and not found.words[0].adjective):
+            return [_claim(clause, c.EQUALS, found.term, found.owner)]
+    return [_claim(clause, c.IS, found.term, found.owner)]
+
+
+def _active(clause: Clause, lexicon: Lexicon) -> list[Claim]:
+    verb, rest = clause.verb, clause.rest
+    if verb in m.LINKING_VERBS and len(rest) == 1 and (rest[0].adjective or rest[0].text == "down"):
+        return _copular(replace(clause, past=False), lexicon)
+    if verb in m.FIXING_VERBS and clause.subject.term != SELF:
+        trouble = _object(clause, rest, lexicon)
+        means = means_of(clause.subject.words, lexicon)
+        if not trouble or not means:
+            return []
+        means = replace(means, owner=clause.subject.owner)
+        return [linking(as_event(trouble, lexicon), c.FIXED_BY, means, clause.negated, clause.hedged)]
+    if verb in m.PLACING_VERBS and clause.subject.term == SELF:
+        thing = _object(clause, before_preposition(rest), lexicon)
+        place = rest[len(before_preposition(rest)) :]
+        if thing and place and place[0].text in m.PLACE_PREPOSITIONS:
+            kept = replace(thing, owner=clause.subject.owner)
+            return _related(replace(clause, subject=kept), "located", [_IN, *place[1:]], lexicon)
+    if verb == "have" and (named := _NAMED.match(spell(rest))):
+        thing = _object(clause, part(rest, named, "thing"), lexicon)
+        if not thing or clause.negated or clause.subject.term != SELF:
+            return []
+        name = _valued(replace(clause, subject=replace(thing, owner=clause.subject.owner)), c.NAME, part(rest, named, "name"))
+        return _with_object(clause, thing, lexicon) + name
+    if verb == "work" and len(job := before_preposition(rest)) < len(rest) and rest[0].text in ("as", "at", "for"):
+        if not clause.negated:
+            return _related(clause, verb, job, lexicon) + _related(clause, verb, rest[len(job) :], lexicon)
+    if verb == "go" and len(rest) == 2 and rest[0].text == "by":
+        return _valued(clause, c.NAME, rest[1:])
+    if verb == "stand" and clause.negated and clause.modal == "can":
+        return _related(replace(clause, negated=False, modal=""), "hate", rest, lexicon)
+    if verb in m.UNASSERTING_VERBS and not (clause.ongoing and clause.subject.term != SELF) and verb != "refer":
+        return []
+    if clause.subject.term == SELF and verb in m.PASSING_VERBS and not (rest and rest[0].text == "from"):
+        return []
+    if len(rest) > 1 and rest[0].text == "to" and rest[1].form == "base" and not rest[1].capital:
+        if verb in ("need", "have", "go", "get", "use", "manage", "decide") or rest[1].verb in m.UNASSERTING_VERBS:
+            return []
+    return _related(clause, verb, rest, lexicon)
+
+
+def trimmed(clause: Clause) -> Clause:
+    tail = _TIME_TAIL.search(spell(clause.rest)) if clause.rest else None
+    if tail and (clause.verb != "be" or tail.start()):
+        return replace(clause, rest=clause.rest[: -len(part(clause.rest, tail))])
+    return clause
+
+
+def claims_of(clause: Clause, lexicon: Lexicon) -> list[Claim]:
+    """Nothing where any part of the clause is beyond the rules."""
+    clause = trimmed(clause)
+    if clause.participle:
+        return _passive(clause, lexicon)
+    if clause.verb == "be":
+        return _copular(clause, lexicon)
+    return _active(clause, lexicon)
+
+
+def event_of(clause: Clause, lexicon: Lexicon) -> Event:
+    """A clause as one end of a cause. Where and when it happens is left out."""
+    rest = trimmed(clause).rest
+    if clause.verb in m.LINKING_VERBS and len(rest) == 1 and (rest[0].adjective or rest[0].text == "down"):
+        verb = []
+    else:
+        verb = [] if clause.verb == "be" else [clause.participle or clause.verb]
+    if rest and rest[0].text == "so":
+        rest = rest[1:]
+    if verb and rest and rest[0].kind == g.PREPOSITION:
+        rest = rest[:1] if rest[0].text in g.PARTICLES and rest[0].text != "over" else ()
+    rest = before_preposition(rest)
+    for at, word in enumerate(rest):
+        if word.kind in g.CONJUNCTION + g.WH + g.COMMA + g.SYMBOL + g.AND:
+            rest = rest[:at]
+            break
+    rest = [word for word in rest if word.kind not in g.DETERMINER + g.MY + g.THEIR]
+    state = " ".join([*(["not"] if clause.negated else []), *verb, *([term(rest, lexicon)] if rest else [])])
+    return in_state(clause.subject.term, state or None, clause.subject.owner, lexicon)

@@ -1,0 +1,113 @@
+"""The closed classes of English, and corrections to the dictionary."""
+
+
+def listed(text: str) -> frozenset[str]:
+    """A list of words. An underscore joins the words of one item."""
+    return frozenset(item.replace("_", " ") for item in text.split())
+
+
+def grouped(groups: dict[str, str]) -> dict[str, str]:
+    """From each item of a list to the name of its list."""
+    return {item: name for name, items in groups.items() for item in sorted(listed(items))}
+
+
+# One letter for each class, so that a set of classes is a string.
+OPEN, NUMBER, SYMBOL, COMMA, POSSESSIVE = "w", "#", "!", ",", "S"
+DETERMINER, NO, MY, THEIR, ME, WE, PRONOUN = "D", "Z", "M", "G", "m", "I", "X"
+BE, HAVE, DO, MODAL, NOT, ADVERB = "B", "H", "O", "L", "N", "R"
+PREPOSITION, AND, CONJUNCTION, WH = "P", "C", "c", "W"
+AUXILIARY = BE + HAVE + DO + MODAL
+CONTENT = OPEN + NUMBER
+
+CLASS_OF = grouped(
+    {
+        DETERMINER: "a an the some any several each every all both many",
+        NO: "no",
+        MY: "my our",
+        THEIR: "his her its their",
+        WE: "i we",
+        ME: "me us myself ourselves",
+        PRONOUN: """it this that these those he she they you u ya ye your ur yours yourself him them itself himself
+            herself themselves mine ours hers theirs there here something anything everything nothing anyone anybody
+            everyone everybody someone somebody nobody none ones others another else such somewhere anywhere
+            everywhere nowhere whatever whoever whichever either neither much any1 some1 dat tis""",
+        BE: "am is are was were be been being",
+        HAVE: "have has had",
+        DO: "do does did",
+        MODAL: "can could may might must shall should will would ought",
+        NOT: "not never",
+        ADVERB: """really actually also just still currently now already always usually often sometimes very quite too
+            pretty rather totally completely absolutely definitely certainly truly simply basically generally normally
+            typically mostly mainly recently finally again anymore today nowadays even ever extremely highly super
+            probably possibly maybe perhaps apparently supposedly allegedly reportedly presumably likely constantly
+            suddenly randomly exactly indeed severely slightly fairly somewhat kinda atm lately frequently honestly
+            obviously clearly yet however though anyway anyways btw tho lol please pls plz primarily largely partly
+            commonly directly ultimately eventually occasionally deathly seriously originally""",
+        PREPOSITION: """of in on at to for from with without by about into onto over under through via across along
+            around behind beside between near against among amongst inside outside above below beneath toward towards
+            upon within during after before since until till than as per past underneath throughout despite beyond
+            versus vs up down off out""",
+        AND: "and & plus",
+        CONJUNCTION: "or nor but so because cuz coz bc if unless whether while whereas although then whenever",
+        WH: "what which who whom whose where when why how",
+        COMMA: ", : ( ) - – —",
+    }
+)
+ARTICLES = listed("a an the")
+PARTICLES = listed("up down off out around over")
+NUMBER_WORDS = {
+    word: str(value)
+    for value, word in enumerate(
+        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+    )
+}
+
+# What a contraction or a chat spelling stands for.
+SPELLED_OUT = {
+    **{f"{verb}nt": f"{verb} not" for verb in listed("do does did is are was were has have had could would should")},
+    **grouped(
+        {
+            "can not": "can't cant cannot",
+            "will not": "won't wont",
+            "is not": "ain't aint",
+            "does not": "dosent dosnt doesent dosen't",
+            "i am": "im",
+            "i have": "ive",
+            "you are": "youre",
+            "they are": "theyre",
+            "let us": "let's",
+            "want to": "wanna",
+            "going to": "gonna",
+            "have to": "gotta",
+            "do not know": "dunno",
+            "how to": "howto",
+            "what": "wat wut",
+            "the": "teh",
+            "favourite": "favorite fave fav",
+            "colour": "color",
+            "neighbour": "neighbor",
+            "email": "e-mail",
+            "nobody": "noone no-one",
+        }
+    ),
+    **{f"{word}s": f"{word} is" for word in listed("what that there where who how here")},
+}
+ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}
+
+# Names that look like plurals, and nouns that have no singular in their usual sense.
+INVARIANT = listed(
+    """windows rails pandas nodejs analytics graphics physics mathematics economics politics news series species means
+    clothes jeans headquarters diabetes media glasses https dns aws ios macos cups sales thanks"""
+)
+IRREGULAR_NOUNS = {"people": "person", "leaves": "leaf", "children": "child"}
+
+# Words of computing that the dictionary lacks, or lacks in this part of speech.
+EXTRA_NOUNS = listed(
+    """app config repo distro codec plugin addon admin dev doc api url gpu cpu ssd vm db cert env param lib deb rpm iso
+    pdf login logout backup timeout setup reboot restart install deploy upgrade update download upload build commit
+    merge sync hang mount rollback rollout retry blog wiki podcast emoji passphrase username hostname webhook"""
+)
+EXTRA_VERBS = listed(
+    """reboot uninstall reinstall unmount remount login logout backup setup sync resync upload download debug ping
+    config reconfigure redeploy unzip untar google text email cache stream host timeout shutdown rollback overclock"""
+)

@@ -1,0 +1,173 @@
+"""Open-class words that the rules know something about, as lemmas."""
+
+from dripstone.handlers.reading.grammar_words import grouped, listed
+
+# Nouns that name nothing without the conversation around them.
+EMPTY_NOUNS = listed(
+    """thing stuff problem prob issue way idea clue question answer one lot bit kind sort type point reason rest case
+    matter fact part trouble help luck sense difference solution deal trick catch other same latter former first last
+    second next best worst most more less least few little whole half none example situation doubt chance mistake
+    choice option possibility alternative suggestion advice guess opinion thought look try go shot moment sec while
+    time mind sorry thanks hell heck shit crap fuck damn ass dude yes yeah yep ok okay hi hello hey well right good bad
+    following above anything need use cause culprit purpose goal plan worry fault meaning word definition"""
+)
+# These may be what something causes or needs, but say too little as the topic of a claim or a gap.
+CONTEXTUAL_NOUNS = listed(
+    """file command error message output link page site line result step method process list number name version
+    package program app application software default guide tutorial howto info information section entry box button
+    tool setting config folder directory script article post thread channel topic item value change work end top
+    bottom side place text url paste pastebin log bug feature"""
+)
+EMPTY_MODIFIERS = listed(
+    """only other same main real whole first second last next best better worst good bad great big little small new old
+    right wrong correct easy easiest simple simplest quick stupid weird strange odd similar different exact actual
+    particular certain specific few more most own following above previous current funny nice biggest latest"""
+)
+# "A lot of logs" is about logs.
+QUANTITIES = listed("lot plenty couple bunch kind sort type deal variety ton load")
+
+# The subject of an order is missing, so its verb could pass for a noun.
+ORDER_VERBS = listed(
+    """try use check type run install see make let go look read open click put add remove do get take give tell ask say
+    keep remember note find set change edit paste join press select start stop send show sudo wait think hope wish
+    suppose imagine assume pretend guess mean thank ensure enter write search download pick choose forget help"""
+)
+# Verbs of talking, thinking and wishing: what follows them is not asserted.
+UNASSERTING_VERBS = listed(
+    """think know guess suppose believe hope wish want wonder say tell ask try see look understand agree disagree
+    remember forget recall figure notice realize realise doubt bet assume imagine suggest recommend appreciate thank
+    apologize apologise care mind hear seem appear sound let help do happen expect mention answer explain claim pretend
+    suspect reckon intend plan promise swear kid joke talk refer check paste post type click google search misread"""
+)
+# With "I", these report the moment and not a fact to keep.
+PASSING_VERBS = listed(
+    "get go come find feel miss give put take make leave wait start stop finish follow keep read mean lose stand open"
+)
+PASSING_QUALITIES = listed(
+    """sure sorry afraid glad happy back here done fine good ok okay ready right wrong confused lost stuck curious
+    aware unsure certain positive serious able unable new off out up down in on away clear familiar stumped interested
+    supposed going gone finished trying close set bad kidding joking lazy stupid dumb noob newbie newb n00b idiot"""
+)
+# Likely to be the verb where they could also be a noun.
+COMMON_VERBS = listed(
+    """need use work run live like love hate prefer own depend support require contain fail crash hang freeze break
+    start stop boot load open close cost take make return send store listen speak play drive eat drink study teach
+    cause fix leak drop block handle manage serve host call connect talk read write ship sell offer provide include
+    restart time expire end last mean stand lack keep stay go come get turn die move lag stall overheat flicker spike
+    belong report cover accept charge arrive leave rely point look feel sleep walk ride wear visit train practice
+    lead trigger produce create install mount hold control check process deploy exist differ weigh grow fill rise"""
+)
+# Their past tense says that something is over.
+STATIVE_VERBS = listed("live work use like love hate dislike prefer own have need run enjoy study depend support drive")
+LINKING_VERBS = listed("become stay remain get go turn")
+PLACING_VERBS = listed("keep store put park locate situate host save")
+FIXING_VERBS = listed("fix solve resolve repair cure remedy troubleshoot correct")
+COUNTED_VERBS = listed("have own need order buy use run")
+
+# Wordings of one connective.
+CONNECTIVE_OF = grouped(
+    {
+        "lives_in": "live_in live_at live_on reside_in reside_at settle_in",
+        "work_at": "work_for employed_by employed_at employed_with",
+        "come_from": "hail_from",
+        "like": "enjoy fond_of keen_on",
+        "love": "adore",
+        "hate": "detest loathe despise",
+        "need": "require",
+        "have": "own possess",
+        "depend_on": "rely_on depend_upon rely_upon dependent_on",
+        "differs_from": "differ_from different_from different_to different_than",
+        "means": "mean stand_for refer_to short_for defined_as",
+        "buy": "purchase",
+        "study_at": "enrolled_at",
+        "start": "begin",
+    }
+)
+CONNECTIVE_OF = {wording.replace(" ", "_"): name for wording, name in CONNECTIVE_OF.items()}
+# What has happened, as what holds now.
+RESULT_OF = {
+    "move_to": "lives_in",
+    "relocate_to": "lives_in",
+    "switch_to": "use",
+    "migrate_to": "use",
+    "upgrade_to": "use",
+}
+# The preposition that "where" stands for after a verb, where that is not "in".
+WHERE_PREPOSITION = {"work": "at", "study": "at", "run": "on", "go": "to", "move": "to", "stay": "at", "shop": "at"}
+PLACE_PREPOSITIONS = listed("in at on inside")
+
+# A subject with one of these heads has one value at a time.
+ATTRIBUTES = listed(
+    """number code id address email phone password passcode pin username nickname surname handle birthday birthdate
+    anniversary date deadline time timezone zone version port timeout limit size price cost budget balance salary rate
+    colour plan tier status type model height weight capital url ip hostname host key token region language city
+    country hometown postcode zip title threshold quota capacity length duration interval period count total level
+    owner location path value reference score seat default name editor shell os browser distro provider"""
+)
+PEOPLE = listed(
+    """sister brother mother father parent wife husband spouse partner girlfriend boyfriend fiance fiancee son daughter
+    child baby grandmother grandfather aunt uncle niece nephew boss manager doctor dentist teacher landlord roommate
+    dog cat pet puppy kitten rabbit horse parrot hamster"""
+)
+# A person has several of these at once.
+SEVERAL = listed("friend colleague coworker cousin neighbour classmate teammate hobby interest goal skill customer")
+NOUN_OF = grouped(
+    {"mother": "mom mum mommy mummy", "father": "dad daddy", "child": "kid", "man": "guy", "woman": "lady"}
+)
+OCCUPATIONS = listed(
+    """nurse doctor teacher engineer developer programmer designer lawyer accountant architect manager analyst scientist
+    researcher professor writer journalist artist musician chef cook driver pilot dentist pharmacist surgeon vet
+    veterinarian electrician plumber carpenter mechanic farmer consultant administrator admin sysadmin librarian
+    therapist psychologist photographer translator editor waiter waitress barista baker firefighter officer soldier
+    paramedic midwife banker cashier clerk secretary receptionist technician tester recruiter salesperson actor
+    physician physicist chemist biologist lecturer tutor coach painter builder attorney freelancer director"""
+)
+# "My job" and the like, as a connective of their owner.
+CONNECTIVE_OF_ATTRIBUTE = grouped(
+    {
+        "name": "name",
+        "age": "age",
+        "work_as": "job occupation profession",
+        "work_at": "employer workplace",
+        "allergic_to": "allergy",
+    }
+)
+TIME_WORDS = listed(
+    """monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
+    september october november december noon midnight tomorrow tonight morning afternoon evening night weekend weekday
+    pm o'clock"""
+)
+
+# Conditions that a phrase can name before its noun ("a full disk") or as its head ("a disk failure").
+STATE_ADJECTIVES = listed(
+    """full empty slow broken stuck dead missing corrupt corrupted expired stale unresponsive unreachable unavailable
+    unstable flaky overloaded offline blank frozen late delayed locked blocked invalid high low noisy hot faulty"""
+)
+STATE_OF_NOUN = {
+    "failure": "fail",
+    "crash": "crash",
+    "hang": "hang",
+    "freeze": "freeze",
+    "slowness": "slow",
+    "slowdown": "slow",
+    "timeout": "time out",
+    "outage": "down",
+}
+# Wordings of one state.
+STATE_OF = {"frozen": "freeze", "broken": "break", "corrupted": "corrupt", "expired": "expire", "timeout": "time out"}
+TROUBLE_VERBS = listed("fail crash hang freeze leak overheat flicker stall lag")
+
+HEDGES = listed("maybe perhaps probably possibly apparently supposedly allegedly reportedly presumably likely")
+STATE_PARTICLES = listed("up down on off out over inside outside")
+COLOURS = listed("red green blue yellow black white grey gray brown orange pink purple silver gold")
+# "X is installed with Y" says how to do it; "X is covered with Y" does not.
+TASK_VERBS = listed(
+    """install uninstall remove delete add create build compile configure set reset restart start stop enable disable
+    update upgrade deploy mount unmount open close change edit check test monitor rotate clear flush restore renew
+    cancel run launch kill list find download upload export import convert format resize encrypt decrypt generate back
+    manage request book submit pay order return track activate unlock do make clean scale roll revert migrate"""
+)
+HABITS = listed("smoke drink drive swim cook can_swim can_drive can_cook")
+TASK_OF = grouped({"set up": "setup", "back up": "backup", "log in": "login", "shut down": "shutdown"})
+# Products that are also common nouns, and take no article.
+BARE_NAMES = listed("grub java python wine flash gnome apache ruby rust docker git chrome opera swift excel slack vim")

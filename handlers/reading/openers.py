@@ -1,0 +1,86 @@
+"""Words that frame a sentence: fillers, hedges, take-backs and agreement. Patterns match words that end in a space."""
+
+import re
+
+from dripstone.handlers.reading import grammar_words as g
+from dripstone.handlers.reading.words import Words, spell
+
+_FILLERS = g.listed(
+    """hi hello hey hiya ok okay k well oh ah hm hmm hmmm um umm uh er erm so and but also yes yeah yep yup yea nope nah
+    sorry thanks thx wait anyway anyways btw fyi actually now then please pls plz just lol heh haha hehe ugh wow alright
+    guys folks currently honestly basically personally unfortunately sadly luckily however still recently today
+    yesterday maybe perhaps probably apparently supposedly possibly afaik iirc imo imho oops correction really exactly"""
+)
+_LEAD = re.compile(
+    r"(?:by the way|for the record|for what it is worth|in fact|of course|as (?:i said|you know)|these days|right now"
+    r"|at the moment|last (?:week|month|year)|just so you know|good (?:morning|afternoon|evening)|excuse me|thank you"
+    r"|(?:remember|note|keep in mind|do not forget)(?= that | i | my | we | our | the | [,:])(?: that)?|i (?:mean|meant)"
+    r"|(?:quick|one more|another|stupid|a) question|no(?= [,-] | i | my | we | our | the | wait | actually | sorry )"
+    r"|i (?:think|believe|guess|heard|suspect|reckon|suppose|have heard|was told|am (?:pretty |fairly )?sure)(?: that)?"
+    r"|it (?:seems|appears|looks)(?: like| that)?|(?:seems|looks) like|rumou?r has it(?: that)?|as far as i know"
+    r"|it turns out(?: that)?|turns out) "
+)
+_LEAD_WORDS = g.listed(
+    """by for in of as these right at last just good excuse thank remember note keep do i quick one another stupid a no
+    it seems looks rumor rumour turns"""
+)
+_AFTER_NAME = g.WE + g.WH + g.MY + g.DETERMINER + g.PRONOUN
+
+HEDGE = re.compile(
+    r"(?<!\S)(?:maybe|perhaps|probably|possibly|apparently|supposedly|afaik|iirc|as far as i know|rumou?r has it|not sure"
+    r"|i (?:think|believe|guess|heard|suspect|reckon|suppose|have heard|was told|am (?:pretty|fairly) sure)"
+    r"|it (?:seems|appears|looks)|(?:seems|looks) like) "
+)
+
+# Conditions, suppositions, wishes and jokes.
+UNASSERTING_WORDS = g.listed(
+    """if unless whether suppose supposing imagine assuming assume pretend hypothetically provided wish hope hopefully
+    kidding joking jk when whenever once until sure ensure case long doubt false myth untrue true say says said"""
+)
+UNASSERTED = re.compile(
+    r"(?<!\S)(?:if|unless|whether|supposing|imagine|assuming|assume|pretend|hypothetically|provided that|wish|hope"
+    r"|hopefully|kidding|joking|jk|make sure|ensure|in case|as long as|doubt|(?:false|myth|untrue|not true) that) "
+    r"|^(?:when|whenever|once|until|suppose|say|let us say) "
+)
+
+_THAT = r"(?:that|this|it) (?:is|was) "
+RETRACTION = re.compile(
+    rf"(?:(?:no|nope|nah|sorry|oops|wait|actually|oh|,) )*(?:{_THAT}(?:all |just )?(?:wrong|incorrect|false|untrue|a mistake"
+    r"|not (?:right|true|correct|accurate))|(?:scratch|strike|forget|ignore|disregard|undo|retract) (?:that|what i (?:just )?said)"
+    r"|i take (?:that|it) back|i was wrong|i misspoke|i (?:was (?:just |only )?(?:kidding|joking))) (?:$|[,:-] |i |my )"
+)
+CORRECTION = re.compile(
+    r"(?:(?:oh|well|hm+|,) )*(?:actually |correction |(?:no|nope|nah|sorry|oops|wait) (?:[,-]|i|my|we|our|the|wait|actually) "
+    r"|i meant |you are wrong |wrong $|incorrect $|not (?:quite|true|right) $)"
+)
+CONFIRMATION = re.compile(
+    r"(?:(?:oh|ok|okay|ah|,) )*(?:(?:yes|yeah|yep|yup|yea|right|correct|exactly|indeed|true|confirmed|agreed|absolutely"
+    rf"|precisely|spot on|i agree|you are right|it (?:is|does)|{_THAT}(?:exactly |still )?(?:right|correct|true|it)) (?:, )?)+"
+    r"(?:thanks |thank you )?$"
+)
+
+
+def opening(words: Words) -> int:
+    """How many words come before the sentence proper: greetings, fillers, hedges and whom it addresses."""
+    at, size = 0, len(words)
+    while at < size:
+        word = words[at]
+        follower = words[at + 1] if at + 1 < size else None
+        if word.text in _LEAD_WORDS and (lead := _LEAD.match(spell(words[at : at + 7]))):
+            at += lead[0].count(" ")
+        elif word.text in _FILLERS or word.kind == g.COMMA:
+            at += 1
+        elif follower and _is_addressed(words, at):
+            at += 1
+        else:
+            break
+    return at
+
+
+def _is_addressed(words: Words, at: int) -> bool:
+    word, follower = words[at], words[at + 1]
+    if word.text in ("all", "everyone", "everybody", "there") and at:
+        return follower.kind in g.COMMA + g.WE + g.WH
+    if word.kind not in g.CONTENT or at > 2:
+        return False
+    return follower.text in (":", ",", ">") or (word.name and follower.kind in _AFTER_NAME)

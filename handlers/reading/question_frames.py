@@ -1,0 +1,81 @@
+"""The shapes of a question. Patterns match words that each end in a space; the first frame that matches wins."""
+
+import re
+
+_AUX = r"(?:am|is|are|was|were|do|does|did|has|have|had|can|could|may|might|must|shall|should|will|would)"
+_ANYONE = r"(?:anyone|anybody|any1|someone|somebody|some1|(?:any|some) ?(?:one|body)|you|u|you guys)"
+_BE = r"(?:is|are|was|were)"
+
+# What leads into a question: "does anyone know", "can you tell me".
+WRAPPER = re.compile(
+    rf"(?:(?:(?:do|does|did|would) )?{_ANYONE} (?:here |in here |happen to |by chance )?"
+    r"(?:knows?|remember|recall|have (?:any|an) (?:idea|clue)s?) (?:of |about |on )?"
+    rf"|(?:(?:can|could|would|will) {_ANYONE} (?:please |here |pls )?)?"
+    r"(?:tell me|tell us|explain(?: to me)?|show me|remind me|let me know|find out|look up|help me (?:with|understand)"
+    r"|give(?: me)?|read me|describe|teach me) (?:please )?"
+    r"|(?:i|we) (?:am |was |were |are )?(?:just )?(?:wonder|wondering|(?:want|need|would like) to know|(?:am )?curious"
+    r"|(?:do|can) not (?:know|understand|figure out)(?= why| how to)|trying to (?:figure|find) out) "
+    r"|any (?:idea|clue|thought|tip|suggestion)s? (?:on |as to |about )?|know |wondering )(?:, )?"
+)
+# Where a question starts in the middle of a sentence.
+INNER = re.compile(
+    rf"(?<!\S)(?:(?:how|why|where|what) (?:{_AUX}) (?:not )?(?:i|you|we|one|my) |(?:does )?any(?:one|body|1) (?:here )?knows? "
+    r"|is there (?:a|any) way |any ideas? (?:why|how) |what is the difference )"
+    rf"|(?<=[,:-] )(?:(?:how|why|where|what|which|who|when) (?:{_AUX}|to) |why $)"
+    rf"|(?:(?<=but )|(?<=and )|(?<=so ))(?:how|why|where|what) {_AUX} "
+)
+# The same, where the sentence ends in a question mark.
+INNER_MARKED = re.compile(rf"(?<=[,:-] )(?:{_AUX}|how|why|what|which|where|who) |(?<!\S)(?:why|how) ")
+
+_WORD = r"(?:the (?:word|term|phrase|expression|acronym) )?"
+_FRAMES = (
+    ("comparison", r"(?:.* )?(?:differences?|distinctions?|similarit(?:y|ies)|diff) (?:\S+ ){0,3}?(?:between|b/w|in|of|among) "
+     r"(?P<x>.+? )(?:and|&|vs|versus|or) (?P<y>.+)"),
+    ("comparison", rf"(?:how|what|in what ways?) (?:{_AUX} |makes )?(?P<x>.+? )(?:differs?|different|compares?|stack up) "
+     r"(?:from|to|with|than|against) (?P<y>.+)"),
+    ("comparison", rf"how {_AUX} (?P<x>.+? )and (?P<y>.+? )(?:differ|different|compare|alike|similar) "),
+    ("comparison", r"(?:compare|contrast|differentiate|distinguish) (?:and contrast |between )?(?P<x>.+? )(?:and|with|to|vs|versus|from) (?P<y>.+)"),
+    ("comparison", rf"(?:which|what|who) (?:\S+ ){{0,2}}?{_BE} (?:a |the )?(?:better|worse|best|more \S+|\S+er) "
+     r"(?:[^,:]*[,:-] )?(?P<x>.+? )(?:or|vs) (?P<y>.+)"),
+    ("comparison", rf"(?:what|how|{_BE} there) (?:\S+ ){{0,4}}?(?:differences?|differ) |(?:which|who) (?:\S+ ){{0,2}}?{_BE} (?:better|worse|more) "),
+    ("comparison", rf"(?!why |how |{_AUX} )(?P<x>(?:\S+ ){{1,4}})(?:vs|versus) (?:\. )?(?P<y>.+)"),
+    ("definition", rf"(?:what (?:{_BE} )?)?(?:the |a )?(?:\S+ )?(?:definition|meaning) (?:of|for) {_WORD}(?P<x>.+)"),
+    ("definition", rf"define (?:for me )?{_WORD}(?P<x>.+)"),
+    ("definition", rf"what (?:exactly )?(?:is meant by|do (?:you|they|people) mean by|does it mean to be) {_WORD}(?P<x>.+)"),
+    ("definition", rf"what (?:exactly )?(?:{_AUX} )?{_WORD}(?P<x>.+? )(?:means?|stands? for) (?:$|for |in |to |exactly |please |, )"),
+    ("definition", rf"{_WORD}(?P<x>.+? )means what $"),
+    ("definition", rf"what (?:{_BE} )?{_WORD}(?P<x>.+? )(?:'s )(?:definition|meaning) $"),
+    ("effects", rf"what (?:(?:do|does|did|can|could|will) (?P<x>.+? )(?:cause|lead to|result in|trigger) $"
+     rf"|{_BE} (?:caused by|the (?:effect|result|consequence)s? of) (?P<y>.+))"),
+    ("cause of", rf"what (?:{_AUX} |be |usually )*(?:caus(?:es?|ed|ing)|trigger(?:s|ed|ing)?|leads? to|led to|makes?|made|making|behind"
+     r"|the (?:\S+ ){0,2}?(?:causes?|reasons?) (?:of|for|behind|why|that)) (?P<x>.+)"),
+    ("cause of", rf"what {_BE} (?P<x>.+? )(?:caused by|due to) $"),
+    ("cause", r"(?:why|how come|for what reason) (?:on earth |the \S+ (?=is |do))?(?:is it that )?(?P<x>.*)"),
+    ("procedure", r"how (?:exactly |\S+ly |else |best |the \S+ )?(?:to|(?:do|can|could|should|would|might|may|shall|does|will|did) "
+     r"(?:i|you|u|we|one|someone|people|a person|they)|i(?: can| do)?|we(?: can)?|you(?: can)?) (?:go about )?(?P<x>.*)"),
+    ("procedure", rf"(?:what|which) (?:{_BE}|would be) (?:the|a|some) (?:\S+ ){{0,2}}?(?:ways?|steps|procedure|process|method|command) "
+     r"(?:to|of|for) (?P<x>.+)"),
+    ("procedure", r"(?:is there )?(?:a|any|some|an) (?:\S+ )?way (?:to|i can|of|that i can) (?P<x>.+)"),
+    ("procedure", r"what (?:do|can|should) (?:i|we|you) (?:need to |have to )?(?:do|use) to (?P<x>.+)"),
+    ("remedy", r"what (?:(?:can |will )?(?:fix(?:es)?|solves?|resolves?|cures?)|is the (?:fix|solution|cure|remedy) (?:for|to)"
+     r"|(?:(?:do|can|should) (?:i|we|you)|to) do (?:about|with|if|when|for)) (?P<x>.+)"),
+    ("about", r"what (?:else |all )?(?:do you (?:know|remember)|have (?:i|we) (?:told you|said)|did (?:i|we) (?:say|tell you)"
+     r"|can you (?:tell me|remember)) about (?P<x>.+)|who am (?P<y>i )$"),
+    ("job", r"what (?:do|does) (?P<x>i |my .+? )do (?:for (?:a living|work) )?$|what does (?P<y>.+? )do for (?:a living|work) $"),
+    ("age", r"how old (?:am|is|are) (?P<x>.+)"),
+    ("version", rf"(?:what|which) (?:version of (?P<x>.+? )|(?P<y>\S+ )?version ){_AUX} (?P<z>i |we )"),
+    ("amount", rf"how (?:many|much|long|often|far|big|large|tall|high) (?P<x>.*)"),
+    ("manner", r"how (?P<x>.*)"),
+    ("wh", r"(?:(?:in|on|at|to|for|with|from) )?(?:what|which|who|whom|where|when|whose) "),
+    ("yes or no", rf"{_AUX} "),
+)  # fmt: skip
+FRAMES = tuple((name, re.compile(pattern)) for name, pattern in _FRAMES)
+
+# Sentences that open like a question and are none.
+NOT_ASKING = re.compile(
+    r"what (?:an? |i |you |we |ever )|how (?:about|nice|cool|odd|strange) |why not |do (?:not |it |that |this |an? |the |so )"
+    r"|have (?:an? |fun |to |no |not )|when (?!(?:is|are|was|were|do|does|did|will|can|should|has|have|am) )"
+    r"|which (?:is|means|was|would|will|i|you) |(?:can|could|will|would|should|might|may|must|did|does|is|was|has|had|am) "
+    r"(?:not )?(?:$|be |have |get |do |work |find |see |seem |try |\S+ing )|where (?:i|you|it|the) "
+)
+TAG = re.compile(r"(?:, )?(?:right|correct|no|yes|is not it|is it not) $")

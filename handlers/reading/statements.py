@@ -1,0 +1,174 @@
+"""The claims of a sentence that asks nothing: its clauses, its lists, and what makes it no assertion."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from dripstone.events.turns import SELF, Claim
+from dripstone.handlers import connectives as c
+from dripstone.handlers.lexicon import Lexicon
+from dripstone.handlers.reading import cause_cues
+from dripstone.handlers.reading import grammar_words as g
+from dripstone.handlers.reading import meanings as m
+from dripstone.handlers.reading.causes import causes
+from dripstone.handlers.reading.claims import claims_of, linking, means_of, procedure
+from dripstone.handlers.reading.clauses import Clause, clause, predicate
+from dripstone.handlers.reading.openers import HEDGE, UNASSERTED, UNASSERTING_WORDS, opening
+from dripstone.handlers.reading.phrases import before_preposition, noun_phrase
+from dripstone.handlers.reading.words import Words, part, spell, split
+
+_JOINERS = g.COMMA + g.AND + g.CONJUNCTION + g.SYMBOL
+_TASK = r"(?P<verb>\S+ (?:up |off |down |out |back )?)(?P<thing>.+? )"
+_INSTRUCTIONS = tuple(
+    re.compile(pattern)
+    for pattern in (
+        rf"to {_TASK}(?:, (?:you (?:can |need to |have to )?|just )?|you (?:can |need to |have to )?)(?P<means>[^,]+ )$",
+        rf"(?:you|one) (?:can )?{_TASK}(?:with|using|via|by) (?P<means>[^,]+ )$",
+        rf"the (?:best |only )?way to {_TASK}is (?:to |with |by )?(?P<means>[^,]+ )$",
+        r"the (?P<verb>fix |solution |cure |remedy )(?:for|to) (?P<thing>.+? )is (?:to )?(?P<means>[^,]+ )$",
+    )
+)
+_CALL_ME = re.compile(r"(?:you can )?call me (?P<name>\S+ )$")
+
+
+class Stated:
+    """A clause's claims, with the words that it spans and the clause itself."""
+
+    __slots__ = ("claims", "clause", "end", "start")
+
+    def __init__(self, claims: list[Claim], start: int, end: int, clause: Clause | None = None) -> None:
+        self.claims, self.start, self.end, self.clause = claims, start, end, clause
+
+
+def _instruction(words: Words, spelled: str, lexicon: Lexicon) -> list[Claim]:
+    """How something is done: "To install Java, use apt"."""
+    for pattern in _INSTRUCTIONS:
+        if match := pattern.match(spelled):
+            first, *particles = part(words, match, "verb")
+            verb = "fix" if first.text == "solution" else first.text
+            thing = noun_phrase(before_preposition(part(words, match, "thing"), ("of", "to", "into")), lexicon)
+            means = means_of(part(words, match, "means"), lexicon)
+            if thing and means and not thing.vague and (verb in m.TASK_VERBS or verb in m.FIXING_VERBS):
+                subject, connective = procedure(" ".join([verb, *(word.text for word in particles)]), thing, lexicon)
+                return [linking(subject, connective, means)]
+    if (match := _CALL_ME.match(spelled)) and (words[-1].name or words[-1].capital):
+        return [Claim(SELF, c.NAME, words[-1].text, owner="speaker")]
+    return []
+
+
+def _segments(words: Words) -> Iterator[tuple[str, int, int]]:
+    """Each run of words between commas and conjunctions, with the word that joins it to the run before."""
+    start, joiner = 0, ""
+    for at, word in enumerate(words):
+        if word.kind in _JOINERS:
+            if word.text == "so" and at and words[at - 1].kind == g.BE:
+                continue
+            if word.kind == g.AND and 0 < at < len(words) - 1 and {words[at - 1].text, words[at + 1].text} <= m.COLOURS:
+                continue
+            if at > start:
+                yield joiner, start, at
+            start, joiner = at + 1, word.text
+    if start < len(words):
+        yield joiner, start, len(words)
+
+
+def _asserted(found: Clause | None, lexicon: Lexicon) -> list[Claim]:
+    if found is None or (found.subject.vague and found.subject.term not in lexicon.canonical):
+        return []
+    if found.modal in ("would", "should", "shall", "must", "ought") or (found.modal == "will" and not found.negated):
+        return []
+    if found.subject.term == "person" and not found.ongoing and not found.participle:
+        return []
+    return [claim for claim in claims_of(found, lexicon) if _informative(claim)]
+
+
+def _informative(claim: Claim) -> bool:
+    if claim.subject == SELF and not claim.object:
+        return claim.connective in m.HABITS
+    return claim.subject != claim.object
+
+
+def _continued(previous: Clause, words: Words, lexicon: Lexicon) -> Clause | None:
+    """A further verb or a further object for the clause before."""
+    first = words[0]
+    verbal = first.form in ("s", "past") or (first.form == "base" and previous.subject.term == SELF)
+    if first.kind in g.AUXILIARY + g.NOT or (verbal and len(words) > 1 and (first.verb in m.COMMON_VERBS or not first.noun)):
+        return predicate(previous.subject, words)
+    if first.form == "ing" and previous.ongoing:
+        return replace(previous, verb=first.verb, rest=words[1:], participle="")
+    if not previous.rest or len(words) > 5:
+        return None
+    objects = [at for at, word in enumerate(previous.rest[:2]) if word.kind == g.PREPOSITION]
+    keep = objects[-1] + 1 if objects and first.kind != g.PREPOSITION else 0
+    if any(word.kind == g.PREPOSITION for word in previous.rest[keep:]):
+        return None
+    return replace(previous, rest=[*previous.rest[:keep], *(word for word in words if word.kind != g.ADVERB)])
+
+
+def _clauses(words: Words, lexicon: Lexicon) -> Iterator[Stated]:
+    segments = list(_segments(words))
+    previous: Stated | None = None
+    sound = True  # nothing unread comes before, which could be reporting or doubting this
+    subjects: list[Words] = []
+    opened = 0
+    for index, (joiner, start, end) in enumerate(segments):
+        if joiner in ("or", "nor") and not (previous and previous.clause and previous.clause.negated):
+            return
+        skipped = opening(words[start:end]) if index else 0
+        segment = words[start + skipped : end]
+        if not segment:
+            continue
+        following = segments[index + 1][0] if index + 1 < len(segments) else ""
+        found = clause(segment, lexicon)
+        if found and not (sound or joiner == "but" or segment[0].kind in g.WE + g.MY):
+            continue
+        if found is None and previous and previous.clause and joiner in ("and", "or", "nor", "but", ",", "&"):
+            listing = joiner != "," or any(later[0] in ("and", "or") for later in segments[index + 1 :])
+            single = any(claim.connective in c.SINGLE_VALUED for claim in previous.claims)
+            found = _continued(previous.clause, segment, lexicon) if listing else None
+            if found and found.verb == previous.clause.verb and (single or joiner == "but") and not segment[0].verb:
+                found = None
+            start = previous.start
+        elif found is None and following == "and" and sound and noun_phrase(segment, lexicon):
+            opened = opened if subjects else start
+            subjects.append(segment)
+            continue
+        else:
+            start = opened if subjects else start + skipped * (segment[0].kind != g.WE)
+        claims = _asserted(found, lexicon)
+        if found and following == "or" and not found.negated:
+            return
+        if found and claims:
+            for other in subjects:
+                if subject := noun_phrase(other, lexicon):
+                    claims += _asserted(replace(found, subject=subject), lexicon)
+        subjects = []
+        previous = Stated(claims, start, end, found) if found else None
+        if previous:
+            yield previous
+        sound = bool(claims) or (sound and len(segment) == 1)
+
+
+def statements(words: Words, spelled: str, lexicon: Lexicon) -> list[Stated]:
+    texts = {word.text for word in words}
+    if not UNASSERTING_WORDS.isdisjoint(texts) and UNASSERTED.search(spelled):
+        return []
+    found = []
+    if not cause_cues.CUE_WORDS.isdisjoint(texts) and (claims := causes(words, spelled, lexicon)):
+        found = [Stated(claims, 0, len(words))]
+        if "and" in texts or "but" in texts:
+            found += [stated for stated in _clauses(words, lexicon) if _is_personal(stated, claims)]
+    elif words[0].text in ("to", "you", "one", "the", "call") and (claims := _instruction(words, spelled, lexicon)):
+        found = [Stated(claims, 0, len(words))]
+    else:
+        found = list(_clauses(words, lexicon))
+    if any(stated.claims for stated in found) and HEDGE.search(spelled):
+        for stated in found:
+            stated.claims = [replace(claim, hedged=True) for claim in stated.claims]
+    return found
+
+
+def _is_personal(stated: Stated, causal: list[Claim]) -> bool:
+    """A fact about the speaker that stands beside a cause in one sentence."""
+    return all(claim.subject == SELF for claim in stated.claims) and all(claim.subject != SELF for claim in causal)

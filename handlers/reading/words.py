@@ -1,0 +1,147 @@
+"""Text into sentences and words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+
+from dripstone.handlers.reading import grammar_words as g
+from dripstone.handlers.reading.dictionary import senses
+
+LONGEST_WORD = 200  # characters; a longer one is cut, which bounds the cache
+
+# Quotation marks and emphasis are no tokens. Every repeat is possessive, so a scan never backtracks.
+_TOKEN = re.compile(
+    r"https?://[^\s,)>]++"
+    r"|(?:(?<!\S)[-~/.$€£#@+]{1,3})?\w++(?:(?:[-'’./@+&=\\]|(?<=\d)[:,](?=\d))\w++)*+(?:[+#%]{1,2}+|(?<=s)['’](?= \w))?"
+    r"|[^\w\s\"“”'‘’`*]"
+)
+_SENTENCE_END = re.compile(
+    r"[.?!;\n`](?:(?<=`)``(?s:.*?)(?:```|\Z)|(?<=\.)\.++|(?<=[?!])(?!\w++=)[?!]*+|(?<=;)(?!\S)|(?<=\n)(?<!,\n)"
+    r"|(?<=\.)(?<!\b(?i:dr|mr|ms|st|vs)\.)(?<!\b(?i:mrs|e\.g|i\.e)\.)[\"”')]?(?!\S))"
+)
+
+
+class Word(Struct, frozen=True, gc=False):
+    text: str  # in lower case
+    kind: str  # a class of grammar_words
+    noun: str = ""  # the singular, where it can be a noun or is unknown
+    verb: str = ""  # the lemma, where it can be a verb
+    form: str = ""  # of the verb: "base", "s", "past" (or its participle) or "ing"
+    adjective: str = ""  # the plain degree, where it can be an adjective
+    adverb: bool = False
+    name: bool = False  # no common word of English: a name, a code or a path
+    capital: bool = False
+
+    @property
+    def plural(self) -> bool:
+        return self.noun not in ("", self.text)
+
+    @property
+    def lemma(self) -> str:
+        return self.verb or self.noun or self.text
+
+
+Words = Sequence[Word]
+
+
+def _open_senses(text: str) -> dict[str, str]:
+    found = senses(text)
+    stem = text.removesuffix("s")
+    if stem in g.EXTRA_NOUNS:
+        found.setdefault("noun", stem)
+    for ending in ("", "s", "ed", "d", "ing"):
+        if text.endswith(ending) and text.removesuffix(ending) in g.EXTRA_VERBS:
+            found.setdefault("verb", text.removesuffix(ending))
+    if text in g.INVARIANT:
+        return {"noun": text, "verb": "mean"} if text == "means" else {"noun": text}
+    if text in g.IRREGULAR_NOUNS:
+        found["noun"] = g.IRREGULAR_NOUNS[text]
+    return found
+
+
+def _unknown_singular(text: str) -> str:
+    """Only a compound of known words loses its -s: "webservers" does, "kubernetes" does not."""
+    if text[-1] != "s" or len(text) > 30 or senses(text.title()):
+        return text
+    for cut in range(3, len(text) - 3):
+        noun = _open_senses(text[cut:]).get("noun")
+        if noun and (text[cut - 1] == "-" or (text.isalpha() and _open_senses(text[:cut]))):
+            return text[:cut] + noun
+    return text
+
+
+def _word(text: str, capital: bool = False) -> Word:
+    if kind := g.CLASS_OF.get(text):
+        verb = {g.BE: "be", g.HAVE: "have", g.DO: "do"}.get(kind, "")
+        return Word(text, kind, verb=verb, capital=capital)
+    if text in g.NUMBER_WORDS or text.lstrip("$€£#+-")[:1].isdigit():
+        return Word(text, g.NUMBER, noun=text)
+    if len(text) == 1 and not text.isalnum():
+        return Word(text, g.SYMBOL)
+    found = _open_senses(text)
+    if not found:
+        return Word(text, g.OPEN, noun=_unknown_singular(text), name=True, capital=capital)
+    verb, form = found.get("verb", ""), ""
+    if verb:
+        form = "base" if verb == text else "ing" if text.endswith("ing") else "s" if text[-1] == "s" else "past"
+    return Word(text, g.OPEN, found.get("noun", ""), verb, form, found.get("adj", ""), "adv" in found, False, capital)
+
+
+@lru_cache(maxsize=1 << 16)
+def _words_of(token: str) -> tuple[Word, ...]:
+    text, capital = token.lower().replace("’", "'"), token[0].isupper()
+    if text in g.SPELLED_OUT:
+        return tuple(map(_word, g.SPELLED_OUT[text].split()))
+    if token in ("US", "IT", "WHO") or token == "May":
+        return (Word(text, g.OPEN, noun=text, name=True, capital=True),)
+    if "'" in text:
+        for ending, meaning in g.ENDINGS.items():
+            if text.endswith(ending) and text != ending:
+                return _word(text.removesuffix(ending), capital), _word(meaning)
+        if text.endswith(("'s", "s'")):
+            owner = _word(text.removesuffix("'s").removesuffix("'"), capital)
+            return owner, (Word("'s", g.POSSESSIVE) if owner.kind in g.CONTENT else _word("is"))
+    return (_word(text, capital),)
+
+
+def split(text: str) -> list[Word]:
+    """The words and marks of a text, with contractions spelled out."""
+    return [word for token in _TOKEN.findall(text) for word in _words_of(token[:LONGEST_WORD])]
+
+
+def offsets(text: str) -> list[tuple[int, int]]:
+    """Where each word of `split(text)` stands."""
+    return [token.span() for token in _TOKEN.finditer(text) for _ in _words_of(token[0][:LONGEST_WORD])]
+
+
+def sentences(text: str) -> Iterator[tuple[int, int, str]]:
+    """The start, end and closing mark of each sentence outside code fences."""
+    start = 0
+    for end in _SENTENCE_END.finditer(text):
+        if end.start() > start:
+            yield start, end.start(), "" if end[0][0] == "`" else end[0]
+        start = end.end()
+    if start < len(text):
+        yield start, len(text), ""
+
+
+def spell(words: Words) -> str:
+    """The words with a space after each, which is what phrase patterns match."""
+    return " ".join([word.text for word in words]) + " " if words else ""
+
+
+def part(words: Words, match: re.Match[str], group: str | int = 0) -> Words:
+    """The words that a group matched in `spell(words)`."""
+    start, end = match.span(group)
+    return words[match.string.count(" ", 0, start) : match.string.count(" ", 0, end)] if start >= 0 else ()
+
+
+def after(words: Words, match: re.Match[str]) -> Words:
+    return words[match.string.count(" ", 0, match.end()) :]
+
+
+def lemmas(text: str) -> list[str]:
+    """The lemma of each word, in order."""
+    return [word.lemma for word in split(text) if word.kind not in (g.SYMBOL, g.COMMA, g.POSSESSIVE)]
