@@ -10,106 +10,41 @@ from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.claims import event_of, linking, means_of
 from dripstone.handlers.reading.clauses import clause, is_manner, predicate
-from dripstone.handlers.reading.phrases import (
-    BEFORE_NOUN,
-    Event,
-    as_event,
-    before_preposition,
-    can_head,
-    can_modify,
-    noun_phrase,
-)
+from dripstone.handlers.reading.noun_runs import POINTING, before_aside, nouns_after, nouns_before
+from dripstone.handlers.reading.phrases import BEFORE_NOUN, Event, as_event, before_preposition, noun_phrase
 from dripstone.handlers.reading.words import Word, Words, after, part
 
 LONGEST_END = 6  # words in a cause or an effect
-MOST_ENDS = 4  # in a list of causes or of effects
-_NEAR = ("of", "in", "on", "to")
 _VERB_GROUP = g.AUXILIARY + g.NOT + g.ADVERB
 
 
-def _noun_ending(words: Words, end: int) -> int:
-    """Where the simple noun phrase that ends at `end` starts; `end` itself if there is none."""
-    at = end
-    if at == 0 or words[at - 1].kind not in g.CONTENT or not can_head(words[at - 1]):
-        return end
-    at -= 1
-    while at and (words[at - 1].kind == g.POSSESSIVE or (words[at - 1].kind in g.CONTENT and can_modify(words[at - 1]))):
-        before = words[at - 1]
-        if before.form == "past" and not before.adjective and at > 1 and words[at - 2].kind in g.CONTENT + g.PRONOUN + g.WE:
-            break
-        at -= 1
-    while at and (words[at - 1].kind in BEFORE_NOUN or words[at - 1].text in ("this", "these", "those")):
-        at -= 1
-    return at
-
-
-def _noun_starting(words: Words, start: int) -> int:
-    """Where the simple noun phrase that starts at `start` ends; `start` itself if there is none."""
-    at = start
-    while at < len(words) and (words[at].kind in BEFORE_NOUN + g.ADVERB or words[at].text in _POINTING):
-        at += 1
-    end = start
-    while at < len(words) and words[at].kind in g.CONTENT + g.POSSESSIVE:
-        word = words[at]
-        if end == at and word.form == "past" and not word.noun:
-            break
-        if end == at and word.form == "ing" and at + 1 < len(words) and words[at + 1].kind in BEFORE_NOUN:
-            break
-        at += 1
-        if can_head(word) or (word.form == "base" and end == start):
-            end = at
-        if word.kind != g.POSSESSIVE and not can_modify(word) and not is_manner(word):
-            break
-    return end
-
-
-_POINTING = ("this", "these", "those", "such", "much")
-
-
-def nouns_before(words: Words) -> tuple[list[Words], int]:
-    """The listed noun phrases that end these words, nearest first, and where the last of them starts."""
-    found: list[Words] = []
-    end = start = len(words)
-    while len(found) < MOST_ENDS and (at := _noun_ending(words, end)) < end:
-        while at > 1 and words[at - 1].kind == g.PREPOSITION and (wider := _noun_ending(words, at - 1)) < at - 1:
-            at = wider
-        found.append(words[at:end])
-        start = at
-        if not at or not (words[at - 1].text in ("and", "or") or (words[at - 1].text == "," and len(found) > 1)):
-            break
-        end = at - 1 - (at > 1 and words[at - 2].text == ",")
-    return found, start
-
-
-def nouns_after(words: Words) -> list[Words]:
-    found: list[Words] = []
-    start = 0
-    while len(found) < MOST_ENDS and (at := _noun_starting(words, start)) > start:
-        while at < len(words) and words[at].text in _NEAR and (wider := _noun_starting(words, at + 1)) > at + 1:
-            at = wider
-        follower = words[at] if at < len(words) else None
-        if found and follower and (follower.kind in g.AUXILIARY or follower.form == "past"):
-            break  # the subject of the next clause
-        found.append(words[start:at])
-        if not follower or follower.text not in ("and", "or", ","):
-            break
-        if follower.text == "," and not any(word.text in ("and", "or") for word in words[at : at + 8]):
-            break
-        start = at + 1 + (at + 1 < len(words) and words[at + 1].text in ("and", "or"))
-    return found
-
-
-def end_of(words: Words, lexicon: Lexicon) -> Event | None:
-    """A noun phrase as a cause or an effect, cut at a preposition where it is too long."""
-    words = [word for word in words if word.text not in _POINTING and word.kind != g.ADVERB and not is_manner(word)]
-    phrase = noun_phrase(words, lexicon)
-    while phrase and len(phrase.words) > LONGEST_END:
-        cuts = [at for at, word in enumerate(words) if word.kind == g.PREPOSITION]
-        words = words[: cuts[-1]] if cuts else words[-LONGEST_END:]
-        phrase = noun_phrase(words, lexicon)
-    if not phrase or phrase.determiner == "no" or (phrase.empty and len(phrase.words) == 1):
+def end_of(words: Words, lexicon: Lexicon, keep_last: bool = False) -> Event | None:
+    """A noun phrase as a cause or an effect. Where it is too long it is cut at a preposition, from either end."""
+    words = [w for w in words if w.text not in POINTING and w.kind not in g.ADVERB + g.COMMA and not is_manner(w)]
+    while not (phrase := noun_phrase(words, lexicon)) or len(phrase.words) > LONGEST_END:
+        cuts = [at for at, word in enumerate(words) if at and word.kind == g.PREPOSITION]
+        if cuts:
+            words = words[cuts[0] + 1 :] if keep_last else words[: cuts[-1] - (words[cuts[-1] - 1].form == "past")]
+        elif len(words) > LONGEST_END:
+            words = words[-LONGEST_END:]
+        else:
+            return None
+    if phrase.determiner == "no" or (phrase.empty and len(phrase.words) == 1):
         return None
     return as_event(phrase, lexicon)
+
+
+def _can_be_effect(noun: Words, cue: cues.Cue) -> bool:
+    if cue.effect_is == "anything":
+        return True
+    heads = [
+        word.noun or word.text
+        for word, follower in zip(noun, [*noun[1:], None], strict=True)
+        if follower is None or follower.kind == g.PREPOSITION
+    ]
+    if cue.effect_is == "abstract":
+        return any(head in cues.ABSTRACTIONS or head.endswith(cues.ABSTRACT_ENDINGS) for head in heads)
+    return not (cues.MISHAPS if cue.effect_is == "mishap" else cues.PHENOMENA).isdisjoint(heads)
 
 
 def _clause_end(words: Words, lexicon: Lexicon) -> Event | None:
@@ -158,56 +93,69 @@ def effect_after(words: Words, lexicon: Lexicon, bare: bool = False) -> Event | 
     return None
 
 
-def _ends_after(words: Words, shape: str, lexicon: Lexicon) -> list[Event | None]:
-    if shape == "clause":
+def _ends_after(words: Words, cue: cues.Cue, lexicon: Lexicon) -> list[Event | None]:
+    if cue.right == "clause":
         return [_clause_end(_first_clause(words), lexicon)]
-    if shape == "bare":
+    if cue.right == "bare":
         return [effect_after(words, lexicon, bare=True)]
-    if shape == "effect" and (effect := effect_after(words, lexicon)):
+    if cue.right == "effect" and (effect := effect_after(words, lexicon)):
         return [effect]
-    if len(words) > 2 and words[0].form == "ing" and words[1].kind in BEFORE_NOUN:
-        return [means_of(before_preposition(_first_clause(words)), lexicon)]
-    return [end_of(noun, lexicon) for noun in nouns_after(words)]
+    if len(words) > 2 and words[0].form == "ing" and words[1].kind in BEFORE_NOUN + g.ADVERB:
+        action = [word for word in before_preposition(_first_clause(words)) if word.kind != g.ADVERB]
+        return [means_of(action, lexicon) if cue.effect_first or cue.effect_is == "anything" else None]
+    return [end_of(noun, lexicon) for noun in nouns_after(words) if cue.effect_first or _can_be_effect(noun, cue)]
 
 
-def _before_cue(words: Words) -> tuple[Words, Words]:
-    """Splits off the auxiliaries and adverbs before a cue, and any "which"."""
+def _before_cue(words: Words) -> tuple[Words, Words, bool]:
+    """Splits off the auxiliaries and adverbs before a cue, and says whether a "which" came before those."""
     at = len(words)
     while at and (words[at - 1].kind in _VERB_GROUP or is_manner(words[at - 1]) or words[at - 1].text in cues.ASIDES):
         at -= 1
     group = words[at:]
-    if at > 1 and words[at - 1].text in ("that", "which", "who") and words[at - 2].kind in g.CONTENT + g.COMMA:
-        at -= 1
-    while at and words[at - 1].kind == g.COMMA:
-        at -= 1
-    return words[:at], group
+    if at > 2 and (words[at - 2].text, words[at - 1].text) == ("in", "turn"):
+        at -= 2
+    relative = at > 1 and words[at - 1].text in ("that", "which", "who") and words[at - 2].kind in g.CONTENT + g.COMMA
+    return words[: at - relative], group, relative
+
+
+def _nouns_before_cue(left: Words, is_subject: bool) -> tuple[list[Words], int]:
+    """A subject is the whole phrase before its verb; a qualifier belongs to the noun just before it."""
+    if is_subject:
+        return nouns_before(before_aside(left), subject=True)
+    left = left[:-1] if left and left[-1].text == "," else left
+    nouns, start = nouns_before(before_aside(left) if left and left[-1].text == ")" else left)
+    if nouns and start > 1 and left[start - 1].kind == g.BE and left[start].text in ("a", "an"):
+        nouns += nouns_before(before_aside(left[: start - 1]), subject=True)[0]  # "X is a fault that causes Y"
+    return nouns, start
 
 
 def _read_cue(words: Words, match: re.Match[str], cue: cues.Cue, lexicon: Lexicon) -> list[Claim]:
-    right = after(words, match)
-    head = words[: len(words) - len(right) - len(part(words, match))]
-    left, group = _before_cue(head)
-    said = {word.text for word in (*group, *part(words, match))}
-    if said & {"would", "should", "will"} or not right:
+    right, named = after(words, match), part(words, match)
+    head = words[: len(words) - len(right) - len(named)]
+    left, group, relative = _before_cue(head)
+    said = {word.text for word in (*group, *named)}
+    if said & {"would", "should", "will"} or not right or not head:
         return []
-    nouns, start = nouns_before(left)
-    if cue.left == "clause" or (cue.left == "either" and not any(word.kind == g.BE for word in group)):
+    finite = any(word.kind in g.AUXILIARY for word in (*group, *named))
+    finite |= named[0].form in ("base", "s") or (named[0].form == "past" and named[-1].text != "by")
+    is_subject = finite and not relative
+    nouns, start = _nouns_before_cue(left, is_subject)
+    if cue.left == "clause" or (cue.left == "either" and not finite):
         befores = [_clause_end(_last_clause(head), lexicon)]
         group = ()
-        if cue.left == "either" and not befores[0] and not start:
-            befores = [end_of(noun, lexicon) for noun in nouns]
-    elif cue.left == "harm":
-        befores = [end_of(noun, lexicon) for noun in nouns if any(word.noun in cues.HARMS for word in noun)]
+        if cue.left == "either" and not befores[0] and (not start or (left and left[-1].noun in cues.ABSTRACTIONS)):
+            befores = [end_of(noun, lexicon, keep_last=True) for noun in nouns]
+    elif cue.needs_verb and not group and not _agrees(left, named[0], right):
+        return []
     else:
-        befores = [end_of(noun, lexicon) for noun in nouns]
-        if cue.needs_verb and not group and not _agrees(left, part(words, match)[0], right):
-            return []
+        fitting = (noun for noun in nouns if not cue.effect_first or _can_be_effect(noun, cue))
+        befores = [end_of(noun, lexicon, keep_last=not is_subject) for noun in fitting]
     if not any(befores) or any(word.kind == g.NOT for word in left[max(0, start - 4) : start]):
         return []
-    negated = any(word.kind == g.NOT for word in (*group, *part(words, match))) or "longer" in said
+    negated = any(word.kind == g.NOT for word in (*group, *named)) or "longer" in said
     hedged = bool(said & (m.HEDGES | cues.DOUBTS))
     claims = []
-    for later in _ends_after(right, cue.right, lexicon):
+    for later in _ends_after(right, cue, lexicon):
         for earlier in befores:
             if earlier and later and earlier != later:
                 effect, cause = (earlier, later) if cue.effect_first else (later, earlier)

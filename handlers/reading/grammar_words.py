@@ -83,6 +83,7 @@ SPELLED_OUT = {
             "how to": "howto",
             "what": "wat wut",
             "the": "teh",
+            "a lot": "alot",
             "favourite": "favorite fave fav",
             "colour": "color",
             "neighbour": "neighbor",
@@ -101,12 +102,27 @@ INVARIANT = listed(
 )
 IRREGULAR_NOUNS = {"people": "person", "leaves": "leaf", "children": "child"}
 
+# The part of speech that an ending shows, and what stands for the ending in the lemma.
+DERIVED_ENDINGS = {
+    **{
+        ending + plural: ("noun", ending)
+        for ending in ("tion", "sion", "ment", "ism", "ician", "ologist", "izer", "ator")
+        for plural in ("", "s")
+    },
+    **{"ities": ("noun", "ity"), "ncies": ("noun", "ncy"), "ness": ("noun", "ness")},
+    **{ending: ("adj", ending) for ending in ("able", "ible", "ical", "less", "ious", "ative")},
+    **{ending: ("adv", ending) for ending in ("ally", "ily", "ngly", "edly", "ntly", "usly", "vely", "ssly", "ully")},
+    "ing": ("verb", "ing"),
+}
+
 # Words of computing that the dictionary lacks, or lacks in this part of speech.
 EXTRA_NOUNS = listed(
     """app config repo distro codec plugin addon admin dev doc api url gpu cpu ssd vm db cert env param lib deb rpm iso
     pdf login logout backup timeout setup reboot restart install deploy upgrade update download upload build commit
-    merge sync hang mount rollback rollout retry blog wiki podcast emoji passphrase username hostname webhook"""
+    merge sync hang mount rollback rollout retry blog wiki podcast emoji passphrase username hostname webhook log bar
+    top template reset refresh reload restore edit tab spec typo processor installer website dependency cd dvd pc"""
 )
+EXTRA_ADJECTIVES = listed("offline online bootable buggy laggy insecure unresponsive unreachable incompatible vegan")
 EXTRA_VERBS = listed(
     """reboot uninstall reinstall unmount remount login logout backup setup sync resync upload download debug ping
     config reconfigure redeploy unzip untar google text email cache stream host timeout shutdown rollback overclock"""

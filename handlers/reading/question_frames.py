@@ -21,7 +21,7 @@ WRAPPER = re.compile(
 INNER = re.compile(
     rf"(?<!\S)(?:(?:how|why|where|what) (?:{_AUX}) (?:not )?(?:i|you|we|one|my) |(?:does )?any(?:one|body|1) (?:here )?knows? "
     r"|is there (?:a|any) way |any ideas? (?:why|how) |what is the difference )"
-    rf"|(?<=[,:-] )(?:(?:how|why|where|what|which|who|when) (?:{_AUX}|to) |why $)"
+    rf"|(?<=[,:-] )(?:(?:how|why|where|what) (?:{_AUX}|to) |why $)"
     rf"|(?:(?<=but )|(?<=and )|(?<=so ))(?:how|why|where|what) {_AUX} "
 )
 # The same, where the sentence ends in a question mark.

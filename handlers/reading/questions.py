@@ -10,9 +10,10 @@ from dripstone.handlers import connectives as c
 from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
-from dripstone.handlers.reading.causes import causes, effect_after, end_of, nouns_after
+from dripstone.handlers.reading.causes import causes, effect_after, end_of
 from dripstone.handlers.reading.claims import claims_of, event_of, procedure
 from dripstone.handlers.reading.clauses import IS, Clause, clause, predicate, subject_phrase, verb_position
+from dripstone.handlers.reading.noun_runs import nouns_after
 from dripstone.handlers.reading.phrases import (
     ASKED,
     ASKED_TIME,

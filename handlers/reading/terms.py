@@ -33,7 +33,14 @@ def _singulars(words: Words, keep_names: bool = False) -> list[str]:
 
 def _pack_term(words: Words, lexicon: Lexicon) -> str | None:
     canonical = lexicon.canonical
-    return canonical.get(" ".join([word.text for word in words])) or canonical.get(" ".join(_singulars(words)))
+    written = " ".join([word.text for word in words])
+    found = canonical.get(written) or canonical.get(" ".join(_singulars(words)))
+    return found or (canonical.get(written[:-1]) if words and _may_be_plural(words[-1]) else None)
+
+
+def _may_be_plural(word: Word) -> bool:
+    """The dictionary cannot tell for a word that it lacks, but a pack that has the singular can."""
+    return word.name and len(word.text) > 3 and word.text[-1] == "s"
 
 
 def _longest_matches(words: Words, lexicon: Lexicon) -> Iterator[tuple[int, int, str | None]]:
@@ -56,9 +63,8 @@ def pack_term(words: Words, lexicon: Lexicon) -> str | None:
 def term(words: Words, lexicon: Lexicon) -> str:
     """The term for a noun phrase. A capital marks a name, which keeps its ending."""
     if len(words) == 1:
-        word, canonical = words[0], lexicon.canonical
-        singular = word.text if word.capital else word.noun or word.text
-        return canonical.get(word.text) or canonical.get(word.noun) or singular
+        word = words[0]
+        return _pack_term(words, lexicon) or (word.text if word.capital else word.noun or word.text)
     words = _spelled(words)
     plain = _singulars(words, keep_names=True)
     whole = " ".join([name or " ".join(plain[start:end]) for start, end, name in _longest_matches(words, lexicon)])

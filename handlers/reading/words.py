@@ -6,9 +6,10 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from dripstone.data.english import senses
 from dripstone.handlers.reading import grammar_words as g
-from dripstone.handlers.reading.dictionary import senses
 
+SHORTEST_DERIVED = 8  # letters; the ending of a shorter word, such as "Italy" or "Beijing", says nothing
 LONGEST_WORD = 200  # characters; a longer one is cut, which bounds the cache
 
 # Quotation marks and emphasis are no tokens. Every repeat is possessive, so a scan never backtracks.
@@ -19,7 +20,7 @@ _TOKEN = re.compile(
 )
 _SENTENCE_END = re.compile(
     r"[.?!;\n`](?:(?<=`)``(?s:.*?)(?:```|\Z)|(?<=\.)\.++|(?<=[?!])(?!\w++=)[?!]*+|(?<=;)(?!\S)|(?<=\n)(?<!,\n)"
-    r"|(?<=\.)(?<!\b(?i:dr|mr|ms|st|vs)\.)(?<!\b(?i:mrs|e\.g|i\.e)\.)[\"”')]?(?!\S))"
+    r"|(?<=\.)(?<!\b(?i:dr|mr|ms|st|vs)\.)(?<!\b(?i:mrs|\w\.[a-z])\.)[\"”')]?(?!\S))"
 )
 
 
@@ -54,6 +55,8 @@ def _open_senses(text: str) -> dict[str, str]:
     for ending in ("", "s", "ed", "d", "ing"):
         if text.endswith(ending) and text.removesuffix(ending) in g.EXTRA_VERBS:
             found.setdefault("verb", text.removesuffix(ending))
+    if text in g.EXTRA_ADJECTIVES:
+        found.setdefault("adj", text)
     if text in g.INVARIANT:
         return {"noun": text, "verb": "mean"} if text == "means" else {"noun": text}
     if text in g.IRREGULAR_NOUNS:
@@ -72,6 +75,15 @@ def _unknown_singular(text: str) -> str:
     return text
 
 
+def _by_ending(text: str) -> dict[str, str]:
+    """The senses of a word that the dictionary lacks, where its ending gives them away."""
+    if len(text) >= SHORTEST_DERIVED and text.replace("-", "").isalpha():
+        for ending, (sense, lemma_ending) in g.DERIVED_ENDINGS.items():
+            if text.endswith(ending):
+                return {sense: text.removesuffix(ending) + lemma_ending}
+    return {}
+
+
 def _word(text: str, capital: bool = False) -> Word:
     if kind := g.CLASS_OF.get(text):
         verb = {g.BE: "be", g.HAVE: "have", g.DO: "do"}.get(kind, "")
@@ -80,12 +92,13 @@ def _word(text: str, capital: bool = False) -> Word:
         return Word(text, g.NUMBER, noun=text)
     if len(text) == 1 and not text.isalnum():
         return Word(text, g.SYMBOL)
-    found = _open_senses(text)
+    found = _open_senses(text) or _by_ending(text)
     if not found:
         return Word(text, g.OPEN, noun=_unknown_singular(text), name=True, capital=capital)
     verb, form = found.get("verb", ""), ""
     if verb:
-        form = "base" if verb == text else "ing" if text.endswith("ing") else "s" if text[-1] == "s" else "past"
+        ongoing = text.endswith("ing") and (verb != text or len(text) >= SHORTEST_DERIVED)
+        form = "ing" if ongoing else "base" if verb == text else "s" if text[-1] == "s" else "past"
     return Word(text, g.OPEN, found.get("noun", ""), verb, form, found.get("adj", ""), "adv" in found, False, capital)
 
 

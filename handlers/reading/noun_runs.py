@@ -1,0 +1,121 @@
+"""Where a noun phrase starts and ends inside a sentence that is not otherwise parsed."""
+
+from dripstone.handlers.reading import grammar_words as g
+from dripstone.handlers.reading.clauses import is_manner
+from dripstone.handlers.reading.phrases import BEFORE_NOUN, can_head, can_modify
+from dripstone.handlers.reading.words import Words
+
+MOST_LISTED = 4
+POINTING = ("this", "these", "those", "such", "much")
+_NEAR = ("of", "in", "on", "to")
+_OPENS_CLAUSE = ("after", "before", "since", "until", "as")
+_LISTING = ("and", "or", ",")
+
+
+def _noun_ending(words: Words, end: int) -> int:
+    """Where the simple noun phrase that ends at `end` starts; `end` itself if there is none."""
+    if end == 0 or words[end - 1].kind not in g.CONTENT:
+        return end
+    head, at = words[end - 1], end - 1
+    if not can_head(head) and not (at and head.form in ("base", "s") and words[at - 1].kind in BEFORE_NOUN):
+        return end
+    while at and (words[at - 1].kind == g.POSSESSIVE or (words[at - 1].kind in g.CONTENT and can_modify(words[at - 1]))):
+        before = words[at - 1]
+        after_noun = at > 1 and words[at - 2].kind in g.CONTENT + g.PRONOUN + g.WE and not is_manner(words[at - 2])
+        if before.form == "past" and not before.adjective and after_noun:
+            break
+        at -= 1
+    start = at
+    while at and (is_manner(words[at - 1]) or words[at - 1].kind in BEFORE_NOUN or words[at - 1].text in POINTING):
+        at -= 1
+        start = start if is_manner(words[at]) else at
+    return start
+
+
+def _noun_starting(words: Words, start: int) -> int:
+    """Where the simple noun phrase that starts at `start` ends; `start` itself if there is none."""
+    at = end = start
+    while at < len(words) and (words[at].kind in BEFORE_NOUN + g.ADVERB or words[at].text in POINTING):
+        at += 1
+    while at < len(words):
+        word, follower = words[at], words[at + 1] if at + 1 < len(words) else None
+        if word.kind not in g.CONTENT + g.POSSESSIVE:
+            between_qualities = word.text in _LISTING and at > start and words[at - 1].adjective and end < at
+            if not (between_qualities and follower and follower.kind == g.OPEN):
+                break
+        elif start < end == at and (word.form == "past" or is_manner(word)) and not word.noun:
+            break
+        elif start < end == at and word.form in ("ing", "s") and follower and follower.kind in BEFORE_NOUN:
+            break
+        elif can_head(word) or (word.form in ("base", "s") and end == start):
+            end = at + 1
+        at += 1
+        if word.kind in g.CONTENT and not can_modify(word) and not is_manner(word):
+            break
+    return end
+
+
+def _widened(words: Words, at: int, over_participles: bool) -> int:
+    """From the start of a noun phrase back to that of the phrase that it qualifies."""
+    while at > 1 and words[at - 1].kind == g.PREPOSITION and words[at - 1].text not in _OPENS_CLAUSE:
+        end = at - 1
+        if over_participles and words[end - 1].form == "past" and not can_head(words[end - 1]):
+            end -= 1
+            while end and (words[end - 1].kind == g.ADVERB or is_manner(words[end - 1])):
+                end -= 1
+        if (wider := _noun_ending(words, end)) == end:
+            break
+        at = wider
+    return at
+
+
+def nouns_before(words: Words, subject: bool = False) -> tuple[list[Words], int]:
+    """The listed noun phrases that end these words, nearest first, and where the last of them starts.
+
+    A `subject` runs up to its verb, so a participle inside it qualifies a noun: "the logs kept on disk".
+    """
+    found: list[Words] = []
+    end = start = len(words)
+    while len(found) < MOST_LISTED and (at := _noun_ending(words, end)) < end:
+        start = _widened(words, at, subject)
+        found.append(words[start:end])
+        joiner = words[start - 1].text if start else ""
+        if joiner not in _LISTING or (joiner == "," and len(found) == 1):
+            break
+        end = start - 1 - (start > 1 and words[start - 2].text == ",")
+    return found, start
+
+
+def nouns_after(words: Words) -> list[Words]:
+    """The listed noun phrases that start these words."""
+    found: list[Words] = []
+    start = 0
+    while len(found) < MOST_LISTED and (at := _noun_starting(words, start)) > start:
+        while at < len(words) and words[at].text in _NEAR and (wider := _noun_starting(words, at + 1)) > at + 1:
+            if words[at].text == "to" and words[at + 1].form == "base" and wider == at + 2:
+                break
+            at = wider
+        follower = words[at] if at < len(words) else None
+        if found and follower and (follower.kind in g.AUXILIARY or follower.form == "past"):
+            break  # the subject of the next clause
+        found.append(words[start:at])
+        if not follower or follower.text not in _LISTING:
+            break
+        if follower.text == "," and not any(word.text in ("and", "or") for word in words[at : at + 8]):
+            break
+        start = at + 1 + (at + 1 < len(words) and words[at + 1].text in ("and", "or"))
+        start += start < len(words) and words[start].text == "by"
+    return found
+
+
+def before_aside(words: Words) -> Words:
+    """Without an aside at the end: "the cache, which is new," and "the cache (Redis)" give "the cache"."""
+    closing = words[-1].text if words else ""
+    if closing not in (",", ")", "-", "–", "—"):
+        return words
+    marks = [at for at, word in enumerate(words[:-1]) if word.text == ("(" if closing == ")" else closing)]
+    for at in reversed(marks):
+        found, start = nouns_before(words[:at], subject=True)
+        if found and (closing == ")" or start == 0 or words[start - 1].kind in g.CONJUNCTION or at == marks[0]):
+            return words[:at]
+    return words[:-1]
