@@ -30,7 +30,9 @@ CUES = (
         rf"|brought (?:on|about)|set off|given off) {_BY}",
         True,
     ),
-    Cue(rf"(?:generated|produced|created|driven|fuell?ed|radiated|made|left|started) {_BY}", True, effect_is="abstract"),
+    Cue(
+        rf"(?:generated|produced|created|driven|fuell?ed|radiated|made|left|started) {_BY}", True, effect_is="abstract"
+    ),
     Cue(rf"(?:result(?:s|ed|ing)?|stem(?:s|med|ming)?|aris(?:es?|ing|en)|arose|ensu(?:es?|ed|ing)) {_FROM}", True),
     Cue(rf"{_BE}{_RANK}(?:result|consequence|effect|symptom|by-?product|outcome)s? of ", True),
     Cue(r"(?:attributed|attributable|traced(?: back)?) to |blamed on ", True, effect_is="abstract"),

@@ -47,9 +47,12 @@ def _can_be_effect(noun: Words, cue: cues.Cue) -> bool:
     return not (cues.MISHAPS if cue.effect_is == "mishap" else cues.PHENOMENA).isdisjoint(heads)
 
 
-def _clause_end(words: Words, lexicon: Lexicon) -> Event | None:
-    """A whole clause as a cause or an effect."""
+def _clause_end(words: Words, lexicon: Lexicon, certain: bool = False) -> Event | None:
+    """A whole clause as a cause or an effect. Where it is `certain` to be one, "the gate jams" ends in a verb."""
     found = clause(words, lexicon)
+    if not found and certain and len(words) > 2 and words[-1].form in ("s", "past") and words[0].kind in BEFORE_NOUN:
+        subject = noun_phrase(words[:-1], lexicon)
+        found = predicate(subject, words[-1:]) if subject else None
     if not found or found.subject.vague or found.verb in m.UNASSERTING_VERBS or found.modal in ("would", "should"):
         return None
     if any(word.kind in g.PRONOUN + g.AUXILIARY + g.WH for word in found.rest):
@@ -95,7 +98,7 @@ def effect_after(words: Words, lexicon: Lexicon, bare: bool = False) -> Event | 
 
 def _ends_after(words: Words, cue: cues.Cue, lexicon: Lexicon) -> list[Event | None]:
     if cue.right == "clause":
-        return [_clause_end(_first_clause(words), lexicon)]
+        return [_clause_end(_first_clause(words), lexicon, certain=True)]
     if cue.right == "bare":
         return [effect_after(words, lexicon, bare=True)]
     if cue.right == "effect" and (effect := effect_after(words, lexicon)):
@@ -141,7 +144,7 @@ def _read_cue(words: Words, match: re.Match[str], cue: cues.Cue, lexicon: Lexico
     is_subject = finite and not relative
     nouns, start = _nouns_before_cue(left, is_subject)
     if cue.left == "clause" or (cue.left == "either" and not finite):
-        befores = [_clause_end(_last_clause(head), lexicon)]
+        befores = [_clause_end(_last_clause(head), lexicon, certain=named[0].text == "because")]
         group = ()
         if cue.left == "either" and not befores[0] and (not start or (left and left[-1].noun in cues.ABSTRACTIONS)):
             befores = [end_of(noun, lexicon, keep_last=True) for noun in nouns]

@@ -199,7 +199,9 @@ def _placed(clause: Clause, lexicon: Lexicon) -> list[Claim]:
     rest, personal = clause.rest, clause.subject.term == SELF
     link = rest[0].text
     if len(rest) == 1:
-        return [_claim(clause, "was" if clause.past else c.IS, link)] if link in m.STATE_PARTICLES and not personal else []
+        return (
+            [_claim(clause, "was" if clause.past else c.IS, link)] if link in m.STATE_PARTICLES and not personal else []
+        )
     if clause.past:
         return []
     if link == "from":
@@ -282,7 +284,9 @@ def _active(clause: Clause, lexicon: Lexicon) -> list[Claim]:
         thing = _object(clause, part(rest, named, "thing"), lexicon)
         if not thing or clause.negated or clause.subject.term != SELF:
             return []
-        name = _valued(replace(clause, subject=replace(thing, owner=clause.subject.owner)), c.NAME, part(rest, named, "name"))
+        name = _valued(
+            replace(clause, subject=replace(thing, owner=clause.subject.owner)), c.NAME, part(rest, named, "name")
+        )
         return _with_object(clause, thing, lexicon) + name
     if verb == "work" and len(job := before_preposition(rest)) < len(rest) and rest[0].text in ("as", "at", "for"):
         if not clause.negated:

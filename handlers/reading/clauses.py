@@ -155,7 +155,9 @@ def verb_position(words: Words, inverted: bool = False) -> int:
     best, most = 0, 0
     for at in range(1, min(len(words), LONGEST_PHRASE)):
         word = words[at]
-        if word.kind in _BEFORE_VERB or (word.kind == g.NO and words[-1] is not word and words[at + 1].text == "longer"):
+        if word.kind in _BEFORE_VERB or (
+            word.kind == g.NO and words[-1] is not word and words[at + 1].text == "longer"
+        ):
             if word.text == "very":
                 continue
             return best if most > 2 and word.kind not in g.AUXILIARY else at
@@ -175,7 +177,10 @@ def subject_phrase(words: Words, lexicon: Lexicon) -> Phrase | None:
     if first.capital and not first.name and len(words) == 1:
         words = [replace(first, capital=False)]  # the capital of a sentence marks no name
     if first.text in _ANYONE or (len(words) == 2 and first.text == "no" and words[1].text == "one"):
-        words = [*split("a person" if first.text.startswith("some") else "no person"), *words[1 + (first.text == "no") :]]
+        words = [
+            *split("a person" if first.text.startswith("some") else "no person"),
+            *words[1 + (first.text == "no") :],
+        ]
     return noun_phrase(words, lexicon)
 
 

@@ -19,7 +19,9 @@ def _noun_ending(words: Words, end: int) -> int:
     head, at = words[end - 1], end - 1
     if not can_head(head) and not (at and head.form in ("base", "s") and words[at - 1].kind in BEFORE_NOUN):
         return end
-    while at and (words[at - 1].kind == g.POSSESSIVE or (words[at - 1].kind in g.CONTENT and can_modify(words[at - 1]))):
+    while at and (
+        words[at - 1].kind == g.POSSESSIVE or (words[at - 1].kind in g.CONTENT and can_modify(words[at - 1]))
+    ):
         before = words[at - 1]
         after_noun = at > 1 and words[at - 2].kind in g.CONTENT + g.PRONOUN + g.WE and not is_manner(words[at - 2])
         if before.form == "past" and not before.adjective and after_noun:

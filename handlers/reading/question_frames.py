@@ -58,7 +58,7 @@ _FRAMES = (
     ("procedure", r"(?:is there )?(?:a|any|some|an) (?:\S+ )?way (?:to|i can|of|that i can) (?P<x>.+)"),
     ("procedure", r"what (?:do|can|should) (?:i|we|you) (?:need to |have to )?(?:do|use) to (?P<x>.+)"),
     ("remedy", r"what (?:(?:can |will )?(?:fix(?:es)?|solves?|resolves?|cures?)|is the (?:fix|solution|cure|remedy) (?:for|to)"
-     r"|(?:(?:do|can|should) (?:i|we|you)|to) do (?:about|with|if|when|for)) (?P<x>.+)"),
+     r"|(?:(?:do|can|should) (?:i|we|you)|to) do (?:about|with|if|when|for(?! a living| work))) (?P<x>.+)"),
     ("about", r"what (?:else |all )?(?:do you (?:know|remember)|have (?:i|we) (?:told you|said)|did (?:i|we) (?:say|tell you)"
      r"|can you (?:tell me|remember)) about (?P<x>.+)|who am (?P<y>i )$"),
     ("job", r"what (?:do|does) (?P<x>i |my .+? )do (?:for (?:a living|work) )?$|what does (?P<y>.+? )do for (?:a living|work) $"),

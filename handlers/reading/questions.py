@@ -194,7 +194,8 @@ def _procedure(x: Words, _: Words, lexicon: Lexicon) -> Asked:
 
 
 def _remedy(x: Words, _: Words, lexicon: Lexicon) -> Asked:
-    return Intent.PROCEDURE, _about(_happening(x, lexicon) or _trouble(x, lexicon), c.FIXED_BY)
+    happening = None if pack_term(x, lexicon) else _happening(x, lexicon)
+    return Intent.PROCEDURE, _about(happening or _trouble(x, lexicon), c.FIXED_BY)
 
 
 def _manner(x: Words, _: Words, lexicon: Lexicon) -> Asked:
@@ -230,7 +231,8 @@ def _what_is(body: Words, lexicon: Lexicon) -> Asked | None:
         return _definition(body, (), lexicon) if len(body) == 1 else None
     possessed = any(word.kind == g.POSSESSIVE for word in thing.words) and thing.term not in lexicon.canonical
     particular = thing.determiner == "the" and (thing.head in m.ATTRIBUTES or thing.term not in lexicon.canonical)
-    if thing.owner or possessed or particular or (len(body) > 1 and body[-1].form in ("ing", "past") and not body[-1].noun):
+    verbal = len(body) > 1 and body[-1].form in ("ing", "past") and not body[-1].noun
+    if thing.owner or possessed or particular or (verbal and thing.term not in lexicon.canonical):
         return None
     return _definition(body, (), lexicon)
 
@@ -240,7 +242,9 @@ def _wh(words: Words, lexicon: Lexicon) -> Asked:
     asking, *body = _core(words[len(fronted) :])
     body = [word for word in body if word.text not in ("exactly", "again", "else", "please")]
     at = next((at for at, word in enumerate(body[:5]) if word.kind in g.AUXILIARY + g.WE + g.MY), 0)
-    sort = body[:at] if asking.text in ("what", "which") and all(word.form != "s" for word in body[:at]) else ()
+    indirect = bool(body) and (body[0].kind in BEFORE_NOUN or (body[-1].kind == g.BE and at == len(body) - 1))
+    named = asking.text in ("what", "which") and not indirect and all(word.form != "s" for word in body[:at])
+    sort = body[:at] if named else ()  # "which *shell* do I use"
     body = body[len(sort) :]
     if not body:
         return Intent.RECALL, _UNREAD

@@ -116,7 +116,9 @@ class _Turn:
         intent, found = asked
         if found.subject or self.last_clause is None or self.last_clause.subject.vague:
             return asked
-        if intent is Intent.CAUSE and spelled.endswith(("why ", "why is that ", "why is this ", "how come ", "why not ")):
+        if intent is Intent.CAUSE and spelled.endswith(
+            ("why ", "why is that ", "why is this ", "how come ", "why not ")
+        ):
             connective = c.CAUSED_BY
         elif intent is Intent.PROCEDURE and spelled.endswith(_FIX_IT):
             connective = c.FIXED_BY

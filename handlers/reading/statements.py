@@ -93,7 +93,9 @@ def _continued(previous: Clause, words: Words, lexicon: Lexicon) -> Clause | Non
     """A further verb or a further object for the clause before."""
     first = words[0]
     verbal = first.form in ("s", "past") or (first.form == "base" and previous.subject.term == SELF)
-    if first.kind in g.AUXILIARY + g.NOT or (verbal and len(words) > 1 and (first.verb in m.COMMON_VERBS or not first.noun)):
+    if first.kind in g.AUXILIARY + g.NOT or (
+        verbal and len(words) > 1 and (first.verb in m.COMMON_VERBS or not first.noun)
+    ):
         return predicate(previous.subject, words)
     if first.form == "ing" and previous.ongoing:
         return replace(previous, verb=first.verb, rest=words[1:], participle="")

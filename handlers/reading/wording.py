@@ -21,7 +21,9 @@ _PARTICIPLES = {
     **{"build": "built", "make": "made", "do": "done", "find": "found", "get": "got", "write": "written"},
     **{"send": "sent", "pay": "paid", "buy": "bought", "take": "taken", "keep": "kept", "hide": "hidden"},
 }
-_DOUBLING = g.listed("stop drop log ship plan tag map zip unzip pin ban scan swap submit commit debug run set reset get")
+_DOUBLING = g.listed(
+    "stop drop log ship plan tag map zip unzip pin ban scan swap submit commit debug run set reset get"
+)
 _COPULAR = {c.EQUALS: "", c.IS: "", c.NAME: "called", c.AGE: "aged"}
 _VERBS = {c.LIVES_IN: "live in", c.DIFFERS_FROM: "differ from", c.MEANS: "mean"}
 
@@ -36,7 +38,9 @@ def _inflected(phrase: str, ending: str) -> str:
     elif ending == "s":
         verb = "has" if verb == "have" else verb + ("es" if verb.endswith(("s", "sh", "ch", "x", "z", "o")) else "s")
     else:
-        verb = (verb + verb[-1] if verb in _DOUBLING else verb if verb.endswith("ee") else verb.removesuffix("e")) + ending
+        verb = (
+            verb + verb[-1] if verb in _DOUBLING else verb if verb.endswith("ee") else verb.removesuffix("e")
+        ) + ending
     return verb + space + rest
 
 

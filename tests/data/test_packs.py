@@ -40,16 +40,11 @@ def test_definitions_fit_the_reply():
     assert [term.name for term in TERMS if not term.definition[0].islower() or term.definition.endswith(".")] == []
 
 
-GERUND_GAP = pytest.mark.xfail(reason='the reader takes "What is port forwarding?" to ask what a port does')
-
-
-@pytest.mark.parametrize("gerunds", [False, pytest.param(True, marks=GERUND_GAP)])
-def test_the_reader_finds_every_term_by_every_spelling(gerunds):
+def test_the_reader_finds_every_term_by_every_spelling():
     missed = {
         spelling: (reading.intent.value, reading.subject)
         for term in TERMS
         for spelling in (term.name, term.label or term.name, *term.synonyms)
-        if (" " in spelling and spelling.endswith("ing")) == gerunds
         for reading in [read(f"What is {spelling}?", ALL_PACKS)]
         if (reading.intent, reading.subject) != ("definition", term.name)
     }
