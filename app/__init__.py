@@ -10,6 +10,7 @@ from dripstone.handlers.discovery import DiscoveryCandidate, extract_discovery_c
 from dripstone.handlers.energy import Energy
 from dripstone.handlers.promotion import VaultPromotionPolicy
 from dripstone.projections.rows import Entry, Turn
+from dripstone.recognizing import DerivedRecognizer
 from dripstone.replay.leads import Gap
 from dripstone.replay.proposals import Proposal
 from dripstone.replay.verify import Checkpoint
@@ -25,6 +26,7 @@ __all__ = [
     "Citation",
     "Claim",
     "DamageError",
+    "DerivedRecognizer",
     "DiscoveryBufferSink",
     "DiscoveryCandidate",
     "DiscoveryCandidateSink",

@@ -22,6 +22,7 @@ from dripstone.replay.effects import LoggedEvent, logged_event
 from dripstone.replay.store import SEARCH
 
 _EARLIEST = instant(datetime.min + timedelta.resolution)
+_TURNS_AT_ONCE = 10_000
 _FIRST_PERSON = {"i", "me", "my", "myself", "we", "us", "our"}
 
 
@@ -150,13 +151,14 @@ class Queries(Access):
             return [turn for match in matches if (turn := turn_row(events[match.seq], match.score))]
 
     def turns(self, *, scope: str, offset: int = 0, limit: int | None = None) -> list[Turn]:
-        """A scope's turns, oldest first. `offset` and `limit` count its events, of which a few are not turns."""
+        """A scope's turns, oldest first. `offset` counts its events, of which a few are not turns."""
         check_count("offset", offset)
         check_count("limit", limit)
         with self._reading() as store:
             number = scope_number(store, scope)
-            seqs = store.directory.seqs(number)[offset:][:limit] if number else []
-            return [turn for turn in map(turn_row, store.fetch(seqs)) if turn]
+            seqs, step = store.directory.seqs(number) if number else [], limit or _TURNS_AT_ONCE
+            events = (event for at in range(offset, len(seqs), step) for event in store.fetch(seqs[at : at + step]))
+            return list(islice(filter(None, map(turn_row, events)), limit))
 
     def candidates(self, *, scope: str | None = None) -> list[DiscoveryCandidate]:
         with self._reading() as store:

@@ -10,6 +10,7 @@ import msgspec
 
 from dripstone import shipped
 from dripstone.access import check_count
+from dripstone.courses import Courses
 from dripstone.evaluating import SPLITS, Evaluating
 from dripstone.events.errors import DripstoneError, InputError, StoreError
 from dripstone.events.file_log import FileLog
@@ -26,6 +27,7 @@ from dripstone.events.types import (
 from dripstone.history import History, open_log
 from dripstone.projections.shared import RULES_VERSION
 from dripstone.queries import Queries
+from dripstone.recognizing import Recognizing
 from dripstone.recording import Recording
 from dripstone.replay.store import Store
 from dripstone.sinks import Clock, system_clock
@@ -36,7 +38,7 @@ from dripstone.vocabulary import Vocabulary, load_pack
 _DISPOSABLE_FOLDERS = ("cache", "torn")
 
 
-class Runtime(Recording, Queries, Teaching, Vocabulary, Evaluating, History):
+class Runtime(Recording, Queries, Teaching, Vocabulary, Recognizing, Courses, Evaluating, History):
     """Threads may share one, and many processes may open the same store."""
 
     @classmethod

@@ -45,7 +45,7 @@ class Teaching(Reviewing):
         with self._writing() as store:
             lexicon = store.shared.now.lexicon
             chains = [normalised(sentence, lexicon)] if isinstance(sentence, Chain) else chains_in(sentence, lexicon)
-            old = _chain_ids(store, supersedes)
+            old = chain_ids(store, supersedes)
             if not (new := untaught(store, chains, old)):
                 raise InputError("that is already taught; `dripstone corpus list` shows the chain")
             return self._propose_chains(store, new, "authored", old, cases)
@@ -53,7 +53,7 @@ class Teaching(Reviewing):
     def retire(self, chain_id: str, *, cases: Iterable[CaseEdit] = ()) -> Proposal:
         """Propose to take a chain out of use. It stays in the corpus, for audit."""
         with self._writing() as store:
-            return self._propose_chains(store, [], "authored", _chain_ids(store, [chain_id]), cases)
+            return self._propose_chains(store, [], "authored", chain_ids(store, [chain_id]), cases)
 
     def import_corpus(self, path: str | os.PathLike[str]) -> Proposal | None:
         """Propose the chains of a JSONL file. None if all of them are taught already."""
@@ -131,7 +131,7 @@ def untaught(store: Store, chains: Iterable[Chain], superseded: Sequence[str] = 
     ]
 
 
-def _chain_ids(store: Store, prefixes: Iterable[str]) -> tuple[str, ...]:
+def chain_ids(store: Store, prefixes: Iterable[str]) -> tuple[str, ...]:
     known = store.shared.corpus.chains
     wanted = [prefixes] if isinstance(prefixes, str) else prefixes
     return tuple(dict.fromkeys(lookup.only(lookup.starting(p, known), "chain", p, "corpus list") for p in wanted))

@@ -1,4 +1,4 @@
-"""Shared knowledge as it is stored: settings, packs, chains, recognizers and evaluation cases."""
+"""Shared knowledge as it is stored: settings, packs, chains, recognizers, evaluation cases and courses."""
 
 from typing import Literal
 
@@ -74,3 +74,12 @@ class Case(Record, frozen=True, forbid_unknown_fields=True):
     forbidden: tuple[str, ...] | str = ()
     context: tuple[ContextTurn | str, ...] = ()
     pinned: int | None = None  # the turn's seq
+
+
+class Course(Record, frozen=True, forbid_unknown_fields=True):
+    """Taught knowledge that stands alone: each term comes after its parent, and all before the chains."""
+
+    name: str
+    terms: tuple[Term, ...]
+    chains: tuple[Chain, ...]
+    cases: tuple[Case, ...]

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from dripstone.events.knowledge import Chain
 from dripstone.events.turns import Answer, Citation, Claim, EpistemicStatus, GroundingSource, Intent, Role, Said, Trace
 from dripstone.events.types import TurnRecorded
 from dripstone.handlers.conflict import NO_OWNER, SCOPE_OWNER, SPEAKER_MARK
@@ -52,6 +53,13 @@ class Turn(Struct, frozen=True, gc=False):
     citations: tuple[Citation, ...]
     trace_hash: str | None  # None once an erasure has blanked it
     score: float | None = None  # from `search`
+
+
+def claim_parts(claim: Claim | Chain | Entry) -> str:
+    """What was read, as a reviewer is shown it."""
+    ends = (claim.subject, claim.state), (claim.object, claim.object_state)
+    subject, object_ = (term + f" ({state})" * bool(state) for term, state in ends)
+    return f"{subject} | {'not ' * claim.negated}{claim.connective} | {object_}"
 
 
 def entry_row(state: ScopeState, entry: EntryState, score: float | None = None) -> Entry:

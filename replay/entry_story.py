@@ -10,6 +10,7 @@ from dripstone.handlers.promotion import POLICY
 from dripstone.projections.entries import EntryState, Step
 from dripstone.projections.rows import Entry, Turn, entry_row, turn_row
 from dripstone.projections.scope import ScopeState
+from dripstone.projections.shared_rows import CorpusChain, chain_row
 from dripstone.replay.store import Store
 
 
@@ -42,6 +43,8 @@ class EntryStory(Struct, frozen=True, tag="entry", tag_field="kind"):
     statements: list[Stated]
     history: list[StatusChange]
     conflicts_with: list[Entry]
+    against_chains: list[CorpusChain]
+    ruled_false: bool
     cited_by: list[Turn]
     outlook: str
     due_in: int | None  # user turns until it can promote
@@ -72,7 +75,7 @@ def entry_story(store: Store, state: ScopeState, entry: EntryState) -> EntryStor
         if (turn := turns.get(s.seq))
     ]
     clock, number = state.data.clock, store.directory.numbers[state.data.name or ""]
-    contested = entry.status is EpistemicStatus.CONTESTED
+    contested, now = entry.status is EpistemicStatus.CONTESTED, store.shared.now
     rivals = (
         [rival for rival in state.vault.index.rivals(state.vault.index.key(entry)) if rival.firm] if contested else []
     )
@@ -83,6 +86,8 @@ def entry_story(store: Store, state: ScopeState, entry: EntryState) -> EntryStor
         statements,
         [status_change(store, step) for step in entry.history],
         [entry_row(state, rival) for rival in rivals],
+        [chain_row(taught, now) for taught in now.chains_against(state.vault.index.key(entry)) if contested],
+        entry.ruled_false,
         [turn for turn in map(turn_row, store.fetch(state.data.cited.get(entry.id, []))) if turn],
         _outlook(state, entry, due_in),
         due_in,

@@ -2,12 +2,14 @@
 
 from msgspec import Struct
 
+from dripstone.events.changes import CourseProposal
 from dripstone.events.knowledge import SplitName
 from dripstone.events.types import ChangeProposed
 from dripstone.projections.acceptance import as_if_accepted
 from dripstone.projections.admission import corpus_faults, objections
 from dripstone.projections.shared import Shared
 from dripstone.replay.evaluation import METRICS, Evaluation, evaluate
+from dripstone.replay.formation import Mastery, formation_review, load_course
 from dripstone.replay.impact import impacts
 from dripstone.replay.store import Store
 
@@ -33,6 +35,7 @@ class GateReport(Struct, frozen=True):
     answered: list[int] = []  # questions that had no answer
     people: int = 0  # who asked those
     changed: list[int] = []  # questions whose answer would be another, or none
+    mastery: Mastery | None = None  # of a course
 
     @property
     def summary(self) -> str:
@@ -50,6 +53,10 @@ def run_gate(store: Store, proposed: ChangeProposed) -> GateReport:
         return GateReport(False, reasons)
     after = as_if_accepted(before, proposed, store.position + 1)
     reasons = corpus_faults(before.now, after.now)
+    mastery = None
+    if isinstance(proposed.change, CourseProposal):
+        mastery = formation_review(load_course(before, proposed.change.course), before)
+        reasons += [f"formation review: {fault}" for fault in mastery.faults]
     metrics, cases = {}, []
     for split in GATED_SPLITS:
         was, would_be = (run_twice(store, shared, split, reasons) for shared in (before, after))
@@ -80,6 +87,7 @@ def run_gate(store: Store, proposed: ChangeProposed) -> GateReport:
         [asked.seq for asked in answered],
         len({(asked.scope, asked.speaker) for asked in answered}),
         [impact.asked.seq for impact in moved if impact.before.source != "none"],
+        mastery,
     )
 
 

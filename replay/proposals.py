@@ -6,14 +6,16 @@ from itertools import islice
 import msgspec
 from msgspec import Struct
 
-from dripstone.events.changes import AnyChange, ClaimRef
+from dripstone.events.changes import AnyChange, ClaimRef, CourseProposal
 from dripstone.events.knowledge import Term
 from dripstone.events.turns import EpistemicStatus
+from dripstone.handlers.replies import SHORT_ID
 from dripstone.projections.acceptance import as_if_accepted
 from dripstone.projections.corpus import chain_id
 from dripstone.projections.rows import Entry, entry_row, turn_row
 from dripstone.projections.shared import ProposalRecord, ProposalState, Shared
 from dripstone.replay.completion import entry_at
+from dripstone.replay.formation import load_course
 from dripstone.replay.gate import GateReport
 from dripstone.replay.impact import impacts
 from dripstone.replay.reanswer import reply_from
@@ -112,6 +114,11 @@ def _entries(store: Store, references: tuple[ClaimRef, ...]) -> list[Entry]:
 
 def _summary(shared: Shared, change: AnyChange, terms: list[Term]) -> str:
     parts = []
+    if isinstance(change, CourseProposal):
+        course = load_course(shared, change.course)
+        verb = "Imports" if change.provenance == "imported" else "Ratifies"
+        sizes = f"chains: {len(course.chains):,}, terms: {len(course.terms):,}, seal: {change.course[:SHORT_ID]}"
+        parts.append(f'{verb} the course "{course.name}" ({sizes}).')
     if change.chains:
         more = len(change.chains) - 1
         parts.append(change.chains[0].sentence + (f" (and {more:,} more)" if more else ""))
@@ -128,4 +135,4 @@ def _summary(shared: Shared, change: AnyChange, terms: list[Term]) -> str:
     parts += [f'Reads "{" ".join(each.template)}" as {each.connective}.' for each in change.recognizers]
     parts += [f"Retires recognizer {each}." for each in change.retires]
     parts += [f"Amends {len(edit.cases) + len(edit.removals)} of the {edit.split} cases." for edit in change.cases]
-    return " ".join(parts) or "Ratifies a course."
+    return " ".join(parts)

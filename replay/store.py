@@ -130,7 +130,7 @@ class Store:
         view: V = loaded.view
         return view
 
-    def has_loaded(self, kind: ViewKind[V], scope: int) -> bool:
+    def has_loaded(self, kind: ViewKind[Any], scope: int) -> bool:
         return kind in self._loaded.get(scope, ())
 
     def unload(self, scope: int) -> None:

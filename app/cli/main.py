@@ -27,9 +27,11 @@ COMMANDS = {
         "review": ["teach", "proposals", "review"],
         "corpus": ["corpus"],
         "packs": ["pack"],
+        "learning": ["recognizer", "course"],
         "evaluation": ["eval", "gate"],
     },
     "Check": {"stories": ["audit"], "history": ["tail", "replay", "verify", "checkpoint"]},
+    "Connect": {"servers": ["mcp", "serve"]},
 }
 _MODULES = {name: module for modules in COMMANDS.values() for module, names in modules.items() for name in names}
 

@@ -145,7 +145,8 @@ def _walk(memory: Runtime, reviewer: str | None) -> None:
     actions = {"a": memory.accept, "r": memory.reject, "w": memory.withdraw}
     for place, waiting in enumerate(queue, 1):
         answers = memory.changed_answers(waiting.id, ANSWERS_SHOWN)
-        say("", f"[{place} of {len(queue)}]", *proposal_lines(memory.proposal(waiting.id), answers))
+        readings = memory.newly_read(waiting.id, None)
+        say("", f"[{place} of {len(queue)}]", *proposal_lines(memory.proposal(waiting.id), answers, readings))
         choice = click.prompt("accept, reject, withdraw, skip or quit", type=click.Choice("arwsq", False), default="s")
         if choice == "q":
             return

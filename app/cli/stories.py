@@ -6,13 +6,12 @@ import click
 
 from dripstone.cli.options import open_memory, query, wants_json
 from dripstone.cli.output import emit, emit_all, hint, say, short
-from dripstone.events.knowledge import Chain
-from dripstone.events.turns import Claim
-from dripstone.projections.rows import Entry, Turn
+from dripstone.projections.rows import Entry, Turn, claim_parts
 from dripstone.replay.audit import CandidateStory, ChainStory, EventStory, ProposalStory, Story
 from dripstone.replay.effects import LoggedEvent
 from dripstone.replay.entry_story import EntryStory, StatusChange
 from dripstone.replay.proposals import ChangedAnswer, Proposal
+from dripstone.replay.recognizers import NewReading
 
 MOST_LISTED = 10
 
@@ -61,14 +60,22 @@ def story_lines(story: Story) -> Iterator[str]:
             yield from _event_story(story)
 
 
-def proposal_lines(proposal: Proposal, answers: Iterable[ChangedAnswer] = ()) -> Iterator[str]:
+def proposal_lines(
+    proposal: Proposal, answers: Iterable[ChangedAnswer] = (), readings: Iterable[NewReading] = ()
+) -> Iterator[str]:
     yield f"Proposal {short(proposal.id)} ({proposal.state}): {proposal.summary}"
     for chain in proposal.change.chains[:MOST_LISTED]:
-        yield f"  Chain:    {_claim(chain)}"
+        yield f"  Chain:    {claim_parts(chain)}"
     yield from _listed("  Term:     ", [f"{t.name}: {t.definition}" for t in proposal.new_terms if t.definition])
-    yield from _listed("  Evidence: ", [_entry(entry) for entry in proposal.evidence])
+    yield from _listed(
+        "  Anchor:   " if proposal.change.recognizers else "  Evidence: ",
+        [_entry(entry) for entry in proposal.evidence],
+    )
     yield from _listed("  Dissent:  ", [_entry(entry) for entry in proposal.dissent])
+    yield from _listed("  Reads:    ", [f'"{each.text}" as {claim_parts(each.claim)}' for each in readings])
     gate = proposal.gate
+    if gate.mastery:
+        yield f"  Mastery:  {gate.mastery.summary}"
     verdict = "passed" if gate.passed else "rejected it"
     yield f"  Gate:     {verdict} (event {proposal.gate_seq}): {proposal.gate_summary}"
     yield from _listed("  Reason:   ", gate.reasons)
@@ -96,7 +103,7 @@ def _entry_story(story: EntryStory) -> Iterator[str]:
     entry = story.entry
     yield f"Entry {entry.id} in scope {entry.scope}: {entry.status.upper()}"
     owner = f", owned by {entry.owner}" if entry.owner else ""
-    yield f"  Claim: {_claim(entry)}{owner}"
+    yield f"  Claim: {claim_parts(entry)}{owner}"
     yield f"  Now: {_energy(entry)}, age {entry.age}"
     yield f"  {story.outlook}"
     yield "Said"
@@ -109,7 +116,8 @@ def _entry_story(story: EntryStory) -> Iterator[str]:
         yield f"  event {change.seq}: {change.status.upper()}: {change.explanation} ({_energy(change)})"
         if change.settings:
             yield f"    at user turn {change.user_turn}, with promotion on since event {change.settings['set_at_seq']}"
-    yield from _section("Conflicts with", [_entry(rival) for rival in story.conflicts_with])
+    chains = [f"chain {short(chain.id)}: {chain.sentence}" for chain in story.against_chains]
+    yield from _section("Conflicts with", [*map(_entry, story.conflicts_with), *chains])
     yield from _section("Cited by", [_turn(turn) for turn in story.cited_by])
     yield from _section("Erasures in this scope", [f"event {seq}" for seq in story.erasures])
 
@@ -121,7 +129,7 @@ def _event_story(story: EventStory) -> Iterator[str]:
         yield f"  Turn {turn.id} in scope {turn.scope}, role {turn.role}{'' if turn.boundary_clean else ', flagged'}"
         yield f"  Read as {turn.intent}" + f" about {turn.subject}" * bool(turn.subject)
         for claim in turn.claims:
-            yield f"  Claim: {_claim(claim)}{_origin(claim.origin)}"
+            yield f"  Claim: {claim_parts(claim)}{_origin(claim.origin)}"
         yield f"  Grounding: {turn.grounding_source}" + f". Reply: {turn.reply}" * bool(turn.reply)
         yield from (f"  Cited {citation.kind} {citation.id}: {citation.text}" for citation in turn.citations)
         yield f"  Trace: {turn.trace_hash or 'erased'}"
@@ -129,12 +137,6 @@ def _event_story(story: EventStory) -> Iterator[str]:
     if story.erased_by:
         part = "Its answer was" if turn else "It was"
         yield f"  {part} erased by event {story.erased_by.seq}, at {story.erased_by.event['at']}."
-
-
-def _claim(claim: Claim | Chain | Entry) -> str:
-    ends = (claim.subject, claim.state), (claim.object, claim.object_state)
-    subject, object_ = (term + f" ({state})" * bool(state) for term, state in ends)
-    return f"{subject} | {'not ' * claim.negated}{claim.connective} | {object_}"
 
 
 def _entry(entry: Entry) -> str:

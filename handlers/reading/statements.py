@@ -16,6 +16,7 @@ from dripstone.handlers.reading.claims import claims_of, linking, means_of, proc
 from dripstone.handlers.reading.clauses import Clause, clause, predicate
 from dripstone.handlers.reading.openers import HEDGE, UNASSERTED, UNASSERTING_WORDS, opening
 from dripstone.handlers.reading.phrases import before_preposition, noun_phrase
+from dripstone.handlers.reading.templates import recognized
 from dripstone.handlers.reading.words import Words, part, spell, split
 
 _JOINERS = g.COMMA + g.AND + g.CONJUNCTION + g.SYMBOL
@@ -161,6 +162,8 @@ def statements(words: Words, spelled: str, lexicon: Lexicon) -> list[Stated]:
         found = [Stated(claims, 0, len(words))]
         if "and" in texts or "but" in texts:
             found += [stated for stated in _clauses(words, lexicon) if _is_personal(stated, claims)]
+    elif lexicon.recognizers and (claims := recognized(words, lexicon)):
+        found = [Stated(claims, 0, len(words))]
     elif words[0].text in ("to", "you", "one", "the", "call") and (claims := _instruction(words, spelled, lexicon)):
         found = [Stated(claims, 0, len(words))]
     else:

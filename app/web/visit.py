@@ -1,0 +1,59 @@
+"""One request as a page or an action sees it, and how it is rendered."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import unquote, urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.responses import HTMLResponse
+
+from dripstone.cli.output import count, short
+from dripstone.events.errors import InputError
+from dripstone.projections.rows import claim_parts
+from dripstone.runtime import Runtime
+from dripstone.web.verifier import Verifier
+
+PAGE_SIZE = 50
+REVIEWER_COOKIE = "dripstone-reviewer"
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("dripstone.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters.update(short=short, counted=count, parts=claim_parts)
+_TEMPLATES.globals.update(page_size=PAGE_SIZE)
+
+
+@dataclass(frozen=True)
+class Visit:
+    memory: Runtime
+    verifier: Verifier
+    fields: Mapping[str, str]  # of the path, and the query or the form
+    cookies: Mapping[str, str]
+
+    def __getitem__(self, name: str) -> str:
+        return self.fields.get(name, "")
+
+    @property
+    def reviewer(self) -> str:
+        """The name that this browser last decided under."""
+        return unquote(self.cookies.get(REVIEWER_COOKIE, ""))
+
+    def number(self, name: str, default: int = 1) -> int:
+        text = self[name] or str(default)
+        if not (text.isascii() and text.isdigit() and len(text) < 12 and int(text)):
+            raise InputError(f"{name} must be a whole number, 1 or more")
+        return int(text)
+
+    @property
+    def offset(self) -> int:
+        return (self.number("page") - 1) * PAGE_SIZE
+
+    def query(self, **changes: object) -> str:
+        return "?" + urlencode({**self.fields, **changes})
+
+    def page(self, template: str, status: int = 200, **values: object) -> HTMLResponse:
+        return HTMLResponse(_TEMPLATES.get_template(f"{template}.html").render(visit=self, **values), status)
