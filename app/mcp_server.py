@@ -11,6 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, ConfigDict, Field
 
+from dripstone import read
 from dripstone.events.errors import DripstoneError, InputError
 from dripstone.events.turns import EpistemicStatus, GroundingSource, Intent, Owner, Role
 from dripstone.replay.entry_story import EntryStory
@@ -164,9 +165,10 @@ def server(memory: Runtime, scope: str) -> MCPServer[None]:
         question: Annotated[str, Field(description='As the user would put it: "Where does my sister live?"')],
         speaker: Speaker = None,
     ) -> Answered:
-        """Answer a question from reviewed knowledge and this memory, with sources. It never stores a fact."""
-        # The words may be the agent's own, so they must not become evidence, age the vault or take anything back.
-        turn = memory.chat(question, scope=scope, role="assistant", speaker=speaker or "user")
+        """Answer the user's question, with sources. If nothing does, it queues for a reviewer. It stores no fact."""
+        # The words may be the agent's own, so they must neither become evidence nor take anything back.
+        role: Role = "user" if read(question).question else "assistant"
+        turn = memory.chat(question, scope=scope, role=role, speaker=speaker or "user", claims=[])
         return Answered.model_validate(turn)
 
     @tools.tool(annotations=READS)

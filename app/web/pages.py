@@ -39,7 +39,7 @@ def vault(visit: Visit) -> Response:
 
 def conflicts(visit: Visit) -> Response:
     rows = visit.memory.all_entries(status="contested", offset=visit.offset, limit=PAGE_SIZE + 1)
-    stories, shown = [], set()
+    stories, shown = [], set[str]()
     for entry in rows[:PAGE_SIZE]:
         if entry.id not in shown and isinstance(story := visit.memory.audit(entry.id, scope=entry.scope), EntryStory):
             stories.append(story)
