@@ -3,6 +3,11 @@
 The fold reads these tables, so a change to them after a release is a change of its rules.
 """
 
+
+def _pairs(text: str) -> frozenset[tuple[str, str]]:
+    return frozenset((one, other) for one, _, other in (pair.partition("/") for pair in text.split()))
+
+
 CAUSED_BY = "caused_by"
 FIXED_BY = "fixed_by"
 DONE_BY = "done_by"
@@ -21,10 +26,19 @@ UNREAD = "(unread)"
 SINGLE_VALUED = frozenset({NAME, AGE, LIVES_IN, EQUALS})
 
 # The same subject and object cannot have both.
-OPPOSITES = frozenset({("love", "hate"), ("like", "hate"), ("like", "dislike"), ("love", "dislike")})
+OPPOSITES = _pairs(
+    """love/hate like/hate like/dislike love/dislike allow/forbid allow/block accept/reject include/exclude
+    increase/decrease increase/reduce raise/lower improve/worsen have/lack"""
+)
 
 # The same subject cannot be both.
-OPPOSITE_QUALITIES = frozenset({("full", "empty"), ("fast", "slow")})
+OPPOSITE_QUALITIES = _pairs(
+    """full/empty fast/slow up/down on/off online/offline open/closed enabled/disabled locked/unlocked valid/invalid
+    available/unavailable reachable/unreachable stable/unstable safe/unsafe secure/insecure compatible/incompatible
+    supported/unsupported encrypted/unencrypted active/inactive public/private optional/mandatory optional/required
+    legal/illegal possible/impossible correct/incorrect true/false alive/dead awake/asleep present/absent hot/cold
+    wet/dry clean/dirty cheap/expensive married/single paid/unpaid inside/outside"""
+)
 
 # A claim with the first connective also answers a question with the second.
 IMPLIES = frozenset({("love", "like"), ("hate", "dislike")})

@@ -12,7 +12,7 @@ from dripstone.events.knowledge import Chain, RuntimeConfig
 from dripstone.events.turns import Answer, EpistemicStatus, Intent, Question, Said, Trace
 from dripstone.events.types import TurnRecorded
 from dripstone.handlers.conflict import NO_OWNER, ClaimKey
-from dripstone.handlers.connectives import DIFFERS_FROM, IS
+from dripstone.handlers.connectives import DIFFERS_FROM, IS, UNREAD
 from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.matching import intent_of
 
@@ -70,7 +70,7 @@ def _would_have_grounded(asked: _Asked, known: Circumstances) -> ProposedChain |
         return None
     if any(chain.intent is intent and chain.state in (None, question.state) for chain in known.chains):
         return None
-    if intent is Intent.CAUSE:
+    if intent is Intent.CAUSE or question.connective == UNREAD:
         return ProposedChain(subject, intent, None, None, question.state)
     return ProposedChain(subject, intent, question.connective, question.object or None, question.state)
 

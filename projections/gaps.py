@@ -1,10 +1,12 @@
 """What people keep asking that nothing answers."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from dripstone.events.turns import SELF, Intent, Question
+from dripstone.handlers.connectives import UNREAD
 from dripstone.handlers.matching import in_todays_terms
 from dripstone.projections.grounding import from_corpus, from_packs
 from dripstone.projections.knowledge import Knowledge
@@ -45,12 +47,14 @@ def unanswered(topics: Topics, knowledge: Knowledge, scope: int | None) -> list[
     for group in still_open:
         group.asked.sort(key=lambda asked: asked.seq)
         group.askers = len({(asked.scope, asked.speaker) for asked in group.asked})
-    return sorted(still_open, key=_rank)
+    interest = Counter(group.question.subject for group in still_open)
 
+    def rank(group: Unanswered) -> tuple[bool, int, bool, int, int]:
+        # Where only the subject could be read, the askers asked different things, and no one answer would serve them.
+        mixed, subject = group.question.connective in (None, UNREAD), group.question.subject
+        return mixed, -group.askers, subject not in knowledge.lexicon.canonical, -interest[subject], group.asked[0].seq
 
-def _rank(group: Unanswered) -> tuple[bool, int, int, int]:
-    # Where only the subject could be read, the askers asked different things, and no one answer would serve them.
-    return group.question.connective is None, -group.askers, -len(group.asked), group.asked[0].seq
+    return sorted(still_open, key=rank)
 
 
 def unknown_subjects(topics: Topics, knowledge: Knowledge, min_askers: int) -> list[str]:

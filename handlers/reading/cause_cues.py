@@ -41,7 +41,7 @@ CUES = (
     Cue(r"(?:because|cuz|coz) ", True, "clause", "clause"),
     Cue(r"(?:, so|and so|therefore|(?:which|that) is why|as a result ,) (?!that )", False, "clause", "clause"),
     Cue(rf"{_BE}{_RANK}(?:causes? (?:of|for)|reasons? for|triggers? (?:of|for)) ", False),
-    Cue(rf"{_BE}{_RANK}sources? of |(?:responsible|to blame) for ", False, effect_is="phenomenon"),
+    Cue(rf"{_BE}{_RANK}sources? of |(?:responsible|to blame) for ", False, effect_is="abstract"),
     Cue(
         r"(?:caus(?:es?|ed|ing)|trigger(?:s|ed|ing)?|induc(?:es?|ed|ing)|provok(?:es?|ed|ing)|result(?:s|ed|ing)? in"
         r"|(?:leads?|led|leading) to|(?:gives?|gave|given) rise to) ",
@@ -62,6 +62,7 @@ CUES = (
     ),
     Cue(r"(?:generat|produc|radiat)(?:es?|ed|ing) ", False, needs_verb=True, effect_is="abstract"),
     Cue(r"creat(?:es?|ed|ing) ", False, needs_verb=True, effect_is="phenomenon"),
+    Cue(r"(?:makes?|made|making) (?=(?:\S+ ){0,3}(?:noise|sound)s? )", False, needs_verb=True, effect_is="phenomenon"),
     Cue(r"(?:makes?|made|making) ", False, right="bare"),
     Cue(r"from ", True, effect_is="phenomenon"),
     Cue(r"after |following ", True, effect_is="mishap"),
@@ -103,14 +104,14 @@ MISHAPS = listed(
     distress suffering agony frustration anger rage outrage guilt shame embarrassment disappointment confusion
     death fatality casualty damage harm destruction devastation deterioration degradation deformation shrinkage
     collapse extinction famine starvation erosion corrosion rust wear pollution contamination flood flooding fire
-    blaze explosion landslide avalanche tsunami aftershock disruption chaos riot unrest outage blackout downtime"""
+    breakout outbreak epidemic fracture sprain lesion toxicity impairment disability sweating blaze explosion landslide avalanche tsunami aftershock disruption chaos riot unrest outage blackout downtime"""
 )
 # What is felt or given off. "From" gives its cause, where after other nouns it gives a place.
 PHENOMENA = MISHAPS | listed(
     """radiation emission smoke fume steam smell odor odour stench aroma scent noise sound hum buzz roar echo glare glow
     light beam heat warmth vibration wave ripple shockwave interference signal friction pressure turbulence drag
     pleasure satisfaction dissatisfaction joy delight happiness relief comfort enjoyment fulfillment fulfilment
-    excitement amusement laughter pride confidence loss profit revenue income benefit growth progress risk danger
+    hope despair worry concern inspiration anguish boredom loneliness resentment jealousy excitement amusement laughter pride confidence loss profit revenue income benefit growth progress risk danger
     hazard fallout crash failure delay slowdown latency lag timeout leak"""
 )
 # These too are brought about, and not manufactured.
@@ -118,5 +119,19 @@ ABSTRACTIONS = PHENOMENA | listed(
     """error warning alert alarm problem trouble load traffic effect result change increase decrease rise fall drop
     energy power electricity current voltage field force motion flow pulse spark flame storm wind tide earthquake
     crisis conflict controversy debate demand interest response symptom disorder syndrome shortage gap hole crack"""
+)
+# These make nothing on purpose.
+AGENTLESS = PHENOMENA | listed(
+    """storm wind rain tide earthquake quake eruption lightning hurricane tornado impact collision combustion burning
+    reaction action motion movement rotation force gravity decay accident attack bombing war exercise drug discharge"""
+)
+MADE_THINGS = listed(
+    """version edition publication collection composition construction foundation illustration animation application
+    installation documentation presentation exhibition production translation television station section selection
+    solution fiction invention creation description definition specification organization institution association
+    position portion ammunition decoration facility community university appliance substance performance sequence"""
+)
+TAKING_VERBS = listed(
+    "get take receive remove hear blow draw capture extract block reflect absorb record benefit profit"
 )
 ABSTRACT_ENDINGS = ("tion", "sion", "ness", "ity", "ance", "ence", "ism")

@@ -24,12 +24,17 @@ def end_of(words: Words, lexicon: Lexicon, keep_last: bool = False) -> Event | N
     while not (phrase := noun_phrase(words, lexicon)) or len(phrase.words) > LONGEST_END:
         cuts = [at for at, word in enumerate(words) if at and word.kind == g.PREPOSITION]
         if cuts:
+            keep_last = keep_last and not (
+                words[cuts[0] - 1].noun in cues.PHENOMENA
+                and cues.PHENOMENA.isdisjoint(w.noun for w in words[cuts[0] :])
+            )  # in "damage to the old bridge over the river, caused by", it is the damage that is caused
             words = words[cuts[0] + 1 :] if keep_last else words[: cuts[-1] - (words[cuts[-1] - 1].form == "past")]
         elif len(words) > LONGEST_END:
             words = words[-LONGEST_END:]
         else:
             return None
-    if phrase.determiner == "no" or (phrase.empty and len(phrase.words) == 1):
+    lone = phrase.words[0] if len(phrase.words) == 1 else None
+    if phrase.determiner == "no" or (lone and (phrase.empty or lone.text in m.EMPTY_MODIFIERS)):
         return None
     return as_event(phrase, lexicon)
 
@@ -43,7 +48,10 @@ def _can_be_effect(noun: Words, cue: cues.Cue) -> bool:
         if follower is None or follower.kind == g.PREPOSITION
     ]
     if cue.effect_is == "abstract":
-        return any(head in cues.ABSTRACTIONS or head.endswith(cues.ABSTRACT_ENDINGS) for head in heads)
+        return any(
+            head in cues.ABSTRACTIONS or (head.endswith(cues.ABSTRACT_ENDINGS) and head not in cues.MADE_THINGS)
+            for head in heads
+        )
     return not (cues.MISHAPS if cue.effect_is == "mishap" else cues.PHENOMENA).isdisjoint(heads)
 
 
@@ -96,7 +104,7 @@ def effect_after(words: Words, lexicon: Lexicon, bare: bool = False) -> Event | 
     return None
 
 
-def _ends_after(words: Words, cue: cues.Cue, lexicon: Lexicon) -> list[Event | None]:
+def _ends_after(words: Words, cue: cues.Cue, lexicon: Lexicon, finite: bool, natural: bool) -> list[Event | None]:
     if cue.right == "clause":
         return [_clause_end(_first_clause(words), lexicon, certain=True)]
     if cue.right == "bare":
@@ -106,7 +114,19 @@ def _ends_after(words: Words, cue: cues.Cue, lexicon: Lexicon) -> list[Event | N
     if len(words) > 2 and words[0].form == "ing" and words[1].kind in BEFORE_NOUN + g.ADVERB:
         action = [word for word in before_preposition(_first_clause(words)) if word.kind != g.ADVERB]
         return [means_of(action, lexicon) if cue.effect_first or cue.effect_is == "anything" else None]
-    return [end_of(noun, lexicon) for noun in nouns_after(words) if cue.effect_first or _can_be_effect(noun, cue)]
+    nouns = [noun for noun in nouns_after(words, finite) if cue.effect_is == "anything" or not _is_source(noun)]
+    return [end_of(noun, lexicon) for noun in nouns if cue.effect_first or natural or _can_be_effect(noun, cue)]
+
+
+def _is_source(noun: Words) -> bool:
+    """A date, an amount or a maker, which after a weak cue is no cause."""
+    return noun[0].kind == g.NUMBER or noun[-1].kind == g.NUMBER or noun[-1].noun in m.OCCUPATIONS
+
+
+def _is_natural(nouns: list[Words], cue: cues.Cue) -> bool:
+    """A storm manufactures nothing, so whatever it produces it causes."""
+    heads = (before_preposition(noun, ())[-1].noun for noun in nouns)
+    return cue.effect_is == "abstract" and not cues.AGENTLESS.isdisjoint(heads)
 
 
 def _before_cue(words: Words) -> tuple[Words, Words, bool]:
@@ -151,19 +171,29 @@ def _read_cue(words: Words, match: re.Match[str], cue: cues.Cue, lexicon: Lexico
     elif cue.needs_verb and not group and not _agrees(left, named[0], right):
         return []
     else:
-        fitting = (noun for noun in nouns if not cue.effect_first or _can_be_effect(noun, cue))
+        free = not cue.effect_first or _is_natural(nouns_after(right), cue)
+        fitting = (noun for noun in nouns if free or _can_be_effect(noun, cue))
         befores = [end_of(noun, lexicon, keep_last=not is_subject) for noun in fitting]
+    if named[0].text == "from" and _is_taken(left, start):
+        return []
     if not any(befores) or any(word.kind == g.NOT for word in left[max(0, start - 4) : start]):
         return []
     negated = any(word.kind == g.NOT for word in (*group, *named)) or "longer" in said
     hedged = bool(said & (m.HEDGES | cues.DOUBTS))
     claims = []
-    for later in _ends_after(right, cue, lexicon):
+    for later in _ends_after(right, cue, lexicon, finite, _is_natural(nouns, cue)):
         for earlier in befores:
             if earlier and later and earlier != later:
                 effect, cause = (earlier, later) if cue.effect_first else (later, earlier)
                 claims.append(linking(effect, CAUSED_BY, cause, negated, hedged))
     return claims
+
+
+def _is_taken(left: Words, start: int) -> bool:
+    """In "I get sound from the speaker" and "we benefit from it", "from" belongs to the verb."""
+    if left[-1].noun in cues.MISHAPS:
+        return False
+    return any(word.verb in cues.TAKING_VERBS for word in (*left[max(0, start - 1) : start + 1], left[-1]))
 
 
 def _agrees(left: Words, verb: Word, right: Words) -> bool:
@@ -189,7 +219,7 @@ def _framed(words: Words, spelled: str, lexicon: Lexicon) -> list[Claim]:
 def causes(words: Words, spelled: str, lexicon: Lexicon) -> list[Claim]:
     """The causal claims of a sentence that asserts something."""
     claims = _framed(words, spelled, lexicon)
-    if claims:
+    if claims and words[0].text != "because":
         return claims
     for match in cues.ANY_CUE.finditer(spelled):
         found = _read_cue(words, match, cues.CUES[int(str(match.lastgroup)[1:])], lexicon)

@@ -18,7 +18,7 @@ from dripstone.handlers.reading.words import Word, Words, part, spell
 _TIME_TAIL = re.compile(
     r"(?<!\S)(?:(?:last|this) (?:week|month|year|night|morning|summer|winter|spring|autumn)|yesterday|these days|right"
     r"|at (?:the moment|present|all)|any (?:more|longer)|a lot|(?:so )?much|as well|instead|either|for a living|here"
-    r"|(?:for )?(?:\S+|a few) (?:day|week|month|year)s? ago|for (?:\S+ )?(?:years|months|ages)|since \S+) $"
+    r"|(?:for )?(?:\S+|a few) (?:day|week|month|year)s? ago|for (?:\S+ )?(?:years|months|ages)|for a (?:long time|while)|together|since \S+) $"
 )
 _AGE = re.compile(r"(?P<years>\d{1,3}|\?) (?:years? old )?$")
 _NAMED = re.compile(r"(?P<thing>.+? )(?:named|called) (?P<name>.+)")
@@ -121,6 +121,8 @@ def _refined(claim: Claim, found: Phrase, lexicon: Lexicon) -> list[Claim]:
 
 def _passive(clause: Clause, lexicon: Lexicon) -> list[Claim]:
     verb, rest = clause.verb, clause.rest
+    if clause.subject.term == SELF and clause.participle in m.PASSING_QUALITIES:
+        return []
     if not rest:
         return [_claim(clause, c.IS, clause.participle)]
     link = rest[0].text
@@ -134,6 +136,8 @@ def _passive(clause: Clause, lexicon: Lexicon) -> list[Claim]:
         means = means_of(rest[1:], lexicon)
         subject, connective = procedure(verb, clause.subject, lexicon)
         return [linking(subject, connective, means, clause.negated, clause.hedged)] if means else []
+    if spell(rest) == "by nobody ":
+        return [_claim(replace(clause, negated=not clause.negated), c.IS, clause.participle)]
     if link == "by" and verb != "employ":
         agent = _object(clause, rest[1:], lexicon)
         if agent is None:
@@ -178,6 +182,8 @@ def _attribute(clause: Clause, lexicon: Lexicon) -> list[Claim] | None:
 def _quality(clause: Clause, lexicon: Lexicon) -> list[Claim] | None:
     """After "be": an adjective, alone or with what it governs."""
     rest = clause.rest
+    if len(rest) > 2 and spell(rest[:2]) == "far from " and not clause.negated and rest[2].kind != g.OPEN:
+        return _related(replace(clause, negated=True), "is_near", rest[2:], lexicon)
     if len(rest) > 2 and rest[0].text in ("much", "far", "way"):
         rest = rest[1:]
     if len(rest) > 3 and rest[0].text in ("more", "less") and rest[2].text == "than":
@@ -202,7 +208,7 @@ def _placed(clause: Clause, lexicon: Lexicon) -> list[Claim]:
         return (
             [_claim(clause, "was" if clause.past else c.IS, link)] if link in m.STATE_PARTICLES and not personal else []
         )
-    if clause.past:
+    if clause.past or (personal and link in m.PASSING_QUALITIES - m.PLACE_PREPOSITIONS):
         return []
     if link == "from":
         return _related(clause, "come", rest, lexicon)
@@ -248,6 +254,8 @@ def _copular(clause: Clause, lexicon: Lexicon) -> list[Claim]:
     if found.head == "fan" and len(found.words) > 2 and found.words[-2].text == "of":
         return _related(clause, "like", found.words[-1:], lexicon)
     named = found.words[0].capital and not found.determiner
+    if subject.term == SELF and not found.determiner and len(found.words) > 1 and not found.words[-1].capital:
+        return []  # "I am dual booting", "I am Linux user"
     if named and (subject.term == SELF or subject.head in m.PEOPLE):
         return _valued(clause, c.NAME, rest) if not found.words[0].adjective else [_claim(clause, c.IS, found.term)]
     if subject.term == SELF and not found.determiner and found.words[0].name:

@@ -41,6 +41,7 @@ class Clause(Struct, gc=False):
     past: bool = False
     ongoing: bool = False
     hedged: bool = False
+    bare: bool = False  # it has no auxiliary
 
 
 def _next_verb(words: Words, at: int) -> Word | None:
@@ -93,7 +94,9 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
             at -= 1
             break
         elif word.verb and (previous or word.form != "ing"):
-            clause.verb = word.verb
+            if not previous and word.form == "base" and not _takes_base_form(subject, word):
+                return None
+            clause.verb, clause.bare = word.verb, not previous
             if previous == "be":
                 clause.ongoing |= word.form == "ing"
                 clause.participle = word.text if word.form != "ing" else ""
@@ -118,9 +121,21 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
     return clause if clause.verb else None
 
 
+def _takes_base_form(subject: Phrase, verb: Word) -> bool:
+    """After a lone name, as in "tux just reboot", a bare verb is an order."""
+    return (
+        verb.text in g.SAME_IN_THE_PAST
+        or len(subject.words) != 1
+        or not subject.words[0].name
+        or subject.words[0].text[-1] in "s?"
+    )
+
+
 def _is_perfect(follower: Word, last: Word) -> bool:
     """Tells "has crashed" from "has broken links"."""
-    return follower.text in ("been", "had") or (follower.form == "past" and (follower is last or not follower.noun))
+    return follower.text in ("been", "had") or (
+        follower.form == "past" and not follower.capital and (follower is last or not follower.noun)
+    )
 
 
 def _continues_be(word: Word, rest: Words) -> bool:
@@ -128,8 +143,8 @@ def _continues_be(word: Word, rest: Words) -> bool:
     if word.capital or word.text in m.STATE_ADJECTIVES:
         return word.form == "past" and bool(rest) and rest[0].text == "by"
     if word.form == "ing":
-        return True
-    participle = word.form == "past" or word.text in ("cut", "put", "set", "run", "hit", "read", "shut", "split")
+        return bool(rest) or word.text not in m.FEELINGS
+    participle = word.form == "past" or word.text in g.SAME_IN_THE_PAST
     return participle and (not rest or rest[0].kind not in g.CONTENT or rest[0].text == "using" or rest[0].capital)
 
 
@@ -172,7 +187,7 @@ def subject_phrase(words: Words, lexicon: Lexicon) -> Phrase | None:
     first = words[0]
     if len(words) > 1 and first.text in m.ORDER_VERBS and not words[1].noun:
         return None
-    if first.kind in g.THEIR + g.ME:
+    if first.kind in g.THEIR + g.ME or first.text == "like" or any(word.text in g.RELATIVES for word in words):
         return None
     if first.capital and not first.name and len(words) == 1:
         words = [replace(first, capital=False)]  # the capital of a sentence marks no name
@@ -185,17 +200,19 @@ def subject_phrase(words: Words, lexicon: Lexicon) -> Phrase | None:
 
 
 def _existential(words: Words, lexicon: Lexicon) -> Clause | None:
-    """Reads "there is no dog barking" as "no dog is barking"."""
+    """Reads "there is no dog barking" as "no dog is barking", and "there is a dog in it" likewise."""
     for at in range(3, len(words)):
         word, before = words[at], words[at - 1]
         verbal = word.form == "ing" or word.text == "being" or is_manner(word)
         if verbal and (can_head(before) or before.text in _ANYONE) and before.kind != g.PREPOSITION:
             subject = subject_phrase(words[2:at], lexicon)
             return predicate(subject, [words[1], *words[at:]]) if subject else None
-        if word.text in ("who", "that", "which"):
+        if word.text in g.RELATIVES:
             subject = subject_phrase(words[2:at], lexicon)
             return predicate(subject, words[at + 1 :]) if subject else None
-    return None
+    place = next((at for at in range(3, len(words)) if words[at].text in m.PLACE_PREPOSITIONS), 0)
+    subject = subject_phrase(words[2:place], lexicon) if place and words[2].kind in BEFORE_NOUN else None
+    return predicate(subject, [words[1], *words[place:]]) if subject else None
 
 
 def clause(words: Words, lexicon: Lexicon) -> Clause | None:

@@ -27,7 +27,7 @@ CLASS_OF = grouped(
         THEIR: "his her its their",
         WE: "i we",
         ME: "me us myself ourselves",
-        PRONOUN: """it this that these those he she they you u ya ye your ur yours yourself him them itself himself
+        PRONOUN: """it this that these those he she they you u ya ye yu your ur yours yourself him them itself himself
             herself themselves mine ours hers theirs there here something anything everything nothing anyone anybody
             everyone everybody someone somebody nobody none ones others another else such somewhere anywhere
             everywhere nowhere whatever whoever whichever either neither much any1 some1 dat tis""",
@@ -41,12 +41,12 @@ CLASS_OF = grouped(
             typically mostly mainly recently finally again anymore today nowadays even ever extremely highly super
             probably possibly maybe perhaps apparently supposedly allegedly reportedly presumably likely constantly
             suddenly randomly exactly indeed severely slightly fairly somewhat kinda atm lately frequently honestly
-            obviously clearly yet however though anyway anyways btw tho lol please pls plz primarily largely partly
+            obviously clearly yet however though anyway anyways btw tho lol lmao imo imho shortly please pls plz primarily largely partly
             commonly directly ultimately eventually occasionally deathly seriously originally""",
         PREPOSITION: """of in on at to for from with without by about into onto over under through via across along
             around behind beside between near against among amongst inside outside above below beneath toward towards
             upon within during after before since until till than as per past underneath throughout despite beyond
-            versus vs up down off out""",
+            versus vs up down off out alongside""",
         AND: "and & plus",
         CONJUNCTION: "or nor but so because cuz coz bc if unless whether while whereas although then whenever",
         WH: "what which who whom whose where when why how",
@@ -54,6 +54,8 @@ CLASS_OF = grouped(
     }
 )
 ARTICLES = listed("a an the")
+RELATIVES = listed("that which who")
+SAME_IN_THE_PAST = listed("set reset run put cut hit read shut split")
 PARTICLES = listed("up down off out around over")
 NUMBER_WORDS = {
     word: str(value)
@@ -82,6 +84,7 @@ SPELLED_OUT = {
             "do not know": "dunno",
             "how to": "howto",
             "what": "wat wut",
+            "how": "how/where where/how",
             "the": "teh",
             "a lot": "alot",
             "favourite": "favorite fave fav",

@@ -46,7 +46,7 @@ PASSING_VERBS = listed(
 PASSING_QUALITIES = listed(
     """sure sorry afraid glad happy back here done fine good ok okay ready right wrong confused lost stuck curious
     aware unsure certain positive serious able unable new off out up down in on away clear familiar stumped interested
-    supposed going gone finished trying close set bad kidding joking lazy stupid dumb noob newbie newb n00b idiot"""
+    supposed busy desperate tired hungry bored annoyed worried surprised puzzled baffled going gone finished trying close set bad kidding joking lazy stupid dumb noob newbie newb n00b idiot"""
 )
 # Likely to be the verb where they could also be a noun.
 COMMON_VERBS = listed(
@@ -56,6 +56,16 @@ COMMON_VERBS = listed(
     restart time expire end last mean stand lack keep stay go come get turn die move lag stall overheat flicker spike
     belong report cover accept charge arrive leave rely point look feel sleep walk ride wear visit train practice
     lead trigger produce create install mount hold control check process deploy exist differ weigh grow fill rise"""
+)
+# With nothing after them these still say something, where "permission denied" and "4 images found" do not.
+INTRANSITIVE_VERBS = listed(
+    """work run fail crash hang freeze break start stop boot reboot restart load open close leak drop expire end die lag
+    stall overheat flicker spike exist grow rise fall shrink vanish disappear arrive leave smoke drink drive swim cook
+    sleep snore bark bite hurt help matter differ rust jam skip stutter beep blink sink melt burn explode pass win"""
+)
+# After "be" these are qualities, and nothing that goes on.
+FEELINGS = listed(
+    "annoying frustrating confusing interesting amazing boring exciting surprising worrying tiring misleading"
 )
 # Their past tense says that something is over.
 STATIVE_VERBS = listed("live work use like love hate dislike prefer own have need run enjoy study depend support drive")
@@ -81,6 +91,7 @@ CONNECTIVE_OF = grouped(
         "buy": "purchase",
         "study_at": "enrolled_at",
         "start": "begin",
+        "is_near": "is_next_to is_beside close_to",
     }
 )
 CONNECTIVE_OF = {wording.replace(" ", "_"): name for wording, name in CONNECTIVE_OF.items()}

@@ -3,12 +3,14 @@
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading.clauses import is_manner
 from dripstone.handlers.reading.phrases import BEFORE_NOUN, can_head, can_modify
-from dripstone.handlers.reading.words import Words
+from dripstone.handlers.reading.words import Words, spell
 
 MOST_LISTED = 4
 POINTING = ("this", "these", "those", "such", "much")
 _NEAR = ("of", "in", "on", "to")
 _OPENS_CLAUSE = ("after", "before", "since", "until", "as")
+_CAUSAL_VERBS = ("cause", "result", "lead", "trigger")
+_EXEMPLIFYING = ("such as ", "including ", "like ")
 _LISTING = ("and", "or", ",")
 
 
@@ -41,6 +43,8 @@ def _noun_starting(words: Words, start: int) -> int:
         at += 1
     while at < len(words):
         word, follower = words[at], words[at + 1] if at + 1 < len(words) else None
+        if word.text in ("including", "like") and end > start:
+            break
         if word.kind not in g.CONTENT + g.POSSESSIVE:
             between_qualities = word.text in _LISTING and at > start and words[at - 1].adjective and end < at
             if not (between_qualities and follower and follower.kind == g.OPEN):
@@ -48,6 +52,8 @@ def _noun_starting(words: Words, start: int) -> int:
         elif start < end == at and (word.form == "past" or is_manner(word)) and not word.noun:
             break
         elif start < end == at and word.form in ("ing", "s") and follower and follower.kind in BEFORE_NOUN:
+            break
+        elif start < end == at and word.form == "s" and word.verb in _CAUSAL_VERBS:
             break
         elif can_head(word) or (word.form in ("base", "s") and end == start):
             end = at + 1
@@ -88,8 +94,8 @@ def nouns_before(words: Words, subject: bool = False) -> tuple[list[Words], int]
     return found, start
 
 
-def nouns_after(words: Words) -> list[Words]:
-    """The listed noun phrases that start these words."""
+def nouns_after(words: Words, ends_clause: bool = True) -> list[Words]:
+    """The listed noun phrases that start these words. Unless they end their clause, its verb may follow them."""
     found: list[Words] = []
     start = 0
     while len(found) < MOST_LISTED and (at := _noun_starting(words, start)) > start:
@@ -98,9 +104,13 @@ def nouns_after(words: Words) -> list[Words]:
                 break
             at = wider
         follower = words[at] if at < len(words) else None
-        if found and follower and (follower.kind in g.AUXILIARY or follower.form == "past"):
+        if found and ends_clause and follower and (follower.kind in g.AUXILIARY or follower.form == "past"):
             break  # the subject of the next clause
         found.append(words[start:at])
+        rest = spell(words[at : at + 3]).removeprefix(", ")
+        if example := next((each for each in _EXEMPLIFYING if rest.startswith(each)), None):
+            start = at + (words[at].text == ",") + example.count(" ")
+            continue
         if not follower or follower.text not in _LISTING:
             break
         if follower.text == "," and not any(word.text in ("and", "or") for word in words[at : at + 8]):
@@ -112,6 +122,11 @@ def nouns_after(words: Words) -> list[Words]:
 
 def before_aside(words: Words) -> Words:
     """Without an aside at the end: "the cache, which is new," and "the cache (Redis)" give "the cache"."""
+    for size in (2, 3):  # nor "the pain he felt" and "the noise around us"
+        if len(words) > size and words[-size].kind in g.PRONOUN + g.WE and words[-1].verb and words[-size - 1].noun:
+            return words[:-size]
+    if len(words) > 2 and words[-1].kind in g.PRONOUN + g.ME and words[-2].kind == g.PREPOSITION:
+        return words[:-2] if words[-2].text != "of" else words
     closing = words[-1].text if words else ""
     if closing not in (",", ")", "-", "–", "—"):
         return words

@@ -39,8 +39,8 @@ UNASSERTING_WORDS = g.listed(
 )
 UNASSERTED = re.compile(
     r"(?<!\S)(?:if|unless|whether|supposing|imagine|assuming|assume|pretend|hypothetically|provided that|wish|hope"
-    r"|hopefully|kidding|joking|jk|make sure|ensure|in case|as long as|doubt|(?:false|myth|untrue|not true) that) "
-    r"|^(?:when|whenever|once|until|suppose|say|let us say) "
+    r"|hopefully|kidding|joking|jk|make sure|ensure|in case|as long as|(?<!any )(?<!no )(?<!without )doubt|(?:false|myth|untrue|not true) that) "
+    r"|^(?:when(?! [^,]*\b(?:was|were|had|\w+[^e]ed) [^,]*, (?![^,]*\bwould )[^,]*\w+ed )|whenever|once|until|suppose|say|let us say) "
 )
 
 _THAT = r"(?:that|this|it) (?:is|was) "
@@ -83,4 +83,6 @@ def _is_addressed(words: Words, at: int) -> bool:
         return follower.kind in g.COMMA + g.WE + g.WH
     if word.kind not in g.CONTENT or at > 2:
         return False
+    if follower.text == "," and word.plural and not word.name:
+        return False  # the first of a list
     return follower.text in (":", ",", ">") or (word.name and follower.kind in _AFTER_NAME)

@@ -81,7 +81,9 @@ def noun_phrase(words: Words, lexicon: Lexicon) -> Phrase | None:
             if follower is None or follower.kind not in g.CONTENT + g.AND:
                 if follower and follower.text == "of" and not core and word.noun in m.QUANTITIES:
                     return noun_phrase(words[at + 2 :], lexicon)
-                if not can_head(word) and not (word.form == "base" and (determiner or owner or inside)):
+                if follower and follower.kind == g.PREPOSITION and _is_participle_after_noun(words, at):
+                    head = head or words[at - 1].noun  # "the logs kept on disk"
+                elif not can_head(word) and not (word.form == "base" and (determiner or owner or inside)):
                     return _named_by_pack(words, lexicon)
                 if not head and (follower is None or follower.kind != g.POSSESSIVE):
                     head = word.noun or word.text
@@ -103,11 +105,28 @@ def noun_phrase(words: Words, lexicon: Lexicon) -> Phrase | None:
             inside = False
         elif word.text == "very":
             continue
+        elif word.text in g.RELATIVES and head and determiner and _is_plain_predicate(words[at + 1 :]):
+            core += [word for word in words[at:] if word.kind not in BEFORE_NOUN + g.ADVERB]
+            break
         else:
             return _named_by_pack(words, lexicon)
     if not core:
         return None
     return Phrase(term(core, lexicon), core, m.NOUN_OF.get(head, head), owner, determiner, count)
+
+
+def _is_participle_after_noun(words: Words, at: int) -> bool:
+    after_noun = at > 1 and words[0].kind in BEFORE_NOUN and bool(words[at - 1].noun)
+    return after_noun and words[at].form == "past" and not words[at].noun
+
+
+def _is_plain_predicate(words: Words) -> bool:
+    """What follows "that" in "a script that makes backups": one verb group, and nobody's pronoun."""
+    if len(words) < 2 or not (words[0].kind == g.BE or words[0].form in ("s", "base")):
+        return False
+    return words[-1].kind in g.CONTENT and all(
+        word.kind in g.CONTENT + g.DETERMINER + g.PREPOSITION + g.ADVERB for word in words[1:]
+    )
 
 
 def _named_by_pack(words: Words, lexicon: Lexicon) -> Phrase | None:

@@ -39,24 +39,33 @@ _FRAMES = (
      r"(?:[^,:]*[,:-] )?(?P<x>.+? )(?:or|vs) (?P<y>.+)"),
     ("comparison", rf"(?:what|how|{_BE} there) (?:\S+ ){{0,4}}?(?:differences?|differ) |(?:which|who) (?:\S+ ){{0,2}}?{_BE} (?:better|worse|more) "),
     ("comparison", rf"(?!why |how |{_AUX} )(?P<x>(?:\S+ ){{1,4}})(?:vs|versus) (?:\. )?(?P<y>.+)"),
-    ("definition", rf"(?:what (?:{_BE} )?)?(?:the |a )?(?:\S+ )?(?:definition|meaning) (?:of|for) {_WORD}(?P<x>.+)"),
+    ("comparison", r"(?:what|how) (?:do|does|are|is) (?P<x>.+? )and (?P<y>.+? )(?:have in common|related) "),
+    ("comparison", rf"(?:{_BE} (?:it )?|which |who |what (?:\S+ )?{_BE} )(?:\S+ ){{0,4}}?(?:better|worse|easier|harder|cheaper|faster|safer|more \S+) "
+     r".*\b(?:or|vs|versus) |(?:what|which|how) .*\b(?:pros and cons|(?:dis)?advantages and|vs|versus|compared? (?:to|with)|differences? "
+     r"|differ from|different (?:from|than)|similarities)"),
+    ("trouble", rf"what (?:exactly )?{_BE} (?:wrong|going (?:on|wrong)|happening|up|the (?:matter|problem|issue|deal)) (?:$|with (?P<x>.+)|here |there |[,!] )"),
+    ("definition", rf"(?:(?!how |why )\S+ ){{0,6}}?(?:definition|meaning) (?:of|for) {_WORD}(?P<x>.+?)(?:be |is |please )?$"),
+    ("definition", rf"(?:look up (?:the word )?|use the word )(?P<x>\S+ )(?:$|please |for me |in (?:a sentence|the dictionary) )"),
     ("definition", rf"define (?:for me )?{_WORD}(?P<x>.+)"),
     ("definition", rf"what (?:exactly )?(?:is meant by|do (?:you|they|people) mean by|does it mean to be) {_WORD}(?P<x>.+)"),
     ("definition", rf"what (?:exactly )?(?:{_AUX} )?{_WORD}(?P<x>.+? )(?:means?|stands? for) (?:$|for |in |to |exactly |please |, )"),
     ("definition", rf"{_WORD}(?P<x>.+? )means what $"),
     ("definition", rf"what (?:{_BE} )?{_WORD}(?P<x>.+? )(?:'s )(?:definition|meaning) $"),
     ("effects", rf"what (?:(?:do|does|did|can|could|will) (?P<x>.+? )(?:cause|lead to|result in|trigger) $"
-     rf"|{_BE} (?:caused by|the (?:effect|result|consequence)s? of) (?P<y>.+))"),
+     rf"|{_BE} (?:caused by|the (?:effect|result|consequence)s? of) (?P<y>(?:(?!on )\S+ )+)$)"),
     ("cause of", rf"what (?:{_AUX} |be |usually )*(?:caus(?:es?|ed|ing)|trigger(?:s|ed|ing)?|leads? to|led to|makes?|made|making|behind"
      r"|the (?:\S+ ){0,2}?(?:causes?|reasons?) (?:of|for|behind|why|that)) (?P<x>.+)"),
+    ("influence", rf"(?:how|what) (?:{_AUX}) (?P<x>.+? )(?:affect|effect|impact|influence) "
+     rf"|what (?:{_BE} )?(?:\S+ ){{0,3}}?(?:[ae]ffects?|impacts?|consequences?) (?:(?:of|{_AUX}) (?P<y>.+)|on )"),
+    ("influence", rf"what (?:{_AUX} )?happens? (?:to .+ )?(?:if|when) |what (?:\S+ ){{1,2}}(?:{_AUX} )?(?:causes?|caused) "),
     ("cause of", rf"what {_BE} (?P<x>.+? )(?:caused by|due to) $"),
     ("cause", r"(?:why|how come|for what reason) (?:on earth |the \S+ (?=is |do))?(?:is it that )?(?P<x>.*)"),
     ("procedure", r"how (?:exactly |\S+ly |else |best |the \S+ )?(?:to|(?:do|can|could|should|would|might|may|shall|does|will|did) "
-     r"(?:i|you|u|we|one|someone|people|a person|they)|i(?: can| do)?|we(?: can)?|you(?: can)?) (?:go about )?(?P<x>.*)"),
-    ("procedure", rf"(?:what|which) (?:{_BE}|would be) (?:the|a|some) (?:\S+ ){{0,2}}?(?:ways?|steps|procedure|process|method|command) "
+     r"(?:i|you|u|ya|we|one|someone|people|a person|they)|i(?: can| do)?|we(?: can)?|you(?: can)?) (?:go about )?(?P<x>.*)"),
+    ("procedure", rf"(?:what|which) (?:{_BE}|would be) (?:\S+ ){{0,3}}?(?:ways?|steps|procedure|process|methods?|command) "
      r"(?:to|of|for) (?P<x>.+)"),
-    ("procedure", r"(?:is there )?(?:a|any|some|an) (?:\S+ )?way (?:to|i can|of|that i can) (?P<x>.+)"),
-    ("procedure", r"what (?:do|can|should) (?:i|we|you) (?:need to |have to )?(?:do|use) to (?P<x>.+)"),
+    ("procedure", r"(?:is there )?(?:(?:a|any|some|an) (?:\S+ )?way (?:or \S+ )?|anyway )(?:to|i can|of|that i can) (?P<x>.+)"),
+    ("procedure", r"what (?:\S+ )?(?:do|can|should) (?:i|we|you) (?:(?:need to |have to )?(?:do|use|take)|need) to (?P<x>.+)"),
     ("remedy", r"what (?:(?:can |will )?(?:fix(?:es)?|solves?|resolves?|cures?)|is the (?:fix|solution|cure|remedy) (?:for|to)"
      r"|(?:(?:do|can|should) (?:i|we|you)|to) do (?:about|with|if|when|for(?! a living| work))) (?P<x>.+)"),
     ("about", r"what (?:else |all )?(?:do you (?:know|remember)|have (?:i|we) (?:told you|said)|did (?:i|we) (?:say|tell you)"

@@ -31,6 +31,7 @@ from dripstone.handlers.reading.words import Word, Words, part, spell, split
 
 Asked = tuple[Intent, Question]
 _UNREAD = Question(connective=c.UNREAD)
+_GETTING = re.compile(r"(?P<thing>.+? )(?:(?P<working>(?:to )?(?:work|working|run|running) )|to )")
 _ENDS_QUESTION = g.COMMA + g.SYMBOL + g.CONJUNCTION + g.WH
 
 
@@ -143,6 +144,11 @@ def _effects(x: Words, y: Words, lexicon: Lexicon) -> Asked:
     return Intent.CAUSE, Question(None, c.CAUSED_BY, cause.term, object_state=cause.state, owner=cause.owner)
 
 
+def _influence(x: Words, y: Words, lexicon: Lexicon) -> Asked:
+    """Not every effect of a thing answers how it affects another, so only the subject is kept."""
+    return Intent.CAUSE, _recall_of(c.UNREAD)(x, y, lexicon)[1]
+
+
 def _happening(words: Words, lexicon: Lexicon) -> Event | None:
     found = _uninverted(_core(words), lexicon)
     if found is None or not _topical(found.subject, lexicon) or found.verb in m.UNASSERTING_VERBS:
@@ -178,11 +184,15 @@ def _cause_of(x: Words, _: Words, lexicon: Lexicon) -> Asked:
 
 def _procedure(x: Words, _: Words, lexicon: Lexicon) -> Asked:
     x = [word for word in _core(x) if word.kind != g.ADVERB]
-    if len(x) < 2 or not (x[0].verb or x[0].name) or x[0].kind != g.OPEN:
+    if len(x) < 2 or not (x[0].verb or x[0].name) or x[0].kind not in g.OPEN + g.DO:
         return Intent.PROCEDURE, _UNREAD
     verb, rest = x[0].lemma, x[1:]
     if spell(x[:3]) == "get rid of ":
         verb, rest = "remove", x[3:]
+    elif verb in ("get", "make", "have") and (wish := _GETTING.match(spell(rest))):
+        if not wish["working"]:  # "get Ubuntu to see my disk" is no question of getting Ubuntu
+            return Intent.PROCEDURE, _recall_of(c.UNREAD)(part(rest, wish, "thing"), (), lexicon)[1]
+        verb, rest = "set up", part(rest, wish, "thing")
     elif rest[0].kind == g.PREPOSITION:
         verb, rest = f"{verb} {rest[0].text}", rest[1:]
     elif rest[-1].text in g.PARTICLES:
@@ -190,6 +200,8 @@ def _procedure(x: Words, _: Words, lexicon: Lexicon) -> Asked:
     thing = _leading_phrase(rest, lexicon)
     if thing is None or thing.term == SELF:
         return Intent.PROCEDURE, _UNREAD
+    if verb == "make" and not thing.determiner and thing.term in lexicon.canonical and len(rest) > len(thing.words):
+        return Intent.PROCEDURE, Question(thing.term, c.UNREAD)  # "make Ubuntu see my disk"
     return Intent.PROCEDURE, _about(*procedure(m.TASK_OF.get(verb, verb), thing, lexicon))
 
 
@@ -203,7 +215,7 @@ def _manner(x: Words, _: Words, lexicon: Lexicon) -> Asked:
     if found and found.participle and _topical(found.subject, lexicon):
         return Intent.PROCEDURE, _about(*procedure(found.verb, found.subject, lexicon))
     if x and x[0].kind == g.BE:
-        return Intent.RECALL, _UNREAD
+        return Intent.PROCEDURE if x[-1].form == "past" else Intent.RECALL, _UNREAD
     if found and found.subject.term != SELF and _topical(found.subject, lexicon):
         return Intent.PROCEDURE, _about(event_of(found, lexicon), c.DONE_BY)
     return Intent.PROCEDURE, _UNREAD
@@ -299,11 +311,13 @@ _READERS: dict[str, Callable[[Words, Words, Lexicon], Asked]] = {
     "comparison": _comparison,
     "definition": _definition,
     "effects": _effects,
+    "influence": _influence,
     "cause of": _cause_of,
     "cause": _cause,
     "procedure": _procedure,
     "remedy": _remedy,
     "about": _recall_of(None),
+    "trouble": _recall_of(c.UNREAD),
     "job": _recall_of("work_as"),
     "age": _recall_of(c.AGE),
     "amount": _amount,

@@ -21,7 +21,8 @@ LONGEST_SENTENCE = 600  # characters; a longer one is not read
 MOST_SENTENCES = 500
 MOST_CLAIMS = 32
 
-_ASKING_WORDS = g.listed("define definition meaning compare contrast differentiate distinguish difference differences")
+_DEFINING = g.listed("definition meaning look word")
+_ASKING_WORDS = g.listed("define compare contrast differentiate distinguish difference differences")
 _INNER_WORDS = g.listed("how why where what which who when anyone anybody any1 way idea ideas")
 _FIX_IT = ("fix it ", "fix that ", "fix this ", "solve it ", "solve this ", "solve that ")
 
@@ -140,12 +141,17 @@ class _Turn:
 
 def _opening_question(words: Words, spelled: str, marked: bool, lexicon: Lexicon) -> Asked | None:
     first = words[0]
+    if not _DEFINING.isdisjoint(word.text for word in words[:7]) and (asked := question(words, spelled, lexicon)):
+        if asked[0] is Intent.DEFINITION and (marked or not _is_told(words)):
+            return asked
     if wrapper := frames.WRAPPER.match(spelled):
         inner, inner_spelled = after(words, wrapper), spelled[wrapper.end() :]
         if not inner:
             return None
         if inner[0].text in ("if", "whether"):
             return verification(inner[1:], lexicon)
+        if first.text == "explain" and (why := next((at for at, word in enumerate(inner) if word.text == "why"), 0)):
+            inner, inner_spelled = inner[why:], spell(inner[why:])
         if inner[0].kind not in g.AUXILIARY and (asked := question(inner, inner_spelled, lexicon)):
             return asked
         if first.text in ("tell", "explain", "describe", "remind") or " tell me " in wrapper[0]:
@@ -158,6 +164,11 @@ def _opening_question(words: Words, spelled: str, marked: bool, lexicon: Lexicon
     if first.text in _ASKING_WORDS or spelled.endswith("means what "):
         return question(words, spelled, lexicon)
     return None
+
+
+def _is_told(words: Words) -> bool:
+    """Tells "the meaning of X is Y" from "I need the meaning of X"."""
+    return words[0].kind not in g.WH + g.AUXILIARY and any(word.kind == g.BE for word in words[2:-1])
 
 
 def _statement_asked(words: Words, spelled: str, lexicon: Lexicon) -> Asked | None:

@@ -81,10 +81,14 @@ def _asserted(found: Clause | None, lexicon: Lexicon) -> list[Claim]:
         return []
     if found.subject.term == "person" and not found.ongoing and not found.participle:
         return []
+    if found.bare and not found.rest and found.verb not in m.INTRANSITIVE_VERBS:
+        return []  # a headline, such as "permission denied"
     return [claim for claim in claims_of(found, lexicon) if _informative(claim)]
 
 
 def _informative(claim: Claim) -> bool:
+    if claim.subject.lstrip("-+").isdigit():
+        return False
     if claim.subject == SELF and not claim.object:
         return claim.connective in m.HABITS
     return claim.subject != claim.object
@@ -125,8 +129,15 @@ def _clauses(words: Words, lexicon: Lexicon) -> Iterator[Stated]:
         following = segments[index + 1][0] if index + 1 < len(segments) else ""
         found = clause(segment, lexicon)
         if found and not (sound or joiner == "but" or segment[0].kind in g.WE + g.MY):
+            previous = None
             continue
-        if found is None and previous and previous.clause and joiner in ("and", "or", "nor", "but", ",", "&"):
+        if (
+            found is None
+            and previous
+            and previous.claims
+            and previous.clause
+            and joiner in ("and", "or", "nor", "but", ",", "&")
+        ):
             listing = joiner != "," or any(later[0] in ("and", "or") for later in segments[index + 1 :])
             single = any(claim.connective in c.SINGLE_VALUED for claim in previous.claims)
             found = _continued(previous.clause, segment, lexicon) if listing else None

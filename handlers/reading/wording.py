@@ -17,7 +17,7 @@ _UNCOUNTED = g.listed(
 ) - {"network"}
 _UNCOUNTED_ENDINGS = ("ing", "ness", "ity", "ism", "ics", "ware")
 _PARTICIPLES = {
-    **{verb: verb for verb in g.listed("set reset run put cut read shut split")},
+    **{verb: verb for verb in g.SAME_IN_THE_PAST},
     **{"build": "built", "make": "made", "do": "done", "find": "found", "get": "got", "write": "written"},
     **{"send": "sent", "pay": "paid", "buy": "bought", "take": "taken", "keep": "kept", "hide": "hidden"},
 }
@@ -50,7 +50,9 @@ def _is_action(phrase: str) -> bool:
     if not words or words[0].text in m.STATE_ADJECTIVES or phrase.endswith(" than"):
         return False
     first = words[0]
-    return first.kind == g.HAVE or (first.form == "base" and (not first.adjective or first.verb in m.COMMON_VERBS))
+    return first.kind in g.HAVE + g.DO or (
+        first.form == "base" and (not first.adjective or first.verb in m.COMMON_VERBS)
+    )
 
 
 def _noun(name: str, quality: str = "", article: str = "a") -> str:
@@ -144,7 +146,9 @@ def topic(intent: Intent, question: Question) -> str:
     """A short question that stands for all that ask the same."""
     name, state, connective = question.subject or "", question.state, question.connective
     subject = name if name in m.BARE_NAMES else _noun(name, article="the")
-    if intent is Intent.CAUSE and not name:
+    if connective is None or connective == c.UNREAD:
+        text = f"what about {subject or 'this'}"
+    elif intent is Intent.CAUSE and not name:
         text = f"what does {_event(question.object or 'this', question.object_state)} cause"
     elif intent is Intent.CAUSE and state:
         text = f"why {_inverted(subject, state.removeprefix('not '), state.startswith('not '))}"
@@ -156,11 +160,9 @@ def topic(intent: Intent, question: Question) -> str:
         text = f"what is {name if name in m.BARE_NAMES else _noun(name)}"
     elif intent is Intent.COMPARISON and name and question.object:
         text = f"how does {name} differ from {question.object}"
-    elif connective in (None, c.UNREAD):
-        text = f"what about {subject or 'this'}"
     else:
-        wording = _wording(str(connective))
-        complement = _complement(str(connective), question.object or "", question.object_state)
+        wording = _wording(connective)
+        complement = _complement(connective, question.object or "", question.object_state)
         if not name:
             text = f"what {_verb_phrase(wording, question.negated)} {complement}"
         else:
