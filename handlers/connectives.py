@@ -11,6 +11,7 @@ def _pairs(text: str) -> frozenset[tuple[str, str]]:
 CAUSED_BY = "caused_by"
 FIXED_BY = "fixed_by"
 DONE_BY = "done_by"
+HAPPENS_BY = "happens_by"  # how something does what it does
 DIFFERS_FROM = "differs_from"
 IS = "is"
 MEANS = "means"

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from dripstone.events.turns import SELF, Intent, Question
 from dripstone.handlers.conflict import NO_OWNER, SCOPE_OWNER, SPEAKER_MARK, ClaimKey, owner_key
-from dripstone.handlers.connectives import CAUSED_BY, DIFFERS_FROM, DONE_BY, FIXED_BY, IMPLIES, IS, MEANS
+from dripstone.handlers.connectives import CAUSED_BY, DIFFERS_FROM, DONE_BY, FIXED_BY, HAPPENS_BY, IMPLIES, IS, MEANS
 from dripstone.handlers.lexicon import Lexicon
 
 # (owner, subject, state, connective, object), with None for each part that the shelf does not fix
@@ -20,6 +20,7 @@ _INTENTS = {
     CAUSED_BY: Intent.CAUSE,
     FIXED_BY: Intent.PROCEDURE,
     DONE_BY: Intent.PROCEDURE,
+    HAPPENS_BY: Intent.PROCEDURE,
     DIFFERS_FROM: Intent.COMPARISON,
     MEANS: Intent.DEFINITION,
 }

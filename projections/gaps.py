@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from dripstone.events.turns import SELF, Intent, Question
 from dripstone.handlers.connectives import UNREAD
 from dripstone.handlers.matching import in_todays_terms
-from dripstone.projections.grounding import from_corpus, from_packs
+from dripstone.projections.grounding import GENERAL_INTENTS, from_corpus, from_packs
 from dripstone.projections.knowledge import Knowledge
 from dripstone.projections.topics import Asked, Topics
 
@@ -32,7 +32,7 @@ def unanswered(topics: Topics, knowledge: Knowledge, scope: int | None) -> list[
             if question.subject in (None, SELF):
                 continue
             if question.owner:
-                if asked.intent not in (Intent.CAUSE, Intent.PROCEDURE):
+                if asked.intent not in GENERAL_INTENTS:
                     continue
                 question = replace(question, owner=None)
             key = asked.intent, in_todays_terms(question, knowledge.lexicon)
@@ -49,10 +49,11 @@ def unanswered(topics: Topics, knowledge: Knowledge, scope: int | None) -> list[
         group.askers = len({(asked.scope, asked.speaker) for asked in group.asked})
     interest = Counter(group.question.subject for group in still_open)
 
-    def rank(group: Unanswered) -> tuple[bool, int, bool, int, int]:
+    def rank(group: Unanswered) -> tuple[bool, int, bool, bool, int, int]:
         # Where only the subject could be read, the askers asked different things, and no one answer would serve them.
         mixed, subject = group.question.connective in (None, UNREAD), group.question.subject
-        return mixed, -group.askers, subject not in knowledge.lexicon.canonical, -interest[subject], group.asked[0].seq
+        unknown, minor = subject not in knowledge.lexicon.canonical, group.intent not in GENERAL_INTENTS
+        return mixed, -group.askers, unknown, minor, -interest[subject], group.asked[0].seq
 
     return sorted(still_open, key=rank)
 

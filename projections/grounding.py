@@ -24,7 +24,7 @@ MOST_SOURCES = 3
 MOST_CONSIDERED = 24  # from one shelf, newest first: a crowded subject must not slow a turn
 
 # "Why is my disk full?" is about the asker's disk, but what holds for disks holds for theirs.
-_GENERAL_INTENTS = (Intent.CAUSE, Intent.PROCEDURE)
+GENERAL_INTENTS = (Intent.CAUSE, Intent.PROCEDURE)
 
 
 class Grounds(NamedTuple):
@@ -47,7 +47,7 @@ def ground(
 
 def from_corpus(intent: Intent, question: Question, knowledge: Knowledge) -> Grounds | None:
     chains = knowledge.chains_on(question.subject or question.object or "")
-    if not chains or (question.owner and intent not in _GENERAL_INTENTS):
+    if not chains or (question.owner and intent not in GENERAL_INTENTS):
         return None
     if intent is not Intent.VERIFICATION:
         shelves = shelves_for(intent, question, [NO_OWNER])

@@ -65,7 +65,7 @@ def _story(memory: Runtime, path: Path) -> Iterator[list[str]]:
     if not verified.ok:
         raise RefusedError("; ".join(verified.problems))
     yield [
-        f"All {verified.events} events verify, and replay to digest {short(memory.replay().digest)}. Explore the store:",
+        f"All {verified.events} events verify, and replay to digest {short(memory.replay().digest)}. To explore:",
         f"export DRIPSTONE_STORE={shlex.quote(str(path))}",
         f"dripstone audit {short(accepted.chain_ids[0])}    # or gaps, vault, tail, serve",
     ]

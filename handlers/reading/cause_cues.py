@@ -19,7 +19,7 @@ class Cue(NamedTuple):
 
 
 _RANK = r"(?:one of )?(?:(?:the|a|an) )?(?:(?!of |no )\S+ ){0,3}?"
-_BE = r"(?:is|are|was|were|be|been|remains?) (?:not )?"
+_BE = r"(?:is|are|was|were|be|been|remains?) (?:not |still |also |often |now )?"
 _BY = r"(?:\S+ly |either |in part |in turn |both )?by (?!far )"
 _FROM = r"(?:\S+ly )?from "
 
@@ -36,12 +36,13 @@ CUES = (
     Cue(rf"(?:result(?:s|ed|ing)?|stem(?:s|med|ming)?|aris(?:es?|ing|en)|arose|ensu(?:es?|ed|ing)) {_FROM}", True),
     Cue(rf"{_BE}{_RANK}(?:result|consequence|effect|symptom|by-?product|outcome)s? of ", True),
     Cue(r"(?:attributed|attributable|traced(?: back)?) to |blamed on ", True, effect_is="abstract"),
+    Cue(r"caused (?:due to|because of|from|through) ", True),
     Cue(r"(?:because of|due to|owing to|as a (?:result|consequence) of|on account of) ", True, "either"),
     Cue(r"(?:happens?|happened|occurs?|occurred) (?:because|when) (?!of )", True, "noun", "clause"),
     Cue(r"(?:because|cuz|coz) ", True, "clause", "clause"),
     Cue(r"(?:, so|and so|therefore|(?:which|that) is why|as a result ,) (?!that )", False, "clause", "clause"),
     Cue(rf"{_BE}{_RANK}(?:causes? (?:of|for)|reasons? for|triggers? (?:of|for)) ", False),
-    Cue(rf"{_BE}{_RANK}sources? of |(?:responsible|to blame) for ", False, effect_is="abstract"),
+    Cue(rf"{_BE}{_RANK}sources? of |(?:responsible|to blame) for ", False, effect_is="phenomenon"),
     Cue(
         r"(?:caus(?:es?|ed|ing)|trigger(?:s|ed|ing)?|induc(?:es?|ed|ing)|provok(?:es?|ed|ing)|result(?:s|ed|ing)? in"
         r"|(?:leads?|led|leading) to|(?:gives?|gave|given) rise to) ",
@@ -50,19 +51,20 @@ CUES = (
         needs_verb=True,
     ),
     Cue(
-        r"(?:(?:brings?|brought) (?:about|on)|sparked|instigated|precipitated|emit(?:s|ted|ting)?"
+        r"(?:(?:brings?|brought) (?:about|on|forth)|sets? off|spark(?:s|ed)|instigate[sd]|precipitate[sd]|beget(?:s)?"
+        r"|emit(?:s|ted|ting)?"
         r"|(?:gives?|gave|giving) off|contribut(?:es?|ed) to) ",
         False,
         needs_verb=True,
     ),
     Cue(
-        rf"(?:com(?:es?|ing)|came|(?:radiat|emanat|originat|deriv)(?:es?|ed|ing)|generated|emitted) {_FROM}",
+        rf"(?:com(?:es?|ing)|came|(?:radiat|emanat|originat)(?:es?|ed|ing)|generated|emitted) {_FROM}",
         True,
         effect_is="phenomenon",
     ),
     Cue(r"(?:generat|produc|radiat)(?:es?|ed|ing) ", False, needs_verb=True, effect_is="abstract"),
     Cue(r"creat(?:es?|ed|ing) ", False, needs_verb=True, effect_is="phenomenon"),
-    Cue(r"(?:makes?|made|making) (?=(?:\S+ ){0,3}(?:noise|sound)s? )", False, needs_verb=True, effect_is="phenomenon"),
+    Cue(r"(?:makes?|made|making) (?=(?:\S+ ){0,4}(?:noise|sound)s? )", False, needs_verb=True, effect_is="phenomenon"),
     Cue(r"(?:makes?|made|making) ", False, right="bare"),
     Cue(r"from ", True, effect_is="phenomenon"),
     Cue(r"after |following ", True, effect_is="mishap"),
@@ -71,13 +73,14 @@ ANY_CUE = re.compile(r"(?<!\S)(?:" + "|".join(f"(?P<c{n}>{cue.pattern})" for n, 
 
 # A sentence with none of these holds no cue, which is cheaper to learn than by the patterns.
 CUE_WORDS = listed(
-    """cause causes caused causing trigger triggers triggered triggering induce induces induced inducing provoke provokes
-    provoked provoking generate generates generated generating sparked prompted precipitated instigated occasioned
-    produce produces produced producing create creates created creating radiate radiates radiated radiating emit emits
-    emitted emitting inflicted bring brings brought by result results resulted resulting consequence consequences effect
-    effects symptom symptoms byproduct by-product outcome attributed attributable traced blamed blame because cuz coz
-    due owing account so therefore why reason reasons source sources responsible lead leads led leading rise contribute
-    contributes contributed make makes made making from after following off happens happen happened occurs occur occurred"""
+    """cause causes caused causing trigger triggers triggered triggering induce induces induced inducing provoke
+    provokes provoked provoking generate generates generated generating sparked prompted precipitated instigated
+    occasioned produce produces produced producing create creates created creating radiate radiates radiated radiating
+    emit emits emitted emitting inflicted instigates precipitates sparks beget begets bring brings brought by result
+    results resulted resulting consequence consequences effect effects symptom symptoms byproduct by-product outcome
+    attributed attributable traced blamed blame because cuz coz due owing account so therefore why reason reasons
+    source sources responsible lead leads led leading rise contribute contributes contributed make makes made making
+    from after following off happens happen happened occurs occur occurred"""
 )
 
 FRAMES = tuple(
@@ -101,18 +104,20 @@ MISHAPS = listed(
     itching discomfort cramp spasm seizure convulsion tremor cough coughing sneezing congestion allergy dehydration
     bleeding hangover insomnia acne wrinkle ulcer cancer stroke paralysis blindness deafness suffocation poisoning
     complication trauma stress tension strain anxiety depression fear panic terror shock grief sorrow sadness misery
-    distress suffering agony frustration anger rage outrage guilt shame embarrassment disappointment confusion
-    death fatality casualty damage harm destruction devastation deterioration degradation deformation shrinkage
-    collapse extinction famine starvation erosion corrosion rust wear pollution contamination flood flooding fire
-    breakout outbreak epidemic fracture sprain lesion toxicity impairment disability sweating blaze explosion landslide avalanche tsunami aftershock disruption chaos riot unrest outage blackout downtime"""
+    distress suffering agony frustration anger rage outrage guilt shame embarrassment disappointment confusion death
+    fatality casualty damage harm destruction devastation deterioration degradation deformation shrinkage collapse
+    extinction famine starvation erosion corrosion rust wear pollution contamination flood flooding fire breakout
+    outbreak epidemic fracture sprain lesion toxicity impairment disability sweating blaze explosion landslide
+    avalanche tsunami aftershock disruption chaos riot unrest outage blackout downtime"""
 )
 # What is felt or given off. "From" gives its cause, where after other nouns it gives a place.
 PHENOMENA = MISHAPS | listed(
-    """radiation emission smoke fume steam smell odor odour stench aroma scent noise sound hum buzz roar echo glare glow
-    light beam heat warmth vibration wave ripple shockwave interference signal friction pressure turbulence drag
-    pleasure satisfaction dissatisfaction joy delight happiness relief comfort enjoyment fulfillment fulfilment
-    hope despair worry concern inspiration anguish boredom loneliness resentment jealousy excitement amusement laughter pride confidence loss profit revenue income benefit growth progress risk danger
-    hazard fallout crash failure delay slowdown latency lag timeout leak"""
+    """radiation emission smoke fume steam smell odor odour stench aroma scent noise sound hum buzz roar echo glare
+    glow light beam heat warmth vibration wave ripple shockwave interference signal friction pressure turbulence drag
+    pleasure satisfaction dissatisfaction joy delight happiness relief comfort enjoyment fulfillment fulfilment hope
+    despair worry concern inspiration anguish boredom loneliness resentment jealousy excitement amusement laughter
+    pride confidence loss profit revenue income benefit growth progress risk danger hazard fallout crash failure delay
+    slowdown latency lag timeout leak"""
 )
 # These too are brought about, and not manufactured.
 ABSTRACTIONS = PHENOMENA | listed(
@@ -129,9 +134,9 @@ MADE_THINGS = listed(
     """version edition publication collection composition construction foundation illustration animation application
     installation documentation presentation exhibition production translation television station section selection
     solution fiction invention creation description definition specification organization institution association
-    position portion ammunition decoration facility community university appliance substance performance sequence"""
+    position portion ammunition decoration facility community university appliance substance performance sequence
+    sentence operation"""
 )
-TAKING_VERBS = listed(
-    "get take receive remove hear blow draw capture extract block reflect absorb record benefit profit"
-)
+EMISSIONS = listed("sound noise light signal smoke heat steam beam wave")
+TAKING_VERBS = listed("get take receive remove hear blow draw capture extract block reflect absorb record")
 ABSTRACT_ENDINGS = ("tion", "sion", "ness", "ity", "ance", "ence", "ism")

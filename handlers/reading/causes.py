@@ -21,6 +21,8 @@ _VERB_GROUP = g.AUXILIARY + g.NOT + g.ADVERB
 def end_of(words: Words, lexicon: Lexicon, keep_last: bool = False) -> Event | None:
     """A noun phrase as a cause or an effect. Where it is too long it is cut at a preposition, from either end."""
     words = [w for w in words if w.text not in POINTING and w.kind not in g.ADVERB + g.COMMA and not is_manner(w)]
+    if keep_last and words and words[-1].noun in cues.PHENOMENA:  # "a rare case of *eye injury* caused by"
+        words = words[len(words) - len(before_preposition(words[::-1], ())) :]
     while not (phrase := noun_phrase(words, lexicon)) or len(phrase.words) > LONGEST_END:
         cuts = [at for at, word in enumerate(words) if at and word.kind == g.PREPOSITION]
         if cuts:
@@ -120,7 +122,8 @@ def _ends_after(words: Words, cue: cues.Cue, lexicon: Lexicon, finite: bool, nat
 
 def _is_source(noun: Words) -> bool:
     """A date, an amount or a maker, which after a weak cue is no cause."""
-    return noun[0].kind == g.NUMBER or noun[-1].kind == g.NUMBER or noun[-1].noun in m.OCCUPATIONS
+    head = before_preposition(noun, ())[-1]
+    return g.NUMBER in (noun[0].kind, head.kind) or head.noun in m.OCCUPATIONS
 
 
 def _is_natural(nouns: list[Words], cue: cues.Cue) -> bool:
@@ -134,6 +137,13 @@ def _before_cue(words: Words) -> tuple[Words, Words, bool]:
     at = len(words)
     while at and (words[at - 1].kind in _VERB_GROUP or is_manner(words[at - 1]) or words[at - 1].text in cues.ASIDES):
         at -= 1
+        if (
+            at > 1
+            and words[at - 1].kind == g.AND
+            and words[at].text.endswith("ly")
+            and words[at - 2].text.endswith("ly")
+        ):
+            at -= 1
     group = words[at:]
     if at > 2 and (words[at - 2].text, words[at - 1].text) == ("in", "turn"):
         at -= 2
@@ -147,7 +157,7 @@ def _nouns_before_cue(left: Words, is_subject: bool) -> tuple[list[Words], int]:
         return nouns_before(before_aside(left), subject=True)
     left = left[:-1] if left and left[-1].text == "," else left
     nouns, start = nouns_before(before_aside(left) if left and left[-1].text == ")" else left)
-    if nouns and start > 1 and left[start - 1].kind == g.BE and left[start].text in ("a", "an"):
+    if nouns and start > 1 and left[start - 1].kind == g.BE and left[start].text != "the":
         nouns += nouns_before(before_aside(left[: start - 1]), subject=True)[0]  # "X is a fault that causes Y"
     return nouns, start
 
@@ -157,7 +167,8 @@ def _read_cue(words: Words, match: re.Match[str], cue: cues.Cue, lexicon: Lexico
     head = words[: len(words) - len(right) - len(named)]
     left, group, relative = _before_cue(head)
     said = {word.text for word in (*group, *named)}
-    if said & {"would", "should", "will"} or not right or not head:
+    purpose = bool(group) and group[0].text == "to"  # "(burns fuel) to produce heat"
+    if purpose or said & {"would", "should", "will"} or not right or not head:
         return []
     finite = any(word.kind in g.AUXILIARY for word in (*group, *named))
     finite |= named[0].form in ("base", "s") or (named[0].form == "past" and named[-1].text != "by")
@@ -174,7 +185,9 @@ def _read_cue(words: Words, match: re.Match[str], cue: cues.Cue, lexicon: Lexico
         free = not cue.effect_first or _is_natural(nouns_after(right), cue)
         fitting = (noun for noun in nouns if free or _can_be_effect(noun, cue))
         befores = [end_of(noun, lexicon, keep_last=not is_subject) for noun in fitting]
-    if named[0].text == "from" and _is_taken(left, start):
+    if is_subject and cue.left == "noun" and start > 1 and left[start - 1].text in ("in", "on", "of", "with", "across"):
+        return []  # only the tail of the subject was found
+    if named[0].text == "from" and left and _is_taken(left, start):
         return []
     if not any(befores) or any(word.kind == g.NOT for word in left[max(0, start - 4) : start]):
         return []
@@ -190,10 +203,9 @@ def _read_cue(words: Words, match: re.Match[str], cue: cues.Cue, lexicon: Lexico
 
 
 def _is_taken(left: Words, start: int) -> bool:
-    """In "I get sound from the speaker" and "we benefit from it", "from" belongs to the verb."""
-    if left[-1].noun in cues.MISHAPS:
-        return False
-    return any(word.verb in cues.TAKING_VERBS for word in (*left[max(0, start - 1) : start + 1], left[-1]))
+    """In "I get sound from the speaker", "from" belongs to the verb."""
+    verbs = left[max(0, start - 1) : start + 1]
+    return left[-1].noun in cues.EMISSIONS and any(word.verb in cues.TAKING_VERBS for word in verbs)
 
 
 def _agrees(left: Words, verb: Word, right: Words) -> bool:

@@ -10,7 +10,16 @@ from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.clauses import Clause
-from dripstone.handlers.reading.phrases import ASKED, Event, Phrase, as_event, before_preposition, in_state, noun_phrase
+from dripstone.handlers.reading.phrases import (
+    ASKED,
+    LONGEST_PHRASE,
+    Event,
+    Phrase,
+    as_event,
+    before_preposition,
+    in_state,
+    noun_phrase,
+)
 from dripstone.handlers.reading.terms import term, verbatim
 from dripstone.handlers.reading.words import Word, Words, part, spell
 
@@ -18,7 +27,8 @@ from dripstone.handlers.reading.words import Word, Words, part, spell
 _TIME_TAIL = re.compile(
     r"(?<!\S)(?:(?:last|this) (?:week|month|year|night|morning|summer|winter|spring|autumn)|yesterday|these days|right"
     r"|at (?:the moment|present|all)|any (?:more|longer)|a lot|(?:so )?much|as well|instead|either|for a living|here"
-    r"|(?:for )?(?:\S+|a few) (?:day|week|month|year)s? ago|for (?:\S+ )?(?:years|months|ages)|for a (?:long time|while)|together|since \S+) $"
+    r"|(?:for )?(?:\S+|a few) (?:day|week|month|year)s? ago|for (?:\S+ )?(?:years|months|ages)"
+    r"|for a (?:long time|while)|together|since \S+) $"
 )
 _AGE = re.compile(r"(?P<years>\d{1,3}|\?) (?:years? old )?$")
 _NAMED = re.compile(r"(?P<thing>.+? )(?:named|called) (?P<name>.+)")
@@ -46,7 +56,20 @@ def _object(clause: Clause, words: Words, lexicon: Lexicon) -> Phrase | None:
     if clause.subject.term == SELF and any(word.kind == g.THEIR for word in words):
         return None
     found = noun_phrase(words, lexicon)
+    if (found is None or found.empty) and clause.ongoing and clause.subject.determiner and not clause.subject.owner:
+        return _activity(words, lexicon)
     return None if found is None or found.empty or found.term == SELF else found
+
+
+def _activity(words: Words, lexicon: Lexicon) -> Phrase | None:
+    """All that follows the verb in "the dogs are chasing each other outside", if none of it points elsewhere."""
+    plain = g.CONTENT + g.DETERMINER + g.PREPOSITION + g.POSSESSIVE + g.THEIR + g.AND
+    if not 0 < len(words) <= LONGEST_PHRASE or any(
+        w.kind not in plain and w.text not in g.SELF_CONTAINED for w in words
+    ):
+        return None
+    kept = [word for word in words if word.kind not in g.DETERMINER + g.THEIR]
+    return Phrase(term(kept, lexicon), kept) if kept else None
 
 
 def means_of(words: Words, lexicon: Lexicon) -> Event | None:
@@ -296,9 +319,9 @@ def _active(clause: Clause, lexicon: Lexicon) -> list[Claim]:
             replace(clause, subject=replace(thing, owner=clause.subject.owner)), c.NAME, part(rest, named, "name")
         )
         return _with_object(clause, thing, lexicon) + name
-    if verb == "work" and len(job := before_preposition(rest)) < len(rest) and rest[0].text in ("as", "at", "for"):
-        if not clause.negated:
-            return _related(clause, verb, job, lexicon) + _related(clause, verb, rest[len(job) :], lexicon)
+    job = before_preposition(rest)
+    if verb == "work" and len(job) < len(rest) and rest[0].text in ("as", "at", "for") and not clause.negated:
+        return _related(clause, verb, job, lexicon) + _related(clause, verb, rest[len(job) :], lexicon)
     if verb == "go" and len(rest) == 2 and rest[0].text == "by":
         return _valued(clause, c.NAME, rest[1:])
     if verb == "stand" and clause.negated and clause.modal == "can":
@@ -307,9 +330,9 @@ def _active(clause: Clause, lexicon: Lexicon) -> list[Claim]:
         return []
     if clause.subject.term == SELF and verb in m.PASSING_VERBS and not (rest and rest[0].text == "from"):
         return []
-    if len(rest) > 1 and rest[0].text == "to" and rest[1].form == "base" and not rest[1].capital:
-        if verb in ("need", "have", "go", "get", "use", "manage", "decide") or rest[1].verb in m.UNASSERTING_VERBS:
-            return []
+    infinitive = len(rest) > 1 and rest[0].text == "to" and rest[1].form == "base" and not rest[1].capital
+    if infinitive and (verb in m.INTENDING_VERBS or rest[1].verb in m.UNASSERTING_VERBS):
+        return []
     return _related(clause, verb, rest, lexicon)
 
 
@@ -339,7 +362,7 @@ def event_of(clause: Clause, lexicon: Lexicon) -> Event:
         verb = [] if clause.verb == "be" else [clause.participle or clause.verb]
     if rest and rest[0].text == "so":
         rest = rest[1:]
-    if verb and rest and rest[0].kind == g.PREPOSITION:
+    if verb and rest and rest[0].kind == g.PREPOSITION and (clause.verb, rest[0].text) not in m.VERBS_WITH_PREPOSITION:
         rest = rest[:1] if rest[0].text in g.PARTICLES and rest[0].text != "over" else ()
     rest = before_preposition(rest)
     for at, word in enumerate(rest):

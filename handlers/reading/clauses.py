@@ -122,7 +122,7 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
 
 
 def _takes_base_form(subject: Phrase, verb: Word) -> bool:
-    """After a lone name, as in "tux just reboot", a bare verb is an order."""
+    """After a lone name, as in "n2diy just reboot", a bare verb is an order."""
     return (
         verb.text in g.SAME_IN_THE_PAST
         or len(subject.words) != 1

@@ -41,8 +41,9 @@ CLASS_OF = grouped(
             typically mostly mainly recently finally again anymore today nowadays even ever extremely highly super
             probably possibly maybe perhaps apparently supposedly allegedly reportedly presumably likely constantly
             suddenly randomly exactly indeed severely slightly fairly somewhat kinda atm lately frequently honestly
-            obviously clearly yet however though anyway anyways btw tho lol lmao imo imho shortly please pls plz primarily largely partly
-            commonly directly ultimately eventually occasionally deathly seriously originally""",
+            obviously clearly yet however though anyway anyways btw tho lol lmao imo imho shortly please pls plz
+            primarily largely partly commonly directly ultimately eventually occasionally deathly seriously
+            originally""",
         PREPOSITION: """of in on at to for from with without by about into onto over under through via across along
             around behind beside between near against among amongst inside outside above below beneath toward towards
             upon within during after before since until till than as per past underneath throughout despite beyond
@@ -54,6 +55,7 @@ CLASS_OF = grouped(
     }
 )
 ARTICLES = listed("a an the")
+SELF_CONTAINED = listed("something another himself herself itself themselves")
 RELATIVES = listed("that which who")
 SAME_IN_THE_PAST = listed("set reset run put cut hit read shut split")
 PARTICLES = listed("up down off out around over")
@@ -83,8 +85,9 @@ SPELLED_OUT = {
             "have to": "gotta",
             "do not know": "dunno",
             "how to": "howto",
-            "what": "wat wut",
+            "what": "wat wut wht",
             "how": "how/where where/how",
+            "what is": "wats whts whatz whtz",
             "the": "teh",
             "a lot": "alot",
             "favourite": "favorite fave fav",
@@ -112,7 +115,9 @@ DERIVED_ENDINGS = {
         for ending in ("tion", "sion", "ment", "ism", "ician", "ologist", "izer", "ator")
         for plural in ("", "s")
     },
-    **{"ities": ("noun", "ity"), "ncies": ("noun", "ncy"), "ness": ("noun", "ness")},
+    "ities": ("noun", "ity"),
+    "ncies": ("noun", "ncy"),
+    "ness": ("noun", "ness"),
     **{ending: ("adj", ending) for ending in ("able", "ible", "ical", "less", "ious", "ative")},
     **{ending: ("adv", ending) for ending in ("ally", "ily", "ngly", "edly", "ntly", "usly", "vely", "ssly", "ully")},
     "ing": ("verb", "ing"),

@@ -24,7 +24,7 @@ EMPTY_MODIFIERS = listed(
     particular certain specific few more most own following above previous current funny nice biggest latest"""
 )
 # "A lot of logs" is about logs.
-QUANTITIES = listed("lot plenty couple bunch kind sort type deal variety ton load")
+QUANTITIES = listed("lot plenty couple bunch piece kind sort type deal variety ton load")
 
 # The subject of an order is missing, so its verb could pass for a noun.
 ORDER_VERBS = listed(
@@ -46,7 +46,8 @@ PASSING_VERBS = listed(
 PASSING_QUALITIES = listed(
     """sure sorry afraid glad happy back here done fine good ok okay ready right wrong confused lost stuck curious
     aware unsure certain positive serious able unable new off out up down in on away clear familiar stumped interested
-    supposed busy desperate tired hungry bored annoyed worried surprised puzzled baffled going gone finished trying close set bad kidding joking lazy stupid dumb noob newbie newb n00b idiot"""
+    supposed busy desperate tired hungry bored annoyed worried surprised puzzled baffled going gone finished trying
+    close set bad kidding joking lazy stupid dumb noob newbie newb n00b idiot"""
 )
 # Likely to be the verb where they could also be a noun.
 COMMON_VERBS = listed(
@@ -59,16 +60,21 @@ COMMON_VERBS = listed(
 )
 # With nothing after them these still say something, where "permission denied" and "4 images found" do not.
 INTRANSITIVE_VERBS = listed(
-    """work run fail crash hang freeze break start stop boot reboot restart load open close leak drop expire end die lag
-    stall overheat flicker spike exist grow rise fall shrink vanish disappear arrive leave smoke drink drive swim cook
-    sleep snore bark bite hurt help matter differ rust jam skip stutter beep blink sink melt burn explode pass win"""
+    """work run fail crash hang freeze break start stop boot reboot restart load open close leak drop expire end die
+    lag stall overheat flicker spike exist grow rise fall shrink vanish disappear arrive leave sleep snore bark bite
+    hurt help matter differ rust jam skip stutter beep blink sink melt burn explode pass win"""
 )
+VERBS_WITH_PREPOSITION = {
+    tuple(pair.split())
+    for pair in listed("come_with ship_with depend_on rely_on ask_for look_for wait_for conflict_with")
+}
 # After "be" these are qualities, and nothing that goes on.
 FEELINGS = listed(
     "annoying frustrating confusing interesting amazing boring exciting surprising worrying tiring misleading"
 )
 # Their past tense says that something is over.
 STATIVE_VERBS = listed("live work use like love hate dislike prefer own have need run enjoy study depend support drive")
+INTENDING_VERBS = listed("need have go get use manage decide")
 LINKING_VERBS = listed("become stay remain get go turn")
 PLACING_VERBS = listed("keep store put park locate situate host save")
 FIXING_VERBS = listed("fix solve resolve repair cure remedy troubleshoot correct")
@@ -123,7 +129,15 @@ PEOPLE = listed(
 # A person has several of these at once.
 SEVERAL = listed("friend colleague coworker cousin neighbour classmate teammate hobby interest goal skill customer")
 NOUN_OF = grouped(
-    {"mother": "mom mum mommy mummy", "father": "dad daddy", "child": "kid", "man": "guy", "woman": "lady"}
+    {
+        "mother": "mom mum mommy mummy",
+        "father": "dad daddy",
+        "child": "kid",
+        "man": "guy",
+        "woman": "lady",
+        "phone": "telephone",
+        "bike": "bicycle",
+    }
 )
 OCCUPATIONS = listed(
     """nurse doctor teacher engineer developer programmer designer lawyer accountant architect manager analyst scientist

@@ -3,7 +3,7 @@
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading.clauses import is_manner
 from dripstone.handlers.reading.phrases import BEFORE_NOUN, can_head, can_modify
-from dripstone.handlers.reading.words import Words, spell
+from dripstone.handlers.reading.words import Word, Words, spell
 
 MOST_LISTED = 4
 POINTING = ("this", "these", "those", "such", "much")
@@ -11,6 +11,7 @@ _NEAR = ("of", "in", "on", "to")
 _OPENS_CLAUSE = ("after", "before", "since", "until", "as")
 _CAUSAL_VERBS = ("cause", "result", "lead", "trigger")
 _EXEMPLIFYING = ("such as ", "including ", "like ")
+_TAKING_WITH = ("problem", "issue", "trouble", "infection", "contact", "collision", "interaction")
 _LISTING = ("and", "or", ",")
 
 
@@ -49,11 +50,7 @@ def _noun_starting(words: Words, start: int) -> int:
             between_qualities = word.text in _LISTING and at > start and words[at - 1].adjective and end < at
             if not (between_qualities and follower and follower.kind == g.OPEN):
                 break
-        elif start < end == at and (word.form == "past" or is_manner(word)) and not word.noun:
-            break
-        elif start < end == at and word.form in ("ing", "s") and follower and follower.kind in BEFORE_NOUN:
-            break
-        elif start < end == at and word.form == "s" and word.verb in _CAUSAL_VERBS:
+        elif start < end == at and _starts_verb_group(word, follower):
             break
         elif can_head(word) or (word.form in ("base", "s") and end == start):
             end = at + 1
@@ -61,6 +58,16 @@ def _noun_starting(words: Words, start: int) -> int:
         if word.kind in g.CONTENT and not can_modify(word) and not is_manner(word):
             break
     return end
+
+
+def _starts_verb_group(word: Word, follower: Word | None) -> bool:
+    """For a word that follows a noun."""
+    if (word.form == "past" or is_manner(word)) and not word.noun:
+        return True
+    if word.form in ("ing", "s") and follower and follower.kind in BEFORE_NOUN:
+        return True
+    particle = follower is not None and follower.text in ("off", "up", "out", "down")
+    return word.form == "s" and (particle or word.verb in _CAUSAL_VERBS)
 
 
 def _widened(words: Words, at: int, over_participles: bool) -> int:
@@ -94,12 +101,16 @@ def nouns_before(words: Words, subject: bool = False) -> tuple[list[Words], int]
     return found, start
 
 
+def _goes_on(words: Words, at: int) -> bool:
+    return words[at].text in _NEAR or (words[at].text == "with" and words[at - 1].noun in _TAKING_WITH)
+
+
 def nouns_after(words: Words, ends_clause: bool = True) -> list[Words]:
     """The listed noun phrases that start these words. Unless they end their clause, its verb may follow them."""
     found: list[Words] = []
     start = 0
     while len(found) < MOST_LISTED and (at := _noun_starting(words, start)) > start:
-        while at < len(words) and words[at].text in _NEAR and (wider := _noun_starting(words, at + 1)) > at + 1:
+        while at < len(words) and _goes_on(words, at) and (wider := _noun_starting(words, at + 1)) > at + 1:
             if words[at].text == "to" and words[at + 1].form == "base" and wider == at + 2:
                 break
             at = wider

@@ -6,30 +6,33 @@ from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading.words import Words, spell
 
 _FILLERS = g.listed(
-    """hi hello hey hiya ok okay k well oh ah hm hmm hmmm um umm uh er erm so and but also yes yeah yep yup yea nope nah
-    sorry thanks thx wait anyway anyways btw fyi actually now then please pls plz just lol heh haha hehe ugh wow alright
-    guys folks currently honestly basically personally unfortunately sadly luckily however still recently today
-    yesterday maybe perhaps probably apparently supposedly possibly afaik iirc imo imho oops correction really exactly"""
+    """hi hello hey hiya ok okay k well oh ah hm hmm hmmm um umm uh er erm so and but also yes yeah yep yup yea nope
+    nah sorry thanks thx wait anyway anyways btw fyi actually now then please pls plz just lol heh haha hehe ugh wow
+    alright guys folks currently honestly basically personally unfortunately sadly luckily however still recently today
+    yesterday maybe perhaps probably apparently supposedly possibly afaik iirc imo imho oops correction really
+    exactly"""
 )
 _LEAD = re.compile(
     r"(?:by the way|for the record|for what it is worth|in fact|of course|as (?:i said|you know)|these days|right now"
     r"|at the moment|last (?:week|month|year)|just so you know|good (?:morning|afternoon|evening)|excuse me|thank you"
-    r"|(?:remember|note|keep in mind|do not forget)(?= that | i | my | we | our | the | [,:])(?: that)?|i (?:mean|meant)"
+    r"|(?:remember|note|keep in mind|do not forget)(?= that | i | my | we | our | the | [,:])(?: that)?"
+    r"|i (?:mean|meant)"
     r"|(?:quick|one more|another|stupid|a) question|no(?= [,-] | i | my | we | our | the | wait | actually | sorry )"
     r"|i (?:think|believe|guess|heard|suspect|reckon|suppose|have heard|was told|am (?:pretty |fairly )?sure)(?: that)?"
-    r"|it (?:seems|appears|looks)(?: like| that)?|(?:seems|looks) like|rumou?r has it(?: that)?|as far as i know"
+    r"|it (?:seems|appears|looks)(?: like| that)?|(?:seems|looks|sounds) like|rumou?r has it(?: that)?|as far as i know"
     r"|it turns out(?: that)?|turns out) "
 )
 _LEAD_WORDS = g.listed(
     """by for in of as these right at last just good excuse thank remember note keep do i quick one another stupid a no
-    it seems looks rumor rumour turns"""
+    it seems looks sounds rumor rumour turns"""
 )
 _AFTER_NAME = g.WE + g.WH + g.MY + g.DETERMINER + g.PRONOUN
 
 HEDGE = re.compile(
-    r"(?<!\S)(?:maybe|perhaps|probably|possibly|apparently|supposedly|afaik|iirc|as far as i know|rumou?r has it|not sure"
+    r"(?<!\S)(?:maybe|perhaps|probably|possibly|apparently|supposedly|afaik|iirc|as far as i know|rumou?r has it"
+    r"|not sure"
     r"|i (?:think|believe|guess|heard|suspect|reckon|suppose|have heard|was told|am (?:pretty|fairly) sure)"
-    r"|it (?:seems|appears|looks)|(?:seems|looks) like) "
+    r"|it (?:seems|appears|looks)|(?:seems|looks|sounds) like) "
 )
 
 # Conditions, suppositions, wishes and jokes.
@@ -38,24 +41,31 @@ UNASSERTING_WORDS = g.listed(
     kidding joking jk when whenever once until sure ensure case long doubt false myth untrue true say says said"""
 )
 UNASSERTED = re.compile(
-    r"(?<!\S)(?:if|unless|whether|supposing|imagine|assuming|assume|pretend|hypothetically|provided that|wish|hope"
-    r"|hopefully|kidding|joking|jk|make sure|ensure|in case|as long as|(?<!any )(?<!no )(?<!without )doubt|(?:false|myth|untrue|not true) that) "
-    r"|^(?:when(?! [^,]*\b(?:was|were|had|\w+[^e]ed) [^,]*, (?![^,]*\bwould )[^,]*\w+ed )|whenever|once|until|suppose|say|let us say) "
+    r"(?<!\S)(?:(?<!as )if|unless|whether|supposing|imagine|assuming|assume|pretend|hypothetically|provided that|wish"
+    r"|hope"
+    r"|hopefully|kidding|joking|jk|make sure|ensure|in case|as long as|(?<!any )(?<!no )(?<!without )doubt"
+    r"|(?:false|myth|untrue|not true) that) "
+    r"|^(?:when(?! [^,]*\b(?:was|were|had|(?<!is )(?<!are )\w+[^e]ed) [^,]*, (?![^,]*\bwould ))|whenever|once|until"
+    r"|suppose|say|let us say) "
 )
 
 _THAT = r"(?:that|this|it) (?:is|was) "
 RETRACTION = re.compile(
-    rf"(?:(?:no|nope|nah|sorry|oops|wait|actually|oh|,) )*(?:{_THAT}(?:all |just )?(?:wrong|incorrect|false|untrue|a mistake"
-    r"|not (?:right|true|correct|accurate))|(?:scratch|strike|forget|ignore|disregard|undo|retract) (?:that|what i (?:just )?said)"
+    rf"(?:(?:no|nope|nah|sorry|oops|wait|actually|oh|,) )*"
+    rf"(?:{_THAT}(?:all |just )?(?:wrong|incorrect|false|untrue|a mistake"
+    r"|not (?:right|true|correct|accurate))|(?:scratch|strike|forget|ignore|disregard|undo|retract) "
+    r"(?:that|what i (?:just )?said)"
     r"|i take (?:that|it) back|i was wrong|i misspoke|i (?:was (?:just |only )?(?:kidding|joking))) (?:$|[,:-] |i |my )"
 )
 CORRECTION = re.compile(
-    r"(?:(?:oh|well|hm+|,) )*(?:actually |correction |(?:no|nope|nah|sorry|oops|wait) (?:[,-]|i|my|we|our|the|wait|actually) "
+    r"(?:(?:oh|well|hm+|,) )*(?:actually |correction "
+    r"|(?:no|nope|nah|sorry|oops|wait) (?:[,-]|i|my|we|our|the|wait|actually) "
     r"|i meant |you are wrong |wrong $|incorrect $|not (?:quite|true|right) $)"
 )
 CONFIRMATION = re.compile(
     r"(?:(?:oh|ok|okay|ah|,) )*(?:(?:yes|yeah|yep|yup|yea|right|correct|exactly|indeed|true|confirmed|agreed|absolutely"
-    rf"|precisely|spot on|i agree|you are right|it (?:is|does)|{_THAT}(?:exactly |still )?(?:right|correct|true|it)) (?:, )?)+"
+    rf"|precisely|spot on|i agree|you are right|it (?:is|does)|{_THAT}(?:exactly |still )?(?:right|correct|true|it)) "
+    rf"(?:, )?)+"
     r"(?:thanks |thank you )?$"
 )
 
@@ -68,13 +78,16 @@ def opening(words: Words) -> int:
         follower = words[at + 1] if at + 1 < size else None
         if word.text in _LEAD_WORDS and (lead := _LEAD.match(spell(words[at : at + 7]))):
             at += lead[0].count(" ")
-        elif word.text in _FILLERS or word.kind == g.COMMA:
-            at += 1
-        elif follower and _is_addressed(words, at):
+        elif word.text in _FILLERS or word.kind == g.COMMA or (follower and _is_addressed(words, at)):
             at += 1
         else:
             break
     return at
+
+
+def _list_goes_on(words: Words) -> bool:
+    joiner = next((at for at, word in enumerate(words) if word.kind != g.OPEN), 0)
+    return joiner > 0 and words[joiner].text in (",", "and", "or") and bool(words[joiner - 1].noun)
 
 
 def _is_addressed(words: Words, at: int) -> bool:
@@ -83,6 +96,6 @@ def _is_addressed(words: Words, at: int) -> bool:
         return follower.kind in g.COMMA + g.WE + g.WH
     if word.kind not in g.CONTENT or at > 2:
         return False
-    if follower.text == "," and word.plural and not word.name:
-        return False  # the first of a list
+    if follower.text == "," and not word.name and (word.plural or _list_goes_on(words[at + 2 : at + 6])):
+        return False
     return follower.text in (":", ",", ">") or (word.name and follower.kind in _AFTER_NAME)

@@ -84,9 +84,10 @@ def _subject_end(words: Words) -> int:
             return at
         if word.kind == g.NUMBER and (before.noun in m.ATTRIBUTES or not governs):
             return at
-        if (word.form == "past" or word.adjective) and governs and follower.kind not in BEFORE_NOUN + g.ADVERB:
-            if not word.noun or follower.text in ("to", "than", "from", "with") or word.text in m.STATE_ADJECTIVES:
-                return at
+        quality = (word.form == "past" or word.adjective) and governs and follower.kind not in BEFORE_NOUN + g.ADVERB
+        no_noun = not word.noun or follower.text in ("to", "than", "from", "with") or word.text in m.STATE_ADJECTIVES
+        if quality and no_noun:
+            return at
         if word.text in ("more", "less", "called", "named") or (word.capital and not before.capital and at > 1):
             return at
     return 0
@@ -116,7 +117,8 @@ def _answering(found: Clause | None, lexicon: Lexicon) -> Question:
     """A question that is only partly read keeps its subject, and a connective that no claim has."""
     if found is None or not _topical(found.subject, lexicon):
         return _UNREAD
-    if found.modal not in ("should", "would", "must", "shall") and (claims := claims_of(found, lexicon)):
+    claims = [] if found.modal in ("should", "would", "must", "shall") else claims_of(found, lexicon)
+    if claims and not claims[-1].object.endswith(f" {ASKED.text}"):
         return _question(claims[-1])
     subject = found.subject
     return _UNREAD if subject.term in (SELF, ASKED.text) else Question(subject.term, c.UNREAD, owner=subject.owner)
@@ -192,7 +194,7 @@ def _procedure(x: Words, _: Words, lexicon: Lexicon) -> Asked:
     elif verb in ("get", "make", "have") and (wish := _GETTING.match(spell(rest))):
         if not wish["working"]:  # "get Ubuntu to see my disk" is no question of getting Ubuntu
             return Intent.PROCEDURE, _recall_of(c.UNREAD)(part(rest, wish, "thing"), (), lexicon)[1]
-        verb, rest = "set up", part(rest, wish, "thing")
+        verb, rest = "set up", list(part(rest, wish, "thing"))
     elif rest[0].kind == g.PREPOSITION:
         verb, rest = f"{verb} {rest[0].text}", rest[1:]
     elif rest[-1].text in g.PARTICLES:
@@ -217,7 +219,7 @@ def _manner(x: Words, _: Words, lexicon: Lexicon) -> Asked:
     if x and x[0].kind == g.BE:
         return Intent.PROCEDURE if x[-1].form == "past" else Intent.RECALL, _UNREAD
     if found and found.subject.term != SELF and _topical(found.subject, lexicon):
-        return Intent.PROCEDURE, _about(event_of(found, lexicon), c.DONE_BY)
+        return Intent.PROCEDURE, _about(event_of(found, lexicon), c.HAPPENS_BY)
     return Intent.PROCEDURE, _UNREAD
 
 

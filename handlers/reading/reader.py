@@ -141,9 +141,11 @@ class _Turn:
 
 def _opening_question(words: Words, spelled: str, marked: bool, lexicon: Lexicon) -> Asked | None:
     first = words[0]
-    if not _DEFINING.isdisjoint(word.text for word in words[:7]) and (asked := question(words, spelled, lexicon)):
-        if asked[0] is Intent.DEFINITION and (marked or not _is_told(words)):
-            return asked
+    defining = not _DEFINING.isdisjoint(word.text for word in words[:7]) and (marked or not _is_told(words))
+    if defining and (asked := question(words, spelled, lexicon)) and asked[0] is Intent.DEFINITION:
+        return asked
+    if first.text == "y" and len(words) > 2 and words[1].kind in g.AUXILIARY:
+        return question([*split("why"), *words[1:]], "wh" + spelled, lexicon)
     if wrapper := frames.WRAPPER.match(spelled):
         inner, inner_spelled = after(words, wrapper), spelled[wrapper.end() :]
         if not inner:
@@ -158,7 +160,7 @@ def _opening_question(words: Words, spelled: str, marked: bool, lexicon: Lexicon
             lead = split("what do you know" if inner[0].text == "about" else "what is")
             return question([*lead, *inner], spell(lead) + inner_spelled, lexicon)
     if first.kind in g.WH + g.AUXILIARY:
-        if not marked and frames.NOT_ASKING.match(spelled):
+        if (not marked and frames.NOT_ASKING.match(spelled)) or frames.SETS_THE_SCENE.match(spelled):
             return None
         return question(words, spelled, lexicon)
     if first.text in _ASKING_WORDS or spelled.endswith("means what "):

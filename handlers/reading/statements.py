@@ -17,14 +17,15 @@ from dripstone.handlers.reading.clauses import Clause, clause, predicate
 from dripstone.handlers.reading.openers import HEDGE, UNASSERTED, UNASSERTING_WORDS, opening
 from dripstone.handlers.reading.phrases import before_preposition, noun_phrase
 from dripstone.handlers.reading.templates import recognized
-from dripstone.handlers.reading.words import Words, part, spell, split
+from dripstone.handlers.reading.words import Words, part
 
 _JOINERS = g.COMMA + g.AND + g.CONJUNCTION + g.SYMBOL
 _TASK = r"(?P<verb>\S+ (?:up |off |down |out |back )?)(?P<thing>.+? )"
 _INSTRUCTIONS = tuple(
     re.compile(pattern)
     for pattern in (
-        rf"to {_TASK}(?:, (?:you (?:can |need to |have to )?|just )?|you (?:can |need to |have to )?)(?P<means>[^,]+ )$",
+        rf"to {_TASK}(?:, (?:you (?:can |need to |have to )?|just )?|you (?:can |need to |have to )?)"
+        rf"(?P<means>[^,]+ )$",
         rf"(?:you|one) (?:can )?{_TASK}(?:with|using|via|by) (?P<means>[^,]+ )$",
         rf"the (?:best |only )?way to {_TASK}is (?:to |with |by )?(?P<means>[^,]+ )$",
         r"the (?P<verb>fix |solution |cure |remedy )(?:for|to) (?P<thing>.+? )is (?:to )?(?P<means>[^,]+ )$",
@@ -44,6 +45,8 @@ class Stated:
 
 def _instruction(words: Words, spelled: str, lexicon: Lexicon) -> list[Claim]:
     """How something is done: "To install Java, use apt"."""
+    if words[0].text not in ("to", "you", "one", "the", "call"):
+        return []
     for pattern in _INSTRUCTIONS:
         if match := pattern.match(spelled):
             first, *particles = part(words, match, "verb")
@@ -79,9 +82,10 @@ def _asserted(found: Clause | None, lexicon: Lexicon) -> list[Claim]:
         return []
     if found.modal in ("would", "should", "shall", "must", "ought") or (found.modal == "will" and not found.negated):
         return []
-    if found.subject.term == "person" and not found.ongoing and not found.participle:
+    placed = found.verb == "be" and len(found.rest) > 2 and found.rest[0].kind == g.PREPOSITION
+    if found.subject.term == "person" and not (found.ongoing or found.participle or placed):
         return []
-    if found.bare and not found.rest and found.verb not in m.INTRANSITIVE_VERBS:
+    if found.bare and not found.rest and found.verb not in m.INTRANSITIVE_VERBS and found.subject.term != SELF:
         return []  # a headline, such as "permission denied"
     return [claim for claim in claims_of(found, lexicon) if _informative(claim)]
 
@@ -138,7 +142,8 @@ def _clauses(words: Words, lexicon: Lexicon) -> Iterator[Stated]:
             and previous.clause
             and joiner in ("and", "or", "nor", "but", ",", "&")
         ):
-            listing = joiner != "," or any(later[0] in ("and", "or") for later in segments[index + 1 :])
+            closers = ("and", "or") if previous.clause.negated else ("and",)
+            listing = joiner != "," or any(later[0] in closers for later in segments[index + 1 : index + 4])
             single = any(claim.connective in c.SINGLE_VALUED for claim in previous.claims)
             found = _continued(previous.clause, segment, lexicon) if listing else None
             if found and found.verb == previous.clause.verb and (single or joiner == "but") and not segment[0].verb:
@@ -173,9 +178,7 @@ def statements(words: Words, spelled: str, lexicon: Lexicon) -> list[Stated]:
         found = [Stated(claims, 0, len(words))]
         if "and" in texts or "but" in texts:
             found += [stated for stated in _clauses(words, lexicon) if _is_personal(stated, claims)]
-    elif lexicon.recognizers and (claims := recognized(words, lexicon)):
-        found = [Stated(claims, 0, len(words))]
-    elif words[0].text in ("to", "you", "one", "the", "call") and (claims := _instruction(words, spelled, lexicon)):
+    elif claims := recognized(words, lexicon) or _instruction(words, spelled, lexicon):
         found = [Stated(claims, 0, len(words))]
     else:
         found = list(_clauses(words, lexicon))

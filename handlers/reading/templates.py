@@ -54,6 +54,8 @@ def token(word: Word) -> str:
 
 def recognized(words: Words, lexicon: Lexicon) -> list[Claim]:
     """The one claim that the learned phrasings read in a sentence. Where they could read two, none."""
+    if not lexicon.recognizers:
+        return []
     words = significant(words)
     tokens = tuple(map(token, words))
     found: dict[Claim, str] = {}

@@ -18,8 +18,18 @@ _UNCOUNTED = g.listed(
 _UNCOUNTED_ENDINGS = ("ing", "ness", "ity", "ism", "ics", "ware")
 _PARTICIPLES = {
     **{verb: verb for verb in g.SAME_IN_THE_PAST},
-    **{"build": "built", "make": "made", "do": "done", "find": "found", "get": "got", "write": "written"},
-    **{"send": "sent", "pay": "paid", "buy": "bought", "take": "taken", "keep": "kept", "hide": "hidden"},
+    "build": "built",
+    "make": "made",
+    "do": "done",
+    "find": "found",
+    "get": "got",
+    "write": "written",
+    "send": "sent",
+    "pay": "paid",
+    "buy": "bought",
+    "take": "taken",
+    "keep": "kept",
+    "hide": "hidden",
 }
 _DOUBLING = g.listed(
     "stop drop log ship plan tag map zip unzip pin ban scan swap submit commit debug run set reset get"
@@ -150,12 +160,15 @@ def topic(intent: Intent, question: Question) -> str:
         text = f"what about {subject or 'this'}"
     elif intent is Intent.CAUSE and not name:
         text = f"what does {_event(question.object or 'this', question.object_state)} cause"
-    elif intent is Intent.CAUSE and state:
-        text = f"why {_inverted(subject, state.removeprefix('not '), state.startswith('not '))}"
+    elif (intent is Intent.CAUSE or connective == c.HAPPENS_BY) and state:
+        asking = "why" if intent is Intent.CAUSE else "how"
+        text = f"{asking} {_inverted(subject, state.removeprefix('not '), state.startswith('not '))}"
     elif intent is Intent.CAUSE:
         text = f"what causes {_noun(name)}"
     elif intent is Intent.PROCEDURE and name:
         text = f"how to {state} {name}" if connective == c.DONE_BY and state else f"how to fix {_event(name, state)}"
+    elif intent is Intent.DEFINITION and any(word.adjective for word in split(name)[-1:]):
+        text = f"what does {name} mean"
     elif intent is Intent.DEFINITION and name:
         text = f"what is {name if name in m.BARE_NAMES else _noun(name)}"
     elif intent is Intent.COMPARISON and name and question.object:
