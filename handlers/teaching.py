@@ -10,7 +10,7 @@ from dripstone.events.messages import check_text
 from dripstone.handlers.conflict import ClaimKey
 from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.matching import intent_of
-from dripstone.handlers.reading import read, sentence, term_key
+from dripstone.handlers.reading import labelled, read, sentence, term_key
 
 LONGEST_SENTENCE = 2_000
 _EXAMPLE = 'such as "Disk alerts are caused by log growth"'
@@ -58,11 +58,11 @@ def normalised(chain: Chain, lexicon: Lexicon) -> Chain:
     return replace(chain, sentence=_as_sentence(chain.sentence) if chain.sentence.strip() else sentence(chain))
 
 
-def chain_of(key: ClaimKey) -> Chain:
+def chain_of(key: ClaimKey, lexicon: Lexicon) -> Chain:
     """Worded from its terms alone, so that nobody's own words leave their scope."""
     intent = intent_of(key.connective)
     chain = Chain(key.subject, intent, key.connective, key.object, key.negated, key.state, key.object_state)
-    return replace(chain, sentence=sentence(chain))
+    return replace(chain, sentence=labelled(sentence(chain), (key.subject, key.object), lexicon))
 
 
 def term_name(phrase: str, lexicon: Lexicon) -> str:

@@ -81,7 +81,7 @@ def _from_entries(store: Store, proposed: ProposedChain, question: Question) -> 
     lexicon = store.shared.now.lexicon
     standing = [(entry, key) for entry, key in about if entry.status is not EpistemicStatus.FALSIFIED]
     return Completion(
-        chain=chain_of(best),
+        chain=chain_of(best, lexicon),
         evidence=tuple(_refer(e) for e, key in standing if key == best and e.status is EpistemicStatus.COHERENT),
         dissent=tuple(_refer(entry) for entry, key in standing if conflicts(best, key, lexicon)),
     )

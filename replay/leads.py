@@ -11,7 +11,7 @@ from msgspec import Struct
 from dripstone.events.turns import EpistemicStatus, Intent, Question
 from dripstone.handlers.conflict import NO_OWNER, ClaimKey
 from dripstone.handlers.matching import keys_for, shelves_for, shelves_of
-from dripstone.handlers.reading import topic
+from dripstone.handlers.reading import labelled, topic
 from dripstone.projections.entries import EntryState
 from dripstone.projections.gaps import Unanswered, unanswered
 from dripstone.projections.rows import Turn, turn_row
@@ -87,7 +87,7 @@ def _gap(store: Store, group: Unanswered, scope: int | None, seqs_of: Callable[[
     turns = [(asked.scope, turn) for asked in followed if (turn := turn_row(store.event(asked.seq)))]
     replies = (_reply_to(store, turn, seqs_of(number)) for number, turn in turns)
     return Gap(
-        topic(group.intent, question),
+        labelled(topic(group.intent, question), (subject, question.object), store.shared.now.lexicon),
         subject,
         group.intent,
         question.state,

@@ -2,7 +2,7 @@
 
 from dripstone.handlers.reading.reader import read
 from dripstone.handlers.reading.terms import term_key, terms_in
-from dripstone.handlers.reading.wording import sentence, topic
+from dripstone.handlers.reading.wording import labelled, sentence, topic
 from dripstone.handlers.reading.words import lemmas
 
-__all__ = ["lemmas", "read", "sentence", "term_key", "terms_in", "topic"]
+__all__ = ["labelled", "lemmas", "read", "sentence", "term_key", "terms_in", "topic"]

@@ -1,8 +1,12 @@
 """Claims and questions back into English, from their terms alone."""
 
+import re
+from collections.abc import Iterable
+
 from dripstone.events.knowledge import Chain
 from dripstone.events.turns import SELF, Claim, Intent, Question
 from dripstone.handlers import connectives as c
+from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.words import split
@@ -15,6 +19,7 @@ _UNCOUNTED = g.listed(
     pollution erosion radiation inflation evaporation friction gravity energy stress damage swap drift skew cancer
     knowledge evidence truth health advice weather electricity oxygen loss usage support help safety privacy"""
 ) - {"network"}
+_WITHOUT_ARTICLE = _UNCOUNTED | g.INVARIANT | m.BARE_NAMES
 _UNCOUNTED_ENDINGS = ("ing", "ness", "ity", "ism", "ics", "ware")
 _PARTICIPLES = {
     **{verb: verb for verb in g.SAME_IN_THE_PAST},
@@ -72,7 +77,7 @@ def _noun(name: str, quality: str = "", article: str = "a") -> str:
     if not words or name == SELF:
         return "the speaker" if words else phrase
     head = words[-1]
-    uncounted = head.text in _UNCOUNTED or head.text in g.INVARIANT or head.text.endswith(_UNCOUNTED_ENDINGS)
+    uncounted = head.text in _WITHOUT_ARTICLE or head.text.endswith(_UNCOUNTED_ENDINGS)
     if head.name or head.kind != g.OPEN or not head.noun or head.plural or uncounted or words[0].kind == g.NUMBER:
         return phrase
     vowel = phrase.startswith(("a", "e", "i", "o", "u", "hour")) and not phrase.startswith(("us", "uni", "eu", "one"))
@@ -127,6 +132,14 @@ def _finished(text: str, mark: str) -> str:
     return text[:1].upper() + text[1:] + mark
 
 
+def labelled(text: str, names: Iterable[str | None], lexicon: Lexicon) -> str:
+    """With these terms spelled as their packs write them: "VPN" for "vpn"."""
+    for term in filter(None, (lexicon.terms.get(name or "") for name in names)):
+        if term.label and term.label.lower() == term.name:
+            text = re.sub(rf"(?<!\S){re.escape(term.name)}\b", term.label.replace("\\", r"\\"), text, flags=re.I)
+    return text
+
+
 def sentence(claim: Claim | Chain) -> str:
     """A plain sentence that says what an unowned claim or a chain says."""
     complement = _complement(claim.connective, claim.object, claim.object_state)
@@ -155,7 +168,7 @@ def _inverted(subject: str, phrase: str, negated: bool) -> str:
 def topic(intent: Intent, question: Question) -> str:
     """A short question that stands for all that ask the same."""
     name, state, connective = question.subject or "", question.state, question.connective
-    subject = name if name in m.BARE_NAMES else _noun(name, article="the")
+    subject = _noun(name, article="the")
     if connective is None or connective == c.UNREAD:
         text = f"what about {subject or 'this'}"
     elif intent is Intent.CAUSE and not name:
@@ -166,11 +179,12 @@ def topic(intent: Intent, question: Question) -> str:
     elif intent is Intent.CAUSE:
         text = f"what causes {_noun(name)}"
     elif intent is Intent.PROCEDURE and name:
-        text = f"how to {state} {name}" if connective == c.DONE_BY and state else f"how to fix {_event(name, state)}"
+        task = f"{state} {_noun(name)}" if connective == c.DONE_BY and state else f"fix {_event(name, state)}"
+        text = f"how do I {task}"
     elif intent is Intent.DEFINITION and any(word.adjective for word in split(name)[-1:]):
         text = f"what does {name} mean"
     elif intent is Intent.DEFINITION and name:
-        text = f"what is {name if name in m.BARE_NAMES else _noun(name)}"
+        text = f"what is {_noun(name)}"
     elif intent is Intent.COMPARISON and name and question.object:
         text = f"how does {name} differ from {question.object}"
     else:
