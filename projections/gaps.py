@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from dripstone.events.turns import SELF, Intent, Question
 from dripstone.handlers.connectives import UNREAD
+from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.matching import in_todays_terms
 from dripstone.projections.grounding import GENERAL_INTENTS, from_corpus, from_packs
 from dripstone.projections.knowledge import Knowledge
@@ -47,15 +48,21 @@ def unanswered(topics: Topics, knowledge: Knowledge, scope: int | None) -> list[
     for group in still_open:
         group.asked.sort(key=lambda asked: asked.seq)
         group.askers = len({(asked.scope, asked.speaker) for asked in group.asked})
-    interest = Counter(group.question.subject for group in still_open)
+    return _ranked(still_open, knowledge.lexicon)
 
-    def rank(group: Unanswered) -> tuple[bool, int, bool, bool, int, int]:
+
+def _ranked(groups: list[Unanswered], lexicon: Lexicon) -> list[Unanswered]:
+    """Among equals, whys and hows about pack terms come first, and the most asked-about subjects take turns."""
+    interest, met = Counter(group.question.subject for group in groups), Counter[object]()
+
+    def rank(group: Unanswered) -> tuple[object, ...]:
         # Where only the subject could be read, the askers asked different things, and no one answer would serve them.
         mixed, subject = group.question.connective in (None, UNREAD), group.question.subject
-        unknown, minor = subject not in knowledge.lexicon.canonical, group.intent not in GENERAL_INTENTS
-        return mixed, -group.askers, unknown, minor, -interest[subject], group.asked[0].seq
+        tier = mixed, -group.askers, subject not in lexicon.canonical, group.intent not in GENERAL_INTENTS
+        met[tier, subject] += 1
+        return tier, met[tier, subject], -interest[subject]
 
-    return sorted(still_open, key=rank)
+    return sorted(sorted(groups, key=lambda group: group.asked[0].seq), key=rank)
 
 
 def unknown_subjects(topics: Topics, knowledge: Knowledge, min_askers: int) -> list[str]:

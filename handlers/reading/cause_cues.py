@@ -138,5 +138,6 @@ MADE_THINGS = listed(
     sentence operation"""
 )
 EMISSIONS = listed("sound noise light signal smoke heat steam beam wave")
+HINDERING_VERBS = listed("stop keep distinguish separate isolate")
 TAKING_VERBS = listed("get take receive remove hear blow draw capture extract block reflect absorb record")
 ABSTRACT_ENDINGS = ("tion", "sion", "ness", "ity", "ance", "ence", "ism")

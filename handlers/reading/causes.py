@@ -204,8 +204,8 @@ def _read_cue(words: Words, match: re.Match[str], cue: cues.Cue, lexicon: Lexico
 
 def _is_taken(left: Words, start: int) -> bool:
     """In "I get sound from the speaker", "from" belongs to the verb."""
-    verbs = left[max(0, start - 1) : start + 1]
-    return left[-1].noun in cues.EMISSIONS and any(word.verb in cues.TAKING_VERBS for word in verbs)
+    verbs = {word.verb for word in left[max(0, start - 1) : start + 1]}
+    return bool(verbs & cues.HINDERING_VERBS or (verbs & cues.TAKING_VERBS and left[-1].noun in cues.EMISSIONS))
 
 
 def _agrees(left: Words, verb: Word, right: Words) -> bool:

@@ -53,7 +53,7 @@ def _is_time(words: Words) -> bool:
 
 
 def _object(clause: Clause, words: Words, lexicon: Lexicon) -> Phrase | None:
-    if clause.subject.term == SELF and any(word.kind == g.THEIR for word in words):
+    if spell(words[:1]) == "like " or (clause.subject.term == SELF and any(word.kind == g.THEIR for word in words)):
         return None
     found = noun_phrase(words, lexicon)
     if (found is None or found.empty) and clause.ongoing and clause.subject.determiner and not clause.subject.owner:
@@ -294,9 +294,17 @@ def _copular(clause: Clause, lexicon: Lexicon) -> list[Claim]:
     return [_claim(clause, c.IS, found.term, found.owner)]
 
 
+def _is_becoming(verb: str, rest: Words) -> bool:
+    """Tells "gets hot" from "gets audio"."""
+    if verb not in m.LINKING_VERBS or len(rest) != 1:
+        return False
+    (word,) = rest
+    return word.text in ("down", *m.STATE_ADJECTIVES) or (bool(word.adjective) and not (verb == "get" and word.noun))
+
+
 def _active(clause: Clause, lexicon: Lexicon) -> list[Claim]:
     verb, rest = clause.verb, clause.rest
-    if verb in m.LINKING_VERBS and len(rest) == 1 and (rest[0].adjective or rest[0].text == "down"):
+    if _is_becoming(verb, rest):
         return _copular(replace(clause, past=False), lexicon)
     if verb in m.FIXING_VERBS and clause.subject.term != SELF:
         trouble = _object(clause, rest, lexicon)
@@ -305,7 +313,7 @@ def _active(clause: Clause, lexicon: Lexicon) -> list[Claim]:
             return []
         means = replace(means, owner=clause.subject.owner)
         return [linking(as_event(trouble, lexicon), c.FIXED_BY, means, clause.negated, clause.hedged)]
-    if verb in m.PLACING_VERBS and clause.subject.term == SELF:
+    if verb in m.PLACING_VERBS and clause.subject.term == SELF and not clause.modal:
         thing = _object(clause, before_preposition(rest), lexicon)
         place = rest[len(before_preposition(rest)) :]
         if thing and place and place[0].text in m.PLACE_PREPOSITIONS:
@@ -356,10 +364,7 @@ def claims_of(clause: Clause, lexicon: Lexicon) -> list[Claim]:
 def event_of(clause: Clause, lexicon: Lexicon) -> Event:
     """A clause as one end of a cause. Where and when it happens is left out."""
     rest = trimmed(clause).rest
-    if clause.verb in m.LINKING_VERBS and len(rest) == 1 and (rest[0].adjective or rest[0].text == "down"):
-        verb = []
-    else:
-        verb = [] if clause.verb == "be" else [clause.participle or clause.verb]
+    verb = [] if clause.verb == "be" or _is_becoming(clause.verb, rest) else [clause.participle or clause.verb]
     if rest and rest[0].text == "so":
         rest = rest[1:]
     if verb and rest and rest[0].kind == g.PREPOSITION and (clause.verb, rest[0].text) not in m.VERBS_WITH_PREPOSITION:

@@ -93,7 +93,7 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
         elif previous == "be" and not _continues_be(word, words[at:]):
             at -= 1
             break
-        elif word.verb and (previous or word.form != "ing"):
+        elif word.verb and word.text not in ("well", "fine") and (previous or word.form != "ing"):
             if not previous and word.form == "base" and not _takes_base_form(subject, word):
                 return None
             clause.verb, clause.bare = word.verb, not previous
@@ -187,7 +187,11 @@ def subject_phrase(words: Words, lexicon: Lexicon) -> Phrase | None:
     first = words[0]
     if len(words) > 1 and first.text in m.ORDER_VERBS and not words[1].noun:
         return None
-    if first.kind in g.THEIR + g.ME or first.text == "like" or any(word.text in g.RELATIVES for word in words):
+    if (
+        first.kind in g.THEIR + g.ME
+        or first.text in m.OPEN_NO_SUBJECT
+        or any(word.text in g.RELATIVES for word in words)
+    ):
         return None
     if first.capital and not first.name and len(words) == 1:
         words = [replace(first, capital=False)]  # the capital of a sentence marks no name

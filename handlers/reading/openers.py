@@ -6,7 +6,8 @@ from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading.words import Words, spell
 
 _FILLERS = g.listed(
-    """hi hello hey hiya ok okay k well oh ah hm hmm hmmm um umm uh er erm so and but also yes yeah yep yup yea nope
+    """agreed indeed yeppers yepp aha ahh ohh
+    hi hello hey hiya ok okay k well oh ah hm hmm hmmm um umm uh er erm so and but also yes yeah yep yup yea nope
     nah sorry thanks thx wait anyway anyways btw fyi actually now then please pls plz just lol heh haha hehe ugh wow
     alright guys folks currently honestly basically personally unfortunately sadly luckily however still recently today
     yesterday maybe perhaps probably apparently supposedly possibly afaik iirc imo imho oops correction really

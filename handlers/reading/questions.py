@@ -157,7 +157,8 @@ def _happening(words: Words, lexicon: Lexicon) -> Event | None:
         return None
     if found.subject.term == SELF and found.verb in ("get", "have", "see"):
         return _trouble(found.rest, lexicon) if not found.negated else None
-    return event_of(found, lexicon)
+    event = event_of(found, lexicon)
+    return event if event.state or event.term != found.subject.term else None
 
 
 def _trouble(words: Words, lexicon: Lexicon) -> Event | None:
@@ -202,8 +203,9 @@ def _procedure(x: Words, _: Words, lexicon: Lexicon) -> Asked:
     thing = _leading_phrase(rest, lexicon)
     if thing is None or thing.term == SELF:
         return Intent.PROCEDURE, _UNREAD
-    if verb == "make" and not thing.determiner and thing.term in lexicon.canonical and len(rest) > len(thing.words):
-        return Intent.PROCEDURE, Question(thing.term, c.UNREAD)  # "make Ubuntu see my disk"
+    light = verb.split()[0] == "do" or (verb == "make" and thing.term in lexicon.canonical)
+    if light and not thing.determiner and (len(rest) > len(thing.words) or thing.words[0].capital or " " in verb):
+        return Intent.PROCEDURE, Question(thing.term, c.UNREAD)  # "make Ubuntu see my disk", "do in GRUB"
     return Intent.PROCEDURE, _about(*procedure(m.TASK_OF.get(verb, verb), thing, lexicon))
 
 
@@ -218,7 +220,12 @@ def _manner(x: Words, _: Words, lexicon: Lexicon) -> Asked:
         return Intent.PROCEDURE, _about(*procedure(found.verb, found.subject, lexicon))
     if x and x[0].kind == g.BE:
         return Intent.PROCEDURE if x[-1].form == "past" else Intent.RECALL, _UNREAD
-    if found and found.subject.term != SELF and _topical(found.subject, lexicon):
+    if (
+        found
+        and found.subject.term != SELF
+        and found.verb not in m.UNASSERTING_VERBS
+        and _topical(found.subject, lexicon)
+    ):
         return Intent.PROCEDURE, _about(event_of(found, lexicon), c.HAPPENS_BY)
     return Intent.PROCEDURE, _UNREAD
 

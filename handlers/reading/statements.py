@@ -82,6 +82,8 @@ def _asserted(found: Clause | None, lexicon: Lexicon) -> list[Claim]:
         return []
     if found.modal in ("would", "should", "shall", "must", "ought") or (found.modal == "will" and not found.negated):
         return []
+    if found.bare and found.past and found.rest and found.rest[0].text == "by":
+        return []  # "upgrade offered by apt"
     placed = found.verb == "be" and len(found.rest) > 2 and found.rest[0].kind == g.PREPOSITION
     if found.subject.term == "person" and not (found.ongoing or found.participle or placed):
         return []
@@ -91,7 +93,7 @@ def _asserted(found: Clause | None, lexicon: Lexicon) -> list[Claim]:
 
 
 def _informative(claim: Claim) -> bool:
-    if claim.subject.lstrip("-+").isdigit():
+    if claim.subject.lstrip("-+").isdigit() or (len(claim.subject) == 1 and claim.subject not in "xcr"):
         return False
     if claim.subject == SELF and not claim.object:
         return claim.connective in m.HABITS
@@ -108,7 +110,7 @@ def _continued(previous: Clause, words: Words, lexicon: Lexicon) -> Clause | Non
         return predicate(previous.subject, words)
     if first.form == "ing" and previous.ongoing:
         return replace(previous, verb=first.verb, rest=words[1:], participle="")
-    if not previous.rest or len(words) > 5:
+    if not previous.rest or len(words) > 5 or (first.kind == g.PREPOSITION != previous.rest[0].kind):
         return None
     objects = [at for at, word in enumerate(previous.rest[:2]) if word.kind == g.PREPOSITION]
     keep = objects[-1] + 1 if objects and first.kind != g.PREPOSITION else 0
