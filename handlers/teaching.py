@@ -1,5 +1,6 @@
 """Turning what an operator writes into chains and the terms that they lack."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -13,14 +14,20 @@ from dripstone.handlers.matching import intent_of
 from dripstone.handlers.reading import labelled, read, sentence, term_key
 
 LONGEST_SENTENCE = 2_000
+# In chat this is an order, and makes no claim. From an operator it is a lesson.
+_ADVICE = re.compile(r"(?P<means>(?:use|run|press|click) [^,]+?) to (?P<task>[^,]+?)\.?", re.I)
 _EXAMPLE = 'such as "Disk alerts are caused by log growth"'
 
 
 def chains_in(text: str, lexicon: Lexicon) -> list[Chain]:
     check_text("the sentence", text, LONGEST_SENTENCE)
-    claims = read(text, lexicon).claims
+    advice = _ADVICE.fullmatch(text.strip())
+    claims = read(advice.expand(r"To \g<task>, \g<means>") if advice else text, lexicon).claims
     if not claims:
-        raise InputError(f"no claim could be read in that. Write a plain statement, {_EXAMPLE}, or name its parts")
+        raise InputError(
+            f'no claim could be read in that. Write a plain statement, {_EXAMPLE} or "To install Java, use apt"; '
+            "to keep your wording, name its subject, connective and object"
+        )
     chains = []
     for claim in claims:
         if claim.owner:
@@ -31,7 +38,7 @@ def chains_in(text: str, lexicon: Lexicon) -> list[Chain]:
             raise InputError("a chain cannot be hedged: teach what is known, or wait until it is")
         if not claim.object:
             raise InputError(f"a chain joins two terms, and this has only {claim.subject!r}. Write one {_EXAMPLE}")
-        words = text if len(claims) == 1 else text[claim.span[0] : claim.span[1]]
+        words = text if advice or len(claims) == 1 else text[claim.span[0] : claim.span[1]]
         intent = intent_of(claim.connective)
         parts = claim.connective, claim.object, claim.negated, claim.state, claim.object_state
         chains.append(Chain(claim.subject, intent, *parts, _as_sentence(words)))

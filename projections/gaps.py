@@ -21,6 +21,11 @@ class Unanswered:
     asked: list[Asked] = field(default_factory=list)
     askers: int = 0
 
+    @property
+    def mixed(self) -> bool:
+        """Only the subject could be read, so the askers asked different things, and no one answer would serve them."""
+        return self.question.connective in (None, UNREAD)
+
 
 def unanswered(topics: Topics, knowledge: Knowledge, scope: int | None) -> list[Unanswered]:
     """The most widely asked first. Questions about the asker's own life are left out: nobody can teach those."""
@@ -56,9 +61,8 @@ def _ranked(groups: list[Unanswered], lexicon: Lexicon) -> list[Unanswered]:
     interest, met = Counter(group.question.subject for group in groups), Counter[object]()
 
     def rank(group: Unanswered) -> tuple[object, ...]:
-        # Where only the subject could be read, the askers asked different things, and no one answer would serve them.
-        mixed, subject = group.question.connective in (None, UNREAD), group.question.subject
-        tier = mixed, -group.askers, subject not in lexicon.canonical, group.intent not in GENERAL_INTENTS
+        subject = group.question.subject
+        tier = group.mixed, -group.askers, subject not in lexicon.canonical, group.intent not in GENERAL_INTENTS
         met[tier, subject] += 1
         return tier, met[tier, subject], -interest[subject]
 
@@ -68,6 +72,6 @@ def _ranked(groups: list[Unanswered], lexicon: Lexicon) -> list[Unanswered]:
 def unknown_subjects(topics: Topics, knowledge: Knowledge, min_askers: int) -> list[str]:
     askers: dict[str, set[tuple[int, str]]] = {}
     for group in unanswered(topics, knowledge, None):
-        if (subject := group.question.subject) and subject not in knowledge.lexicon.canonical:
+        if (subject := group.question.subject) and subject not in knowledge.lexicon.canonical and not group.mixed:
             askers.setdefault(subject, set()).update((asked.scope, asked.speaker) for asked in group.asked)
     return sorted((s for s in askers if len(askers[s]) >= min_askers), key=lambda subject: -len(askers[subject]))

@@ -29,7 +29,7 @@ def plan_erasure(
 ) -> ContentErased:
     number = store.directory.numbers.get(scope)
     if number is None:
-        raise InputError("there is no such scope, or it is erased already")
+        raise InputError("there is no such scope, or it is erased already; `dripstone scopes` lists them")
     seqs = store.directory.seqs(number)
     turns, user_turns, ids, ordinals = [], [], [], set()
     recorded = (event for event in store.fetch(seqs) if isinstance(event, TurnRecorded))

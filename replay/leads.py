@@ -113,7 +113,7 @@ def _statements(store: Store, group: Unanswered, scope: int | None) -> Iterator[
 
 
 def _reply_to(store: Store, asked: Turn, seqs: list[int]) -> Lead | None:
-    """The next turn meant for the asker: an assistant's, one that names them, or any where only two are talking."""
+    """The next turn meant for the asker: one that names them or, where few are talking, any or an assistant's."""
     start = bisect_right(seqs, asked.seq)
     later = (turn_row(event) for event in store.fetch(seqs[start : start + TURNS_FOLLOWED]))
     others = [
@@ -122,8 +122,11 @@ def _reply_to(store: Store, asked: Turn, seqs: list[int]) -> Lead | None:
         if turn and turn.conversation == asked.conversation and turn.speaker != asked.speaker and turn.role != "tool"
     ]
     alone = len({turn.speaker for turn in others}) == 1
+    crowded = len({turn.speaker for turn in others if turn.role == "user"}) > 1
     for turn in others:
-        addressed = alone or turn.role == "assistant" or asked.speaker.casefold() in turn.text.casefold()
+        addressed = (
+            alone or (turn.role == "assistant" and not crowded) or asked.speaker.casefold() in turn.text.casefold()
+        )
         if addressed and turn.boundary_clean and not turn.text.rstrip().endswith("?"):
             return Lead(turn.seq, turn.scope, turn.speaker, turn.text)
     return None

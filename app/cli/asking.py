@@ -15,7 +15,7 @@ from dripstone.projections.rows import Entry
 @click.option("--limit", type=COUNT, help="At most this many, oldest first.")
 @query
 def vault(scope: str | None, status: str | None, limit: int | None) -> None:
-    """List what people have stated, with each entry's status and energy."""
+    """List what people have stated, with status and energy."""
     memory = open_memory()
     if scope is None:
         entries = memory.all_entries(status=status, limit=limit)

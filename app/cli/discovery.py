@@ -20,7 +20,7 @@ LONGEST_EXCERPT = 150
 @click.option("--limit", type=COUNT, default=20, show_default=True, help="0 for all.")
 @query
 def gaps(scope: str | None, limit: int) -> None:
-    """Rank unanswered questions by how many people asked, with leads to an answer."""
+    """Rank unanswered questions by how many people asked."""
     found = open_memory().gaps(scope=scope, limit=limit or None)
     if wants_json():
         emit_all(found)
@@ -36,7 +36,7 @@ def gaps(scope: str | None, limit: int) -> None:
 @click.option("--scope", help="Only this scope.")
 @query
 def candidates(scope: str | None) -> None:
-    """List discovery candidates: chains that would have answered a question."""
+    """List the chains that would have answered a question."""
     found = open_memory().candidates(scope=scope)
     if wants_json():
         emit_all(found)

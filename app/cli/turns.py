@@ -24,8 +24,9 @@ from dripstone.ingesting import Ingested
 @click.option("--encoding", help="Of the text.  [default: UTF-8]")
 @common
 def ingest(files: tuple[Path, ...], columns: tuple[str, ...], **options: Any) -> None:
-    """Import transcripts: JSONL, OpenAI, ChatGPT, Claude, ShareGPT, Slack or CSV.
+    """Import transcripts.
 
+    It reads JSONL, OpenAI messages, CSV, and ChatGPT, Claude, ShareGPT and Slack exports.
     Nothing is written unless every file is good, and turns that are already there are skipped.
     """
     if bad := [column for column in columns if "=" not in column]:

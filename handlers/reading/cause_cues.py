@@ -36,6 +36,7 @@ CUES = (
     Cue(rf"(?:result(?:s|ed|ing)?|stem(?:s|med|ming)?|aris(?:es?|ing|en)|arose|ensu(?:es?|ed|ing)) {_FROM}", True),
     Cue(rf"{_BE}{_RANK}(?:result|consequence|effect|symptom|by-?product|outcome)s? of ", True),
     Cue(r"(?:attributed|attributable|traced(?: back)?) to |blamed on ", True, effect_is="abstract"),
+    Cue(r"(?:happens?|happened|occurs?|occurred) (?:because of|due to) ", True),
     Cue(r"caused (?:due to|because of|from|through) ", True),
     Cue(r"(?:because of|due to|owing to|as a (?:result|consequence) of|on account of) ", True, "either"),
     Cue(r"(?:happens?|happened|occurs?|occurred) (?:because|when) (?!of )", True, "noun", "clause"),

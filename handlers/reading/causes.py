@@ -174,9 +174,10 @@ def _read_cue(words: Words, match: re.Match[str], cue: cues.Cue, lexicon: Lexico
     finite |= named[0].form in ("base", "s") or (named[0].form == "past" and named[-1].text != "by")
     is_subject = finite and not relative
     nouns, start = _nouns_before_cue(left, is_subject)
+    denied = any(word.kind == g.NOT for word in left[max(0, start - 4) : start])
     if cue.left == "clause" or (cue.left == "either" and not finite):
         befores = [_clause_end(_last_clause(head), lexicon, certain=named[0].text == "because")]
-        group = ()
+        group, denied = (), denied and not befores[0]  # a clause carries its own "not"
         if cue.left == "either" and not befores[0] and (not start or (left and left[-1].noun in cues.ABSTRACTIONS)):
             befores = [end_of(noun, lexicon, keep_last=True) for noun in nouns]
     elif cue.needs_verb and not group and not _agrees(left, named[0], right):
@@ -189,7 +190,7 @@ def _read_cue(words: Words, match: re.Match[str], cue: cues.Cue, lexicon: Lexico
         return []  # only the tail of the subject was found
     if named[0].text == "from" and left and _is_taken(left, start):
         return []
-    if not any(befores) or any(word.kind == g.NOT for word in left[max(0, start - 4) : start]):
+    if denied or not any(befores):
         return []
     negated = any(word.kind == g.NOT for word in (*group, *named)) or "longer" in said
     hedged = bool(said & (m.HEDGES | cues.DOUBTS))

@@ -49,7 +49,9 @@ def linking(subject: Event, connective: str, object: Event, negated: bool = Fals
 
 
 def _is_time(words: Words) -> bool:
-    return any(w.noun in m.TIME_WORDS or (w.kind == g.NUMBER and _CLOCK.fullmatch(w.text)) for w in words)
+    return any(
+        w.text.removesuffix("s") in m.TIME_WORDS or (w.kind == g.NUMBER and _CLOCK.fullmatch(w.text)) for w in words
+    )
 
 
 def _object(clause: Clause, words: Words, lexicon: Lexicon) -> Phrase | None:
@@ -72,13 +74,21 @@ def _activity(words: Words, lexicon: Lexicon) -> Phrase | None:
     return Phrase(term(kept, lexicon), kept) if kept else None
 
 
+def _is_order(words: Words) -> bool:
+    return words[0].text in ("use", "run", "press", "click", "type")
+
+
 def means_of(words: Words, lexicon: Lexicon) -> Event | None:
     """How something is done: a thing ("apt") or an action ("rotating the logs")."""
-    if len(words) > 1 and words[0].form in ("ing", "base") and (words[0].form == "ing" or not words[1].noun):
+    if (
+        len(words) > 1
+        and words[0].form in ("ing", "base")
+        and (words[0].form == "ing" or not words[1].noun or _is_order(words))
+    ):
         thing = noun_phrase(words[1:], lexicon)
         if thing and words[0].verb in ("use", "run"):
             return Event(thing.term, None, thing.owner)
-        if thing and (words[1].kind != g.OPEN or not words[0].noun):
+        if thing and (words[1].kind != g.OPEN or not words[0].noun or _is_order(words)):
             return Event(thing.term, words[0].verb, thing.owner)
     thing = noun_phrase(words, lexicon)
     return Event(thing.term, None, thing.owner) if thing and not thing.empty else None

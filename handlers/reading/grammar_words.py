@@ -128,7 +128,8 @@ EXTRA_NOUNS = listed(
     """app config repo distro codec plugin addon admin dev doc api url gpu cpu ssd vm db cert env param lib deb rpm iso
     pdf login logout backup timeout setup reboot restart install deploy upgrade update download upload build commit
     merge sync hang mount rollback rollout retry blog wiki podcast emoji passphrase username hostname webhook log bar
-    top template reset refresh reload restore edit tab spec typo processor installer website dependency cd dvd pc"""
+    top screenshot symlink template reset refresh reload restore edit tab spec typo processor installer website
+    dependency cd dvd pc"""
 )
 EXTRA_ADJECTIVES = listed("offline online bootable buggy laggy insecure unresponsive unreachable incompatible vegan")
 EXTRA_VERBS = listed(

@@ -264,7 +264,8 @@ def _wh(words: Words, lexicon: Lexicon) -> Asked:
     body = [word for word in body if word.text not in ("exactly", "again", "else", "please")]
     at = next((at for at, word in enumerate(body[:5]) if word.kind in g.AUXILIARY + g.WE + g.MY), 0)
     indirect = bool(body) and (body[0].kind in BEFORE_NOUN or (body[-1].kind == g.BE and at == len(body) - 1))
-    named = asking.text in ("what", "which") and not indirect and all(word.form != "s" for word in body[:at])
+    no_verb = all(word.form != "s" for word in body[:at]) or body[at].kind == g.DO
+    named = asking.text in ("what", "which") and not indirect and no_verb
     sort = body[:at] if named else ()  # "which *shell* do I use"
     body = body[len(sort) :]
     if not body:

@@ -17,7 +17,7 @@ from dripstone.handlers.reading.clauses import Clause, clause, predicate
 from dripstone.handlers.reading.openers import HEDGE, UNASSERTED, UNASSERTING_WORDS, opening
 from dripstone.handlers.reading.phrases import before_preposition, noun_phrase
 from dripstone.handlers.reading.templates import recognized
-from dripstone.handlers.reading.words import Words, part
+from dripstone.handlers.reading.words import Words, after, part, split
 
 _JOINERS = g.COMMA + g.AND + g.CONJUNCTION + g.SYMBOL
 _TASK = r"(?P<verb>\S+ (?:up |off |down |out |back )?)(?P<thing>.+? )"
@@ -28,9 +28,12 @@ _INSTRUCTIONS = tuple(
         rf"(?P<means>[^,]+ )$",
         rf"(?:you|one) (?:can )?{_TASK}(?:with|using|via|by) (?P<means>[^,]+ )$",
         rf"the (?:best |only )?way to {_TASK}is (?:to |with |by )?(?P<means>[^,]+ )$",
+        r"(?P<means>\S+ing (?:the|a|an|my|our) [^,]+? )(?P<verb>fixes |fixed |solves |solved |resolves )"
+        r"(?P<thing>[^,]+ )$",
         r"the (?P<verb>fix |solution |cure |remedy )(?:for|to) (?P<thing>.+? )is (?:to )?(?P<means>[^,]+ )$",
     )
 )
+_NAME_ASIDE = re.compile(r"(?P<holder>(?:[^, ]+ ){2,3}), (?P<name>[^, ]+ ), ")
 _CALL_ME = re.compile(r"(?:you can )?call me (?P<name>\S+ )$")
 
 
@@ -45,15 +48,19 @@ class Stated:
 
 def _instruction(words: Words, spelled: str, lexicon: Lexicon) -> list[Claim]:
     """How something is done: "To install Java, use apt"."""
-    if words[0].text not in ("to", "you", "one", "the", "call"):
+    if words[0].text not in ("to", "you", "one", "the", "call") and words[0].form != "ing":
         return []
     for pattern in _INSTRUCTIONS:
         if match := pattern.match(spelled):
             first, *particles = part(words, match, "verb")
-            verb = "fix" if first.text == "solution" else first.text
+            verb = "fix" if first.text == "solution" else first.verb if first.verb in m.FIXING_VERBS else first.text
             thing = noun_phrase(before_preposition(part(words, match, "thing"), ("of", "to", "into")), lexicon)
             means = means_of(part(words, match, "means"), lexicon)
-            if thing and means and not thing.vague and (verb in m.TASK_VERBS or verb in m.FIXING_VERBS):
+            task = verb in m.TASK_VERBS or verb in m.FIXING_VERBS
+            task |= (
+                words[0].text == "to" and first.form == "base" and part(words, match, "means")[0].text in m.ORDER_VERBS
+            )
+            if thing and means and not thing.vague and task and verb not in m.UNASSERTING_VERBS - m.TASK_VERBS:
                 subject, connective = procedure(" ".join([verb, *(word.text for word in particles)]), thing, lexicon)
                 return [linking(subject, connective, means)]
     if (match := _CALL_ME.match(spelled)) and (words[-1].name or words[-1].capital):
@@ -182,12 +189,21 @@ def statements(words: Words, spelled: str, lexicon: Lexicon) -> list[Stated]:
             found += [stated for stated in _clauses(words, lexicon) if _is_personal(stated, claims)]
     elif claims := recognized(words, lexicon) or _instruction(words, spelled, lexicon):
         found = [Stated(claims, 0, len(words))]
+    elif words[0].kind == g.MY and (aside := _NAME_ASIDE.match(spelled)) and part(words, aside, "name")[0].capital:
+        found = _with_name(part(words, aside, "holder"), part(words, aside, "name"), after(words, aside), lexicon)
     else:
         found = list(_clauses(words, lexicon))
     if any(stated.claims for stated in found) and HEDGE.search(spelled):
         for stated in found:
             stated.claims = [replace(claim, hedged=True) for claim in stated.claims]
     return found
+
+
+def _with_name(holder: Words, name: Words, rest: Words, lexicon: Lexicon) -> list[Stated]:
+    """Reads "my sister, Maria, lives in Lisbon"."""
+    stated = [claim for each in _clauses([*holder, *rest], lexicon) for claim in each.claims]
+    named = [claim for each in _clauses([*holder, *split("is called"), *name], lexicon) for claim in each.claims]
+    return [Stated(stated + named, 0, len(holder) + len(name) + 2 + len(rest))] if stated else []
 
 
 def _is_personal(stated: Stated, causal: list[Claim]) -> bool:

@@ -175,3 +175,8 @@ def test_an_exported_corpus_enters_another_store_as_a_proposal(memory, tmp_path)
     assert other.export_corpus() == memory.export_corpus()
     assert other.corpus()[-1].provenance == "imported"
     assert other.import_corpus(tmp_path / "corpus.jsonl") is None
+
+
+def test_advice_is_taught_in_the_operators_own_words(memory):
+    memory.accept(memory.teach("Use xrandr to change the resolution").id, reviewer="rae")
+    assert memory.chat("how do i change my resolution?", scope="s").reply.startswith("Use xrandr to change the")

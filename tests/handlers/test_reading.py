@@ -22,6 +22,7 @@ def claims(text):
         "lock contention causes timeouts",
         "Lock contention leads to timeouts.",
         "Timeouts result from lock contention.",
+        "Timeouts happen because of lock contention.",
         "Timeouts are due to lock contention.",
         "The cause of timeouts is lock contention.",
         "Lock contention is still one of the leading causes of timeouts.",
@@ -38,6 +39,11 @@ def test_every_causal_phrasing_gives_the_same_claim(text):
     [
         ("The firewall fails because the disk is full.", ["firewall (fail)|caused_by|disk (full)"]),
         ("Dust, heat and rust cause wear.", ["wear|caused_by|dust", "wear|caused_by|heat", "wear|caused_by|rust"]),
+        ("Compiz does not work because the driver is missing.", ["compiz (not work)|caused_by|driver (missing)"]),
+        ("The VPN won't start because of clock drift.", ["vpn (not start)|caused_by|clock drift"]),
+        ("To take a screenshot, press Print Screen", ["screenshot (take)|done_by|print screen (press)"]),
+        ("Restarting the router fixes packet loss.", ["packet loss|fixed_by|router (restart)"]),
+        ("My sister, Maria, lives in Lisbon.", ["sister|lives_in|lisbon", "sister|name|maria"]),
         ("Dust does not cause timeouts.", ["timeout|not caused_by|dust"]),
         ("A full disk is fixed by log rotation.", ["disk (full)|fixed_by|log rotation"]),
         ("To install Java, use apt.", ["java (install)|done_by|apt"]),
@@ -60,6 +66,8 @@ def test_claims(text, expected):
     [
         "Does dust cause timeouts?",
         "Restart the cache.",
+        "Use xrandr to change the resolution.",
+        "To tell the truth, use apt.",
         "psil0 just reboot",
         "I wish I lived in Kyoto.",
         "If the disk is full, the firewall fails.",
