@@ -61,7 +61,13 @@ class Teaching(Reviewing):
 
         given = read_records(Path(path), Chain)
         with self._writing() as store:
-            new = untaught(store, [normalised(chain, store.shared.now.lexicon) for chain in given])
+            chains = []
+            for number, chain in enumerate(given, 1):
+                try:
+                    chains.append(normalised(chain, store.shared.now.lexicon))
+                except InputError as error:
+                    raise InputError(f"{path}, chain {number}: {error}") from None
+            new = untaught(store, chains)
             return self._propose_chains(store, new, "imported") if new else None
 
     def export_corpus(self) -> bytes:

@@ -64,8 +64,8 @@ def proposal_lines(
     proposal: Proposal, answers: Iterable[ChangedAnswer] = (), readings: Iterable[NewReading] = ()
 ) -> Iterator[str]:
     yield f"Proposal {short(proposal.id)} ({proposal.state}): {proposal.summary}"
-    for chain in proposal.change.chains[:MOST_LISTED]:
-        yield f"  Chain:    {claim_parts(chain)}"
+    several = len(proposal.change.chains) > 1  # the summary gives only the first one's sentence
+    yield from _listed("  Chain:    ", [claim_parts(c) + f": {c.sentence}" * several for c in proposal.change.chains])
     yield from _listed("  Term:     ", [f"{t.name}: {t.definition}" for t in proposal.new_terms if t.definition])
     yield from _listed(
         "  Anchor:   " if proposal.change.recognizers else "  Evidence: ",
