@@ -1,4 +1,4 @@
-"""Dripstone and each peer in one run, as Markdown tables. A million turns take 20 minutes and 3 GB of disk."""
+"""Dripstone and each peer in one run, as Markdown tables. A million turns take 15 minutes and 3 GB of disk."""
 
 import argparse
 import json
