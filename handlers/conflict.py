@@ -1,9 +1,10 @@
 """When two claims cannot both hold.
 
-They conflict if one negates the other, if their connectives or qualities are opposites, or if they give
-different objects for a single-valued connective. Claims of different owners never do, and a chain has no owner.
+They conflict if one negates the other or what it entails, if their connectives or qualities are opposites, or if
+they give different objects for a single-valued connective. Claims of different owners never do; a chain has no owner.
 """
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -12,12 +13,24 @@ from msgspec.structs import replace
 
 from dripstone.events.knowledge import Chain
 from dripstone.events.turns import Claim, Owner
-from dripstone.handlers.connectives import IMPLIES, IS, OPPOSITE_QUALITIES, OPPOSITES, SINGLE_VALUED
+from dripstone.handlers.connectives import (
+    CIRCUMSTANCES,
+    IMPLIES,
+    IS,
+    OPPOSITE_QUALITIES,
+    OPPOSITES,
+    PERSONS,
+    SINGLE_VALUED,
+    SOMEBODY,
+    WHOLE_OBJECT,
+)
 from dripstone.handlers.lexicon import Lexicon
 
 NO_OWNER = ""
 SCOPE_OWNER = "*"
 SPEAKER_MARK = "@"
+
+_CIRCUMSTANCE = re.compile(f" (?:{'|'.join(CIRCUMSTANCES)}) ")
 
 Slot = tuple[str, str, str | None, str]
 
@@ -57,6 +70,18 @@ def slot_of(key: ClaimKey, lexicon: Lexicon) -> Slot | None:
     return key.owner, key.subject, key.state, key.connective
 
 
+def entailed(key: ClaimKey) -> list[ClaimKey]:
+    """The plainer claims that this one makes too: to use Vim at work is to use Vim."""
+    if key.negated:
+        return []
+    keys = []
+    if key.connective not in WHOLE_OBJECT and (circumstance := _CIRCUMSTANCE.search(key.object)):
+        keys.append(replace(key, object=key.object[: circumstance.start()]))
+    if key.subject in PERSONS and key.owner == NO_OWNER:
+        keys += [replace(each, subject=SOMEBODY) for each in (key, *keys)]
+    return keys
+
+
 def opposed(key: ClaimKey, lexicon: Lexicon) -> list[ClaimKey]:
     """The keys that deny this one outright."""
     keys = []
@@ -64,7 +89,7 @@ def opposed(key: ClaimKey, lexicon: Lexicon) -> list[ClaimKey]:
         keys.append(ClaimKey(key.owner, key.subject, key.state, connective, key.object, key.object_state, negated))
     if key.connective == IS and not key.negated and key.object in _QUALITIES:
         keys += [replace(key, object=lexicon.name(quality)) for quality in _QUALITIES[key.object]]
-    return keys
+    return keys + [replace(plainer, negated=True) for plainer in entailed(key)]
 
 
 def conflicts(one: ClaimKey, other: ClaimKey, lexicon: Lexicon) -> bool:
@@ -72,7 +97,7 @@ def conflicts(one: ClaimKey, other: ClaimKey, lexicon: Lexicon) -> bool:
     slot = slot_of(one, lexicon)
     if slot is not None and slot == slot_of(other, lexicon) and one != other:
         return True
-    return other in opposed(one, lexicon)
+    return other in opposed(one, lexicon) or one in opposed(other, lexicon)
 
 
 def _both_ways(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

@@ -41,5 +41,13 @@ OPPOSITE_QUALITIES = _pairs(
     wet/dry clean/dirty cheap/expensive married/single paid/unpaid inside/outside"""
 )
 
+# A claim that adds where, when or what for also makes the claim without that, unless its connective is one of these.
+CIRCUMSTANCES = ("in", "on", "at", "for", "with", "during")
+WHOLE_OBJECT = SINGLE_VALUED | {IS, MEANS, CAUSED_BY, FIXED_BY, DONE_BY, DIFFERS_FROM, "was", "like", "love", "hate"}
+
+# What one of these does, somebody does: "a man is waiting" denies "nobody is waiting".
+SOMEBODY = "person"
+PERSONS = frozenset({"man", "woman", "child", "boy", "girl"})
+
 # A claim with the first connective also answers a question with the second.
 IMPLIES = frozenset({("love", "like"), ("hate", "dislike")})

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from dripstone.events.turns import Citation, EpistemicStatus, GroundingSource, Intent, Question
-from dripstone.handlers.conflict import NO_OWNER
+from dripstone.handlers.conflict import NO_OWNER, entailed
 from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.matching import (
     affirming,
@@ -53,7 +53,10 @@ def from_corpus(intent: Intent, question: Question, knowledge: Knowledge) -> Gro
         shelves = shelves_for(intent, question, [NO_OWNER])
         return _cite_chains(taught for shelf in shelves for key, taught in chains if shelf in shelves_of(key))
     for asked in keys_for(question, [NO_OWNER]):
-        yes = _cite_chains((taught for key, taught in chains if key in affirming(asked)), _verdict(question, True))
+        yes = _cite_chains(
+            (taught for key, taught in chains if key in affirming(asked) or asked in entailed(key)),
+            _verdict(question, True),
+        )
         if found := yes or _cite_chains(knowledge.chains_against(asked), _verdict(question, False)):
             return found
     return None
@@ -72,6 +75,7 @@ def from_vault(
     for asked in keys_for(question, owners):
         stated = (entry for key in affirming(asked) for entry in index.by_key.get(key, ()))
         yes = [entry for entry in stated if entry.status is not EpistemicStatus.FALSIFIED]
+        yes = yes or list(islice(reversed(index.by_entailed.get(asked, {}).values()), MOST_CONSIDERED))
         no = list(islice(index.rivals(asked), MOST_CONSIDERED))
         if yes and no:  # only hedging keeps these from being contested, so give no verdict
             return _cite_entries([yes[0], no[0]], None, knowledge, index)

@@ -4,8 +4,10 @@ from array import array
 from collections.abc import Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from dripstone.events.turns import EpistemicStatus
-from dripstone.handlers.conflict import ClaimKey, Slot, canonical, opposed, slot_of
+from dripstone.handlers.conflict import ClaimKey, Slot, canonical, entailed, opposed, slot_of
 from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.matching import Shelf, shelves_of
 from dripstone.projections.entries import EntryState
@@ -52,6 +54,8 @@ class VaultIndex:
         places: list[Filed] = []
         if (slot := slot_of(key, self.lexicon)) is not None:
             places.append(self.by_slot.setdefault(slot, {}))
+        if "by_entailed" in vars(self):
+            places += [self.by_entailed.setdefault(plainer, {}) for plainer in entailed(key)]
         if "by_shelf" in vars(self):
             places += [self.by_shelf.setdefault(shelf, {}) for shelf in shelves_of(key)]
         for place in places:
@@ -66,6 +70,8 @@ class VaultIndex:
             for entry in self.by_key.get(denial, ()):
                 if entry.status is not FALSIFIED:
                     yield entry
+        if key.negated:
+            yield from self.by_entailed.get(replace(key, negated=False), {}).values()
         if (slot := slot_of(key, self.lexicon)) is not None:
             for entry in self.by_slot.get(slot, {}).values():
                 if self.key(entry) != key:
@@ -86,6 +92,14 @@ class VaultIndex:
         for entry in self._standing():
             if (slot := slot_of(self.key(entry), self.lexicon)) is not None:
                 found.setdefault(slot, {})[entry.index] = entry
+        return found
+
+    @cached_property
+    def by_entailed(self) -> dict[ClaimKey, Filed]:
+        found: dict[ClaimKey, Filed] = {}
+        for entry in self._standing():
+            for plainer in entailed(self.key(entry)):
+                found.setdefault(plainer, {})[entry.index] = entry
         return found
 
     @cached_property

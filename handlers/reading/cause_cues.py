@@ -87,7 +87,8 @@ CUE_WORDS = listed(
 FRAMES = tuple(
     re.compile(pattern)
     for pattern in (
-        rf"^{_RANK}(?:causes?|reasons?) (?:of |for |why |that )?(?P<effect>.+? )(?:is|are|was|were) (?:that |because )?"
+        rf"^(?!cause (?!of )){_RANK}(?:causes?|reasons?) (?:of |for |why |that )?(?P<effect>.+? )(?:is|are|was|were) "
+        rf"(?:that |because )?"
         r"(?!not )(?P<cause>.+)",
         r"^(?:because of|due to|owing to|because) (?P<cause>[^,]+ ), (?P<effect>.+)",
     )

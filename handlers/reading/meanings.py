@@ -16,13 +16,14 @@ CONTEXTUAL_NOUNS = listed(
     """file command error message output link page site line result step method process list number name version
     package program app application software default guide tutorial howto info information section entry box button
     tool setting config folder directory script article post thread channel topic item value change work end top
-    bottom side place text url paste pastebin log bug feature"""
+    bottom side place text url paste pastebin log bug feature device release"""
 )
 EMPTY_MODIFIERS = listed(
     """only other same main real whole first second last next best better worst good bad great big little small new old
     right wrong correct easy easiest simple simplest quick stupid weird strange odd similar different exact actual
     particular certain specific few more most own following above previous current funny nice biggest latest"""
 )
+POINTING_MODIFIERS = listed("other same following previous above latter former")
 # "A lot of logs" is about logs.
 QUANTITIES = listed("lot plenty couple bunch piece kind sort type deal variety ton load")
 
@@ -32,7 +33,7 @@ ORDER_VERBS = listed(
     keep remember note find set change edit paste join press select start stop send show sudo wait think hope wish
     suppose imagine assume pretend guess mean thank ensure enter write search download pick choose forget help"""
 )
-OPEN_NO_SUBJECT = listed("like getting having trying going looking seeing wondering hoping")
+OPEN_NO_SUBJECT = listed("cause like getting having trying going looking seeing wondering hoping")
 # Verbs of talking, thinking and wishing: what follows them is not asserted.
 UNASSERTING_VERBS = listed(
     """think know guess suppose believe hope wish want wonder say tell ask try see look understand agree disagree

@@ -38,6 +38,10 @@ class Phrase(Struct, frozen=True, gc=False):
     @property
     def vague(self) -> bool:
         """Whether it names nothing outside its conversation: "the other file"."""
+        if len(self.words) > 1 and not self.owner and self.words[0].text in m.POINTING_MODIFIERS:
+            return True
+        if len(self.words) == 2 and self.words[1].kind == g.NUMBER and self.words[0].noun in ("step", "option", "line"):
+            return True
         return self.empty or (self.head in m.CONTEXTUAL_NOUNS and not self.owner and self._bare())
 
     def _bare(self) -> bool:

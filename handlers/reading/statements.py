@@ -100,7 +100,11 @@ def _asserted(found: Clause | None, lexicon: Lexicon) -> list[Claim]:
 
 
 def _informative(claim: Claim) -> bool:
-    if claim.subject.lstrip("-+").isdigit() or (len(claim.subject) == 1 and claim.subject not in "xcr"):
+    if (
+        claim.subject.lstrip("-+").isdigit()
+        or claim.subject in g.NUMBER_WORDS
+        or (len(claim.subject) == 1 and claim.subject not in "xcr")
+    ):
         return False
     if claim.subject == SELF and not claim.object:
         return claim.connective in m.HABITS

@@ -77,6 +77,7 @@ def test_claims(text, expected):
         "That needs a restart.",
         "The problem is weird.",
         "Permission denied",
+        "cause it is ugly",
         "I'm confused by the installer",
         "im off to bed",
         "> The cache needs a restart.",

@@ -180,3 +180,11 @@ def test_a_pack_can_add_opposite_and_single_valued_connectives(memory, tmp_path)
     (tmp_path / "depot.json").write_text(pack)
     memory.accept(memory.import_pack(tmp_path / "depot.json")[0].id, reviewer="rae")
     assert {entry.status for entry in memory.entries(scope="s")} == {"contested"}
+
+
+def test_a_denial_reaches_a_claim_that_only_adds_a_circumstance(memory):
+    memory.observe("I use Vim at work. I don't use Emacs at work. I use Emacs.", scope="s")
+    assert memory.chat("Do I use Vim?", scope="s").reply.startswith("Possibly yes.")
+    assert memory.chat("Do I use Emacs at home?", scope="s").grounding_source == "none"
+    memory.observe("I no longer use Vim.", scope="s")
+    assert [text for text, status in statuses(memory).items() if status == "falsified"] == ["I use Vim at work."]

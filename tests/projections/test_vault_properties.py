@@ -12,12 +12,12 @@ claims = st.builds(
     Claim,
     st.sampled_from(SUBJECTS),
     st.sampled_from(["need", "equals"]),
-    st.sampled_from(["restart", "backup"]),
+    st.sampled_from(["restart", "backup", "restart at night"]),
     negated=st.booleans(),
     hedged=st.sampled_from([False, False, False, True]),
 )
 turns = st.tuples(st.sampled_from("abc"), st.lists(claims, max_size=2) | st.just([]))
-TEXT = " ".join([*SUBJECTS, "restart", "backup"])
+TEXT = " ".join([*SUBJECTS, "restart at night", "backup"])
 RANK = ["falsified", "contested", "speculative", "coherent"]
 
 
@@ -26,6 +26,11 @@ def clash(one, other):
         return False
     if one.object == other.object:
         return one.negated != other.negated
+    if one.connective == "need":
+        return {(one.object, one.negated), (other.object, other.negated)} == {
+            ("restart", True),
+            ("restart at night", False),
+        }
     return one.connective == "equals" and not (one.negated or other.negated)
 
 
