@@ -133,7 +133,7 @@ def _takes_base_form(subject: Phrase, verb: Word) -> bool:
 
 def _is_perfect(follower: Word, last: Word) -> bool:
     """Tells "has crashed" from "has broken links"."""
-    return follower.text in ("been", "had") or (
+    return follower.text in ("been", "had", "read") or (
         follower.form == "past" and not follower.capital and (follower is last or not follower.noun)
     )
 

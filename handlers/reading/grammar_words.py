@@ -75,6 +75,7 @@ SPELLED_OUT = {
             "will not": "won't wont",
             "is not": "ain't aint",
             "does not": "dosent dosnt doesent dosen't",
+            "i": ".i",
             "i am": "im",
             "i have": "ive",
             "you are": "youre",

@@ -194,7 +194,7 @@ TASK_VERBS = listed(
     cancel run launch kill list find download upload export import convert format resize encrypt decrypt generate back
     manage request book submit pay order return track activate unlock do make clean scale roll revert migrate
     recover reinstall reboot refund rename copy move connect disconnect share print scan send sync verify burn
-    extract compress uncompress unzip reconfigure replace rebuild register schedule approve"""
+    extract compress uncompress unzip reconfigure rebuild register schedule approve"""
 )
 HABITS = listed("smoke drink drive swim cook can_swim can_drive can_cook")
 TASK_OF = grouped({"set up": "setup", "back up": "backup", "log in": "login", "shut down": "shutdown"})

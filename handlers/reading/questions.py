@@ -223,6 +223,7 @@ def _manner(x: Words, _: Words, lexicon: Lexicon) -> Asked:
     if (
         found
         and found.subject.term != SELF
+        and not found.past
         and found.verb not in m.UNASSERTING_VERBS
         and _topical(found.subject, lexicon)
     ):

@@ -1,5 +1,6 @@
 """A turn's text into a reading: each sentence is a question, an assertion, or neither."""
 
+import re
 from itertools import islice
 
 from msgspec.structs import replace
@@ -24,6 +25,7 @@ MOST_CLAIMS = 32
 _DEFINING = g.listed("definition meaning look word")
 _ASKING_WORDS = g.listed("define compare contrast differentiate distinguish difference differences")
 _INNER_WORDS = g.listed("how why where what which who when anyone anybody any1 way idea ideas")
+_PASTED_CHAT = re.compile(r"\[?\d\d?:\d\d\S{0,8} <[^>\n]{1,32}> [^\n]*$")  # "[14:02] <ann> ...": somebody else's words
 _FIX_IT = ("fix it ", "fix that ", "fix this ", "solve it ", "solve this ", "solve that ")
 
 
@@ -190,6 +192,8 @@ def _is_declarative(words: Words) -> bool:
 def read(text: str, lexicon: Lexicon) -> Reading:
     """What a text asks and asserts. Where the rules cannot tell, it gives no claim."""
     turn = _Turn(text, lexicon)
+    if _PASTED_CHAT.match(text):
+        return turn.reading()
     for start, end, mark in islice(sentences(text), MOST_SENTENCES):
         if end - start <= LONGEST_SENTENCE:
             turn.read_sentence(start, end, mark)

@@ -91,6 +91,8 @@ def _asserted(found: Clause | None, lexicon: Lexicon) -> list[Claim]:
         return []
     if found.bare and found.past and found.rest and found.rest[0].text == "by":
         return []  # "upgrade offered by apt"
+    if found.modal == "can" and found.verb == "be" and not found.negated:
+        found = replace(found, hedged=True)  # what can be slow need not be
     placed = found.verb == "be" and len(found.rest) > 2 and found.rest[0].kind == g.PREPOSITION
     if found.subject.term == "person" and not (found.ongoing or found.participle or placed):
         return []
