@@ -12,6 +12,7 @@ import log
 import recall
 import scale
 import search
+import servers
 import stores
 import traffic
 
@@ -107,7 +108,12 @@ def flat_cost(folder: Path, large: list[tuple[stores.Sample, float]], small: lis
 
 
 def everything_else(samples: list[stores.Sample]) -> None:
-    for title, measure in (("Python call", calls.call_seconds), ("Command", calls.command_seconds)):
+    for title, measure in (
+        ("Python call", calls.call_seconds),
+        ("MCP tool", servers.tool_seconds),
+        ("Console page", servers.page_seconds),
+        ("Command", calls.command_seconds),
+    ):
         heading(title, *(sample.label for sample in samples))
         columns = [measure(sample) for sample in samples]
         for name in columns[0]:

@@ -1,4 +1,4 @@
-"""The MCP server's tools and the console's pages, each through a real client. The first call, which loads, is left out."""
+"""The MCP server's tools and the console's pages, through real clients. The first call, which loads, is left out."""
 
 import asyncio
 import statistics

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from dripstone.events.errors import InputError
-from dripstone.handlers.hashing import SCOPE_TAG_LENGTH, scope_tag
+from dripstone.handlers.hashing import ID_LENGTH, SCOPE_TAG_LENGTH, scope_tag
 from dripstone.projections.entries import EntryState
 from dripstone.projections.scope import Raised, ScopeState
 from dripstone.replay.store import Store
@@ -32,6 +32,8 @@ def entries_by(store: Store, prefix: str, scope: str | None = None) -> list[tupl
     tag = prefix[:SCOPE_TAG_LENGTH]
     names = [name for name in store.directory.numbers if scope in (None, name) and scope_tag(name) == tag]
     states = [store.state(store.directory.numbers[name]) for name in names]
+    if len(prefix) == ID_LENGTH:
+        return [(state, entry) for state in states if (entry := state.vault.index.by_id.get(prefix))]
     return [(state, entry) for state in states for entry in state.data.entries if entry.id.startswith(prefix)]
 
 

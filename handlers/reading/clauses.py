@@ -15,6 +15,7 @@ _BEFORE_VERB = g.AUXILIARY + g.NOT + g.ADVERB
 _PAST = ("was", "were", "did", "had")
 _UNCERTAIN = ("may", "might", "could")
 _PARTLY = ("always", "often", "usually", "just", "very", "completely", "totally", "too")
+_OUTSIDE_SUBJECT = g.RELATIVES | {"said", "says", "told", "thinks"}
 _ANYONE = ("someone", "somebody", "nobody")
 # A verb that only colours the next one, with the word between them, and whether it denies that one.
 _LEADING_VERBS = {
@@ -94,7 +95,9 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
             at -= 1
             break
         elif word.verb and word.text not in ("well", "fine") and (previous or word.form != "ing"):
-            if not previous and word.form == "base" and not _takes_base_form(subject, word):
+            if not previous and (
+                word.text in g.NEVER_FINITE or (word.form == "base" and not _takes_base_form(subject, word))
+            ):
                 return None
             clause.verb, clause.bare = word.verb, not previous
             if previous == "be":
@@ -190,7 +193,7 @@ def subject_phrase(words: Words, lexicon: Lexicon) -> Phrase | None:
     if (
         first.kind in g.THEIR + g.ME
         or first.text in m.OPEN_NO_SUBJECT
-        or any(word.text in g.RELATIVES for word in words)
+        or any(word.text in _OUTSIDE_SUBJECT for word in words)
     ):
         return None
     if first.capital and not first.name and len(words) == 1:

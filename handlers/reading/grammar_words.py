@@ -57,6 +57,7 @@ CLASS_OF = grouped(
 ARTICLES = listed("a an the")
 SELF_CONTAINED = listed("something another himself herself itself themselves")
 RELATIVES = listed("that which who")
+NEVER_FINITE = listed("shown given taken seen written broken chosen hidden known done gone stolen forgotten frozen don")
 SAME_IN_THE_PAST = listed("set reset run put cut hit read shut split")
 PARTICLES = listed("up down off out around over")
 NUMBER_WORDS = {

@@ -39,13 +39,14 @@ HEDGE = re.compile(
 # Conditions, suppositions, wishes and jokes.
 UNASSERTING_WORDS = g.listed(
     """if unless whether suppose supposing imagine assuming assume pretend hypothetically provided wish hope hopefully
-    kidding joking jk when whenever once until sure ensure case long doubt false myth untrue true say says said"""
+    any kidding joking jk when whenever once until sure ensure case long doubt false myth untrue true say says said"""
 )
 UNASSERTED = re.compile(
     r"(?<!\S)(?:(?<!as )if|unless|whether|supposing|imagine|assuming|assume|pretend|hypothetically|provided that|wish"
     r"|hope"
     r"|hopefully|kidding|joking|jk|make sure|ensure|in case|as long as|(?<!any )(?<!no )(?<!without )doubt"
     r"|(?:false|myth|untrue|not true) that) "
+    r"|^any (?!\S+ (?:can|will|is) )"
     r"|^(?:when(?! [^,]*\b(?:was|were|had|(?<!is )(?<!are )\w+[^e]ed) [^,]*, (?![^,]*\bwould ))|whenever|once|until"
     r"|suppose|say|let us say) "
 )
