@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from dripstone.evaluating import checked_cases
 from dripstone.events.changes import CaseEdit, CourseProposal
 from dripstone.events.errors import InputError, RefusedError
-from dripstone.events.knowledge import Pack
+from dripstone.events.knowledge import Course, Pack
 from dripstone.events.messages import check_text
 from dripstone.handlers.courses import compose
 from dripstone.handlers.lexicon import Lexicon
@@ -76,7 +76,7 @@ class Courses(Reviewing):
     ) -> Proposal | None:
         """Propose what a course has and this store lacks. None if that is nothing. Known terms keep their meaning."""
         course, content = read_course(Path(path))
-        checked_cases(course.cases)
+        _check(course)
         with self._writing() as store:
             lexicon, old = store.shared.now.lexicon, chain_ids(store, supersedes)
             own = Lexicon([Pack(course.name, course.terms)])
@@ -92,6 +92,15 @@ class Courses(Reviewing):
             seal = store.log.put_object(content)
             change = CourseProposal(tuple(chains), "imported", old, packs, cases=tuple(cases), course=seal)
             return self._submit(store, change)
+
+
+def _check(course: Course) -> None:
+    """Anyone can make a seal, so it does not vouch for what is under it."""
+    check_text("the course's name", course.name)
+    checked_cases(course.cases)
+    for term in course.terms:
+        for word in (term.name, *term.synonyms, *filter(None, (term.parent, term.label))):
+            check_text("a term of the course", word)
 
 
 def _terms_of(topic: str, lexicon: Lexicon) -> list[str]:

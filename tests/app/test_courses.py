@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 from talk import CAUSE, PROMOTING, QUESTION, taught, wait
 
-from dripstone import Chain, InputError, Intent, RefusedError, Runtime
+from dripstone import Chain, InputError, Intent, RefusedError, Runtime, Term
 from dripstone.handlers.lexicon import Lexicon
 from dripstone.importers.course_file import course_file, read_course, sealed_bytes
 
@@ -101,6 +101,12 @@ def test_a_course_that_does_not_teach_its_checks_fails_formation(file, productio
     reseal(file, chains=tuple(chain for chain in read_course(file)[0].chains if chain.subject != "disk alert"))
     proposal = production.import_course(file)
     assert proposal.state == "rejected" and "formation review: check" in proposal.gate.reasons[0]
+
+
+def test_a_malformed_course_under_a_good_seal_is_refused(file, production):
+    reseal(file, terms=(Term("", "nothing"),))
+    with pytest.raises(InputError, match="term of the course"):
+        production.import_course(file)
 
 
 def test_a_course_cannot_reach_a_protected_pack(file, production, monkeypatch):

@@ -88,6 +88,15 @@ def test_a_sentence_that_cannot_be_read_is_kept_and_a_key_term_gets_it_through(b
     assert "default-jdk" in on_disk.chat("How do I install Java?", scope="s").reply
 
 
+def test_what_has_settled_is_proposed_and_the_rest_says_what_it_lacks(browser, on_disk):
+    for text in (QUESTION, "Why is the VPN slow?", CAUSE, *["ok"] * 6):
+        on_disk.observe(text, scope="s")
+    page = browser.post("/propose").text
+    assert "caused by log growth" in page and "1 candidate not ready" in page
+    browser.post("/teach", data={"intent": "definition", "subject": "zorblax", "sentence": "our billing service"})
+    assert [(each.kind, each.state) for each in on_disk.proposals()] == [("chain", "pending"), ("pack", "pending")]
+
+
 def test_filters_search_and_paging(browser, on_disk):
     for number in range(60):
         on_disk.observe(f"I own kiosk {number}.", scope="s")
