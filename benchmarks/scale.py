@@ -24,7 +24,8 @@ SCOPES_VISITED = 10
 def chat_seconds(samples: Sequence[Sample]) -> list[tuple[float, float, float]]:
     """For each store: median and p99 of a durable turn, and the median first turn in a scope that is not loaded.
 
-    The stores take turns, with the same unseen texts, so that the disk's moods fall on all alike.
+    The stores take turns, with the same unseen texts, so that the disk's moods fall on all alike. They also take turns
+    at going first, as the first to see a new word pays for looking it up.
     """
     said = (turn for turn in traffic.turns(10 * TURNS_TIMED, seed=2) if turn["role"] == "user")
     with ExitStack() as stack:
@@ -37,7 +38,7 @@ def chat_seconds(samples: Sequence[Sample]) -> list[tuple[float, float, float]]:
         first = [[timed(n, scope, "Why does the zorblax fail?") for scope in each] for n, each in enumerate(scopes)]
         times: list[list[float]] = [[] for _ in samples]
         for number, turn in enumerate(islice(said, TURNS_TIMED)):
-            for store, each in enumerate(scopes):
+            for store, each in list(enumerate(scopes))[:: 1 if number % 2 else -1]:
                 times[store].append(timed(store, each[number % len(each)], turn["text"], turn["speaker"]))
     return [
         (statistics.median(each), statistics.quantiles(each, n=100)[-1], statistics.median(cold))
