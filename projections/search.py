@@ -1,7 +1,5 @@
 """Full-text search over one scope's turns. It is a cache, outside the digest, and keeps no text."""
 
-from array import array
-from bisect import bisect_left
 from datetime import datetime
 from typing import NamedTuple
 
@@ -19,6 +17,7 @@ from dripstone.projections.search_storage import (
     ROLE,
     ROLE_FLAGS,
     TELLS_TIME,
+    Occurrences,
     Turns,
 )
 
@@ -134,19 +133,19 @@ class SearchIndex:
         terms = content(query_terms(text))
         if len(terms) > _MOST_WORDS:
             return []
-        words = sorted(filter(None, map(turns.postings.find, terms)), key=len)
+        words = sorted(filter(None, map(turns.postings.occurrences, terms)), key=len)
         spare = len(words) - (len(terms) // 2 + 1)  # how many of these a turn may lack
         if spare < 0:
             return []
         # A turn that lacks no more than that holds one of the rarest `spare + 1`.
         number = None if speaker is None else turns.speaker_numbers.get(speaker, 0)
         tried = {at for word in words[: spare + 1] for at in self._newest_quotable(word, number, spare + 1)}
-        weighed = [(word, len(word) - 1, rarity(word, turns)) for word in words]
+        weighed = [(word, rarity(word, turns)) for word in words]
         good = []
         for ordinal in tried:
             lacking = lost = 0
-            for word, last, weight in weighed:
-                if word[bisect_left(word, ordinal, 0, last)] != ordinal:
+            for word, weight in weighed:
+                if not word.holds(ordinal):
                     lacking, lost = lacking + 1, lost + weight
                     if lacking > spare:
                         break
@@ -157,10 +156,10 @@ class SearchIndex:
             for lacking, _, age in sorted(good)[: max(0, limit)]
         ]
 
-    def _newest_quotable(self, word: "array[int]", speaker: int | None, shared_by: int) -> list[int]:
+    def _newest_quotable(self, word: Occurrences, speaker: int | None, shared_by: int) -> list[int]:
         flags, speakers = self._turns.flags, self._turns.speakers
         found, wanted = [], _MOST_COMPARED // shared_by
-        for ordinal in reversed(word[-(_MOST_SEEN // shared_by) :]):
+        for ordinal in word.newest(_MOST_SEEN // shared_by):
             if flags[ordinal] & QUOTABLE and (speaker is None or speakers[ordinal] == speaker):
                 found.append(ordinal)
                 if len(found) == wanted:

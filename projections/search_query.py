@@ -1,6 +1,7 @@
 """A query, looked up in one scope: which turns hold each of its words, and what each word is worth."""
 
 from array import array
+from collections.abc import Sized
 from math import sqrt
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ class Query(NamedTuple):
         return bool(self.words or self.periods or self.only_names or (self.speakers and self.topics))
 
 
-def rarity(ordinals: "array[int]", turns: Turns) -> int:
+def rarity(ordinals: Sized, turns: Turns) -> int:
     """Inverse document frequency in sixteenths of a bit, at least 1. `math.log` could differ between machines."""
     ratio = (512 * (len(turns) + 1)) // (2 * len(ordinals) + 1)
     return max(1, (ratio**16).bit_length() - 129)

@@ -3,8 +3,8 @@
 import sys
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, islice
 
 import msgspec
 
@@ -18,11 +18,30 @@ ROLE_FLAGS = {"user": 1, "assistant": 2, "tool": 3}
 ROLE, QUOTABLE, ASKS, TELLS_TIME, GIVES_NAME = 3, 4, 8, 16, 32
 
 
+class Occurrences:
+    """A term's ordinals where they lie. Joining the two runs would take time in line with the scope's history."""
+
+    __slots__ = ("_recent", "_saved")
+
+    def __init__(self, saved: Sequence[int], recent: Sequence[int]) -> None:
+        self._saved, self._recent = saved, recent
+
+    def __len__(self) -> int:
+        return len(self._saved) + len(self._recent)
+
+    def holds(self, ordinal: int) -> bool:
+        run = self._recent if self._recent and ordinal >= self._recent[0] else self._saved
+        return (at := bisect_left(run, ordinal)) < len(run) and run[at] == ordinal
+
+    def newest(self, most: int) -> Iterator[int]:
+        return islice(chain(reversed(self._recent), reversed(self._saved)), most)
+
+
 class Postings(dict[str, "array[int]"]):
     """For each term, the ordinals of the turns that hold it, ascending.
 
     Saved terms stay in their sorted bytes until they are used, so loading does not grow with the vocabulary.
-    Indexing by a term adds it; `find` does not.
+    Indexing by a term is for appending, and leaves those bytes alone; `find` gives all its ordinals.
     """
 
     def __init__(self, parts: list[memoryview] | None = None) -> None:
@@ -30,32 +49,45 @@ class Postings(dict[str, "array[int]"]):
         names, name_ends, self._ordinals, ordinal_ends = parts or [memoryview(b""), no_ends] * 2
         self._names, self._name_ends, self._ordinal_ends = bytes(names), name_ends.cast("Q"), ordinal_ends.cast("Q")
         self._saved = range(len(self._name_ends) - 1)
+        self._unjoined: dict[str, int] = {}  # terms whose saved ordinals are not yet in their array
         self.added = 0  # terms that were new, since loading
 
     def __missing__(self, term: str) -> "array[int]":
-        ordinals = self.find(term)
-        if ordinals is None:
-            ordinals = self[term] = array("I")
+        if (place := self._place(term)) is None:
             self.added += 1
+        else:
+            self._unjoined[term] = place
+        ordinals = self[term] = array("I")
         return ordinals
 
     def find(self, term: str) -> "array[int] | None":
-        ordinals = self.get(term)
-        if ordinals is None and self._saved:
-            name = term.encode()
-            place = bisect_left(self._saved, name, key=self._name)
-            if place in self._saved and self._name(place) == name:
-                ordinals = self[term] = array("I")
-                ordinals.frombytes(self._saved_ordinals(place))
-        return ordinals
+        place = self._unjoined.pop(term, None) if term in self else self._place(term)
+        if place is not None:
+            joined = array("I")
+            joined.frombytes(self._saved_ordinals(place))
+            joined.extend(self.get(term, ()))
+            self[term] = joined
+        return self.get(term)
+
+    def occurrences(self, term: str) -> Occurrences:
+        place = self._unjoined.get(term) if term in self else self._place(term)
+        return Occurrences(() if place is None else self._saved_ordinals(place).cast("I"), self.get(term, ()))
 
     def parts(self) -> Iterator[bytes]:
         merged: dict[bytes, bytes | memoryview] = {self._name(at): self._saved_ordinals(at) for at in self._saved}
-        merged.update((term.encode(), ordinals.tobytes()) for term, ordinals in self.items())
+        for term, ordinals in self.items():
+            earlier = self._saved_ordinals(self._unjoined[term]) if term in self._unjoined else b""
+            merged[term.encode()] = b"".join((earlier, ordinals))
         names = sorted(merged)
         for pieces in (names, [merged[name] for name in names]):
             yield b"".join(pieces)
             yield array("Q", accumulate(map(len, pieces), initial=0)).tobytes()
+
+    def _place(self, term: str) -> int | None:
+        if not self._saved:
+            return None
+        place = bisect_left(self._saved, name := term.encode(), key=self._name)
+        return place if place in self._saved and self._name(place) == name else None
 
     def _name(self, place: int) -> bytes:
         return self._names[self._name_ends[place] : self._name_ends[place + 1]]

@@ -174,9 +174,12 @@ def test_saving_and_loading_changes_nothing(batches, query):
     kept, reloaded = SearchIndex(), SearchIndex()
     for batch in batches:
         indexed(*batch, index=kept)
-        reloaded = SearchIndex.from_bytes(indexed(*batch, index=reloaded).to_bytes())
-        assert reloaded.search(query, 10) == kept.search(query, 10)
-        assert reloaded.quotable(query, 10) == kept.quotable(query, 10)
+        grown = indexed(*batch, index=reloaded)
+        reloaded = SearchIndex.from_bytes(grown.to_bytes())
+        for index in (grown, SearchIndex.from_bytes(reloaded.to_bytes())):
+            assert index.quotable(query, 10) == kept.quotable(query, 10)
+            assert index.search(query, 10) == kept.search(query, 10)
+            assert index.to_bytes() == kept.to_bytes()
     assert reloaded.to_bytes() == kept.to_bytes()
 
 
