@@ -54,9 +54,10 @@ def page_seconds(sample: Sample) -> dict[str, float]:
     ) as server:
         try:
             link = server.stdout.readline().decode().strip()
-            browser.open(link).read()
+            with browser.open(link) as home:
+                root = home.url.removesuffix("/")
             for name, path in pages.items():
-                address = link.partition("/?")[0] + path
+                address = root + path
                 browser.open(address).read()
                 seconds[name] = median_seconds(lambda address=address: browser.open(address).read(), ROUNDS)
         finally:

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 
 from dripstone.events.errors import InputError
 from dripstone.events.knowledge import Chain
@@ -22,7 +22,7 @@ def teach(visit: Visit) -> Response:
             proposal = memory.teach(sentence, supersedes=visit["supersedes"].split())
     except InputError as error:
         return visit.page("teach", 400, error=error)
-    return RedirectResponse(f"/audit/{proposal.id}", 303)
+    return visit.redirect(f"/audit/{proposal.id}")
 
 
 def propose(visit: Visit) -> Response:
@@ -49,10 +49,10 @@ def rule(visit: Visit) -> Response:
 
 def verify(visit: Visit) -> Response:
     visit.verifier.start()
-    return RedirectResponse("/log", 303)
+    return visit.redirect("/log")
 
 
 def _decided(visit: Visit, next_page: str) -> Response:
-    response = RedirectResponse(next_page, 303)
-    response.set_cookie(REVIEWER_COOKIE, quote(visit["reviewer"]), httponly=True, samesite="strict")
+    response = visit.redirect(next_page)
+    response.set_cookie(REVIEWER_COOKIE, quote(visit["reviewer"]), path=visit.root, httponly=True, samesite="strict")
     return response

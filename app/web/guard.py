@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
+COOKIE = "dripstone-token"
 HOSTS = ("127.0.0.1", "localhost")
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
@@ -17,9 +18,10 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, token: str, port: int) -> None:
-        self._token = token
-        self._cookie = f"dripstone-{port}"  # cookies ignore ports, and two consoles may be open
+    """Cookies ignore ports. So that no other local server is sent the token, its cookie has a path nobody can guess."""
+
+    def __init__(self, token: str, root: str) -> None:
+        self._token, self._root = token, root
 
     async def __call__(self, request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
         response = self._intercept(request) or await call_next(request)
@@ -34,10 +36,10 @@ class Guard:
         if origin != f"http://{host}" and (origin is not None or request.method not in ("GET", "HEAD")):
             return PlainTextResponse("That request did not come from the console's own pages.", 403)
         if request.method == "GET" and self._is_token(request.query_params.get("token", "")):
-            response = RedirectResponse("/", 303)  # which takes the token out of the address bar
-            response.set_cookie(self._cookie, self._token, httponly=True, samesite="lax")
+            response = RedirectResponse(f"{self._root}/", 303)  # which takes the token out of the address bar
+            response.set_cookie(COOKIE, self._token, path=self._root, httponly=True, samesite="lax")
             return response
-        if not self._is_token(request.cookies.get(self._cookie, "")):
+        if not self._is_token(request.cookies.get(COOKIE, "")):
             return PlainTextResponse("Open the link that `dripstone serve` printed when it started.", 401)
         return None
 

@@ -42,14 +42,15 @@ ACTIONS = {
 }
 
 
-def application(memory: Runtime, token: str, port: int) -> Starlette:
+def application(memory: Runtime, token: str, root: str) -> Starlette:
+    """Every page lies under the path `root`."""
     verifier = Verifier(memory)
 
     def route(path: str, view: Callable[[Visit], Response], method: str) -> Route:
         async def endpoint(request: Request) -> Response:
             given = await request.form(max_files=0) if method == "POST" else request.query_params
             fields = {name: str(value) for name, value in {**given, **request.path_params}.items()}
-            visit = Visit(memory, verifier, fields, request.cookies)
+            visit = Visit(memory, verifier, fields, request.cookies, root)
             try:
                 return await run_in_threadpool(view, visit)
             except DripstoneError as error:
@@ -63,7 +64,9 @@ def application(memory: Runtime, token: str, port: int) -> Starlette:
         *(route(path, view, "POST") for path, view in ACTIONS.items()),
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"), follow_symlink=True)),
     ]
-    return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=Guard(token, port))])
+    return Starlette(
+        routes=[Mount(root, routes=routes)], middleware=[Middleware(BaseHTTPMiddleware, dispatch=Guard(token, root))]
+    )
 
 
 class Console:
@@ -79,7 +82,9 @@ class Console:
         token, port = secrets.token_urlsafe(32), self._socket.getsockname()[1]
         self.link = f"http://127.0.0.1:{port}/?token={token}"
         # An access log would hold the token and what reviewers search for.
-        self._config = uvicorn.Config(application(memory, token, port), log_level="warning", access_log=False)
+        self._config = uvicorn.Config(
+            application(memory, token, f"/{secrets.token_urlsafe(12)}"), log_level="warning", access_log=False
+        )
 
     def run(self) -> None:
         uvicorn.Server(self._config).run([self._socket])

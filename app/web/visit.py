@@ -1,11 +1,12 @@
 """One request as a page or an action sees it, and how it is rendered."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import unquote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, RedirectResponse
 
 from dripstone.cli.output import count, short
 from dripstone.events.errors import InputError
@@ -16,6 +17,8 @@ from dripstone.web.verifier import Verifier
 PAGE_SIZE = 50
 REVIEWER_COOKIE = "dripstone-reviewer"
 
+# Templates link from "/". Users' text cannot match, as its quotes are escaped.
+_LINK = re.compile(r' (?:href|src|action)="(?=/)')
 _TEMPLATES = Environment(
     loader=PackageLoader("dripstone.web"),
     autoescape=True,
@@ -33,6 +36,7 @@ class Visit:
     verifier: Verifier
     fields: Mapping[str, str]  # of the path, and the query or the form
     cookies: Mapping[str, str]
+    root: str  # the path that the console lies under
 
     def __getitem__(self, name: str) -> str:
         return self.fields.get(name, "")
@@ -56,4 +60,8 @@ class Visit:
         return "?" + urlencode({**self.fields, **changes})
 
     def page(self, template: str, status: int = 200, **values: object) -> HTMLResponse:
-        return HTMLResponse(_TEMPLATES.get_template(f"{template}.html").render(visit=self, **values), status)
+        html = _TEMPLATES.get_template(f"{template}.html").render(visit=self, **values)
+        return HTMLResponse(_LINK.sub(rf"\g<0>{self.root}", html), status)
+
+    def redirect(self, path: str) -> RedirectResponse:
+        return RedirectResponse(self.root + path, 303)

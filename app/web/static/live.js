@@ -5,7 +5,7 @@ let shown = null;
 async function refresh() {
   try {
     if (!document.hidden) {
-      const response = await fetch("/log/live" + location.search);
+      const response = await fetch(location.pathname + "/live" + location.search);
       if (!response.ok) throw new Error(response.statusText);
       const fragment = await response.text();
       if (fragment !== shown) live.innerHTML = shown = fragment;

@@ -8,12 +8,13 @@ from talk import CAUSE, QUESTION, wait
 from dripstone.web.server import ACTIONS, PAGES, application
 
 HOME = "http://127.0.0.1:8765"
+ROOT = "/unguessable"
 MARKUP = '<script>alert("x")</script>'
 
 
 @pytest.fixture
 def stranger(on_disk):
-    with TestClient(application(on_disk, "secret", 8765), HOME, headers={"origin": HOME}) as client:
+    with TestClient(application(on_disk, "secret", ROOT), HOME + ROOT, headers={"origin": HOME}) as client:
         yield client
 
 
@@ -31,6 +32,8 @@ def crawl(browser):
             assert response.status_code == 200, (path, response.text)
             pages[path] = response.text
             links = re.findall(r'(?:href|src)="([^"]*)"', response.text)
+            assert all(link.startswith((ROOT, "?")) for link in links)
+            links = [link.removeprefix(ROOT) for link in links]
             waiting += [(path.partition("?")[0] * (link[0] == "?") + link).replace("&amp;", "&") for link in links]
     return pages
 
@@ -40,6 +43,11 @@ def test_nothing_opens_without_the_token(stranger):
         401
     }
     assert {stranger.post(path).status_code for path in ACTIONS} == {401}
+
+
+def test_the_token_is_not_sent_to_another_local_server(browser):
+    assert "secret" in browser.build_request("GET", "/vault").headers["cookie"]
+    assert "cookie" not in browser.build_request("GET", "http://127.0.0.1:9999/").headers
 
 
 def test_another_host_or_origin_is_refused(browser, on_disk):
@@ -81,7 +89,7 @@ def test_a_sentence_that_cannot_be_read_is_kept_and_a_key_term_gets_it_through(b
     form["sentence"] = "Run: sudo apt install default-jdk"
     refused = browser.post("/teach", data=form)
     assert refused.status_code == 400 and form["sentence"] in refused.text
-    review = browser.post("/teach", data=form | {"object": "apt"}).url.path.replace("audit", "review")
+    review = browser.post("/teach", data=form | {"object": "apt"}).url.path.replace(f"{ROOT}/audit", "/review")
     assert browser.post(review, data={"decision": "accept", "reviewer": ""}).status_code == 400
     assert browser.post(review, data={"decision": "accept", "reviewer": "Zoë"}).status_code == 200
     assert browser.post(review, data={"decision": "reject", "reviewer": "Zoë"}).status_code == 409
