@@ -9,7 +9,7 @@ from dripstone.events.changes import RecognizerProposal
 from dripstone.events.knowledge import Recognizer
 from dripstone.projections.shared import recognizer_id
 from dripstone.replay import lookup
-from dripstone.replay.proposals import Proposal
+from dripstone.replay.proposals import Proposal, proposal_row
 from dripstone.replay.recognizers import NewReading, missed_phrasings, new_readings
 from dripstone.reviewing import Reviewing, find_proposal
 
@@ -29,8 +29,9 @@ class Recognizing(Reviewing):
     def recognizers(self) -> list[DerivedRecognizer]:
         """Those in use."""
         with self._reading() as store:
-            taught = {each: p for p in self.proposals("accepted") for each in p.change.recognizers}
-            return [_row(recognizer, taught[recognizer]) for recognizer in store.shared.recognizers.values()]
+            accepted = (record for record in store.shared.proposals.values() if record.state == "accepted")
+            taught = {each: record for record in accepted for each in record.proposed.change.recognizers}
+            return [_row(each, proposal_row(store, taught[each])) for each in store.shared.recognizers.values()]
 
     def derive_recognizers(self) -> list[DerivedRecognizer]:
         """Propose each phrasing that the reader missed and that three COHERENT entries anchor."""

@@ -73,7 +73,8 @@ class Anchors:
                 event = phrase and as_event(phrase, self._lexicon)
                 if event and (event.term, event.state) == (term, state):
                     places.setdefault(end, start)
-        return next(((start, end) for end, start in places.items()), None) if len(places) == 1 else None
+        spans = [(start, end) for end, start in places.items()]
+        return spans[0] if len(spans) == 1 else None
 
 
 def derive(sightings: Iterable[Sighting], names: set[str]) -> dict[Recognizer, set[ClaimKey]]:

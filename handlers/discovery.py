@@ -1,6 +1,5 @@
 """What a turn suggests that the shared knowledge lacks. Each trigger is one function in a table."""
 
-import json
 from collections.abc import Callable, Sequence
 from hashlib import sha256
 from typing import Literal, NamedTuple
@@ -13,6 +12,7 @@ from dripstone.events.turns import Answer, EpistemicStatus, Intent, Question, Sa
 from dripstone.events.types import TurnRecorded
 from dripstone.handlers.conflict import NO_OWNER, ClaimKey
 from dripstone.handlers.connectives import DIFFERS_FROM, IS, UNREAD
+from dripstone.handlers.hashing import canonical_json
 from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.matching import intent_of
 
@@ -43,7 +43,7 @@ class DiscoveryCandidate(Struct, frozen=True, gc=False):
 
     def line(self) -> str:
         """What a sink receives."""
-        return _canonical_json(msgspec.to_builtins(self))
+        return canonical_json(msgspec.to_builtins(self))
 
 
 class Circumstances(NamedTuple):
@@ -134,7 +134,7 @@ def extract_discovery_candidates(
                 "source_turn_trace": trace.hash,
                 "trigger": trigger,
             }
-            candidate_id = sha256(_canonical_json(identity).encode()).hexdigest()
+            candidate_id = sha256(canonical_json(identity).encode()).hexdigest()
             candidates.append(
                 DiscoveryCandidate(candidate_id, chain, trigger, trace.hash, in_packs, said.boundary_clean)
             )
@@ -151,6 +151,3 @@ def decompose(compound: str, lexicon: Lexicon) -> list[str] | None:
         if first in lexicon.canonical and head in lexicon.canonical:
             return [lexicon.name(first), lexicon.name(head)]
     return None
-
-
-_canonical_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode

@@ -1,6 +1,7 @@
 """Digests and ids. None of them holds a salt, a time of writing or a place in the log."""
 
 import hmac
+import json
 from functools import lru_cache
 from hashlib import sha256
 
@@ -11,6 +12,8 @@ SCOPE_TAG_LENGTH = 4
 
 # MessagePack has one shortest form for each value, where JSON encoders differ in what they escape.
 _pack = msgspec.msgpack.Encoder().encode
+# The form that the docs promise for what others must be able to hash: candidates and courses.
+canonical_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
 def digest_of(*parts: object) -> str:

@@ -59,14 +59,13 @@ def unanswered(topics: Topics, knowledge: Knowledge, scope: int | None) -> list[
 def _ranked(groups: list[Unanswered], lexicon: Lexicon) -> list[Unanswered]:
     """Among equals, whys and hows about pack terms come first, and the most asked-about subjects take turns."""
     interest, met = Counter(group.question.subject for group in groups), Counter[object]()
-
-    def rank(group: Unanswered) -> tuple[object, ...]:
+    ranks = []
+    for group in sorted(groups, key=lambda group: group.asked[0].seq):
         subject = group.question.subject
         tier = group.mixed, -group.askers, subject not in lexicon.canonical, group.intent not in GENERAL_INTENTS
         met[tier, subject] += 1
-        return tier, met[tier, subject], -interest[subject]
-
-    return sorted(sorted(groups, key=lambda group: group.asked[0].seq), key=rank)
+        ranks.append(((tier, met[tier, subject], -interest[subject]), group))
+    return [group for _, group in sorted(ranks, key=lambda ranked: ranked[0])]
 
 
 def unknown_subjects(topics: Topics, knowledge: Knowledge, min_askers: int) -> list[str]:

@@ -1,8 +1,9 @@
 """Ways to find a vault's entries. Each is built when first needed, so replay pays only for those it uses."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -15,6 +16,7 @@ from dripstone.projections.entries import EntryState
 FALSIFIED = EpistemicStatus.FALSIFIED
 
 Filed = dict[int, EntryState]  # by index, in order of revival
+Place = TypeVar("Place")
 
 
 def words_of(key: ClaimKey) -> set[str]:
@@ -88,27 +90,15 @@ class VaultIndex:
 
     @cached_property
     def by_slot(self) -> dict[Slot, Filed]:
-        found: dict[Slot, Filed] = {}
-        for entry in self._standing():
-            if (slot := slot_of(self.key(entry), self.lexicon)) is not None:
-                found.setdefault(slot, {})[entry.index] = entry
-        return found
+        return self._filed(lambda key: filter(None, [slot_of(key, self.lexicon)]))
 
     @cached_property
     def by_entailed(self) -> dict[ClaimKey, Filed]:
-        found: dict[ClaimKey, Filed] = {}
-        for entry in self._standing():
-            for plainer in entailed(self.key(entry)):
-                found.setdefault(plainer, {})[entry.index] = entry
-        return found
+        return self._filed(entailed)
 
     @cached_property
     def by_shelf(self) -> dict[Shelf, Filed]:
-        found: dict[Shelf, Filed] = {}
-        for entry in self._standing():
-            for shelf in shelves_of(self.key(entry)):
-                found.setdefault(shelf, {})[entry.index] = entry
-        return found
+        return self._filed(shelves_of)
 
     @cached_property
     def by_id(self) -> dict[str, EntryState]:
@@ -127,6 +117,11 @@ class VaultIndex:
                 found[word] = array("I")
             found[word].append(entry.index)
 
-    def _standing(self) -> list[EntryState]:
+    def _filed(self, places_of: Callable[[ClaimKey], Iterable[Place]]) -> dict[Place, Filed]:
+        """The standing entries, each under every place that its key has."""
+        found: dict[Place, Filed] = {}
         standing = [entry for entry in self.entries if entry.status is not FALSIFIED]
-        return sorted(standing, key=lambda entry: entry.revived)
+        for entry in sorted(standing, key=lambda entry: entry.revived):
+            for place in places_of(self.key(entry)):
+                found.setdefault(place, {})[entry.index] = entry
+        return found

@@ -82,8 +82,8 @@ def _from_entries(store: Store, proposed: ProposedChain, question: Question) -> 
     standing = [(entry, key) for entry, key in about if entry.status is not EpistemicStatus.FALSIFIED]
     return Completion(
         chain=chain_of(best, lexicon),
-        evidence=tuple(_refer(e) for e, key in standing if key == best and e.status is EpistemicStatus.COHERENT),
-        dissent=tuple(_refer(entry) for entry, key in standing if conflicts(best, key, lexicon)),
+        evidence=tuple(reference_to(e) for e, key in standing if key == best and e.status is EpistemicStatus.COHERENT),
+        dissent=tuple(reference_to(entry) for entry, key in standing if conflicts(best, key, lexicon)),
     )
 
 
@@ -95,5 +95,5 @@ def _lacking(store: Store, entries: list[EntryState]) -> str:
     return f"no statement of an answer is coherent ({counts}){off}"
 
 
-def _refer(entry: EntryState) -> ClaimRef:
+def reference_to(entry: EntryState) -> ClaimRef:
     return ClaimRef(entry.voice.seq, entry.voice.claim)

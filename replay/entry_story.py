@@ -75,10 +75,10 @@ def entry_story(store: Store, state: ScopeState, entry: EntryState) -> EntryStor
         if (turn := turns.get(s.seq))
     ]
     clock, number = state.data.clock, store.directory.numbers[state.data.name or ""]
-    contested, now = entry.status is EpistemicStatus.CONTESTED, store.shared.now
-    rivals = (
-        [rival for rival in state.vault.index.rivals(state.vault.index.key(entry)) if rival.firm] if contested else []
-    )
+    now, rivals, chains = store.shared.now, [], []
+    if entry.status is EpistemicStatus.CONTESTED:
+        key = state.vault.index.key(entry)
+        rivals, chains = [rival for rival in state.vault.index.rivals(key) if rival.firm], now.chains_against(key)
     due_in = None if entry.due is None else max(1, entry.due - clock)
     ends = [*(step.clock for step in entry.history[1:]), clock]
     return EntryStory(
@@ -86,7 +86,7 @@ def entry_story(store: Store, state: ScopeState, entry: EntryState) -> EntryStor
         statements,
         [status_change(store, step) for step in entry.history],
         [entry_row(state, rival) for rival in rivals],
-        [chain_row(taught, now) for taught in now.chains_against(state.vault.index.key(entry)) if contested],
+        [chain_row(taught, now) for taught in chains],
         entry.ruled_false,
         [turn for turn in map(turn_row, store.fetch(state.data.cited.get(entry.id, []))) if turn],
         _outlook(state, entry, due_in),

@@ -14,6 +14,7 @@ from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.reading import lemmas, read
 from dripstone.handlers.reading.templates import shape_of
 from dripstone.projections.shared import recognizer_id
+from dripstone.replay.completion import reference_to
 from dripstone.replay.store import Store
 
 
@@ -47,9 +48,11 @@ def missed_phrasings(store: Store) -> dict[Recognizer, tuple[ClaimRef, ...]]:
 
 def new_readings(store: Store, recognizers: Sequence[Recognizer]) -> Iterator[NewReading]:
     """The claims that these would have read in recorded turns, which were not read then."""
+    if not recognizers:
+        return
     now, added = store.shared.now.lexicon, {recognizer_id(each): each for each in recognizers}
     lexicon, links = Lexicon(now.packs, now.recognizers | added), [set(shape_of(r.template).link) for r in recognizers]
-    for seq, said in _evidence_turns(store) if added else ():
+    for seq, said in _evidence_turns(store):
         words = set(lemmas(said.text))
         if any(link <= words for link in links):
             for claim in read(said.text, lexicon).claims:
@@ -63,7 +66,7 @@ def _anchors(store: Store) -> dict[ClaimKey, ClaimRef]:
         for entry in state.data.entries:
             key = state.vault.index.key(entry) if entry.status is EpistemicStatus.COHERENT else None
             if key and key.owner == NO_OWNER and key.object and not key.negated:
-                anchors.setdefault(key, ClaimRef(entry.voice.seq, entry.voice.claim))
+                anchors.setdefault(key, reference_to(entry))
     return anchors
 
 

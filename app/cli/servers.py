@@ -1,6 +1,5 @@
 """Commands that serve a store: to an agent, and to a reviewer's browser."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -40,6 +39,5 @@ def serve(port: int) -> None:
         from dripstone.web.server import Console
     console = Console(open_memory(), port)
     emit({"url": console.link}) if wants_json() else say(console.link)
-    sys.stdout.flush()
     hint("Open that link in a browser. Its token is good until Ctrl-C.")
     console.run()

@@ -10,6 +10,7 @@ from msgspec import Struct
 from dripstone.events.errors import InputError, RefusedError
 from dripstone.events.knowledge import Course
 from dripstone.events.objects import seal_of
+from dripstone.handlers.hashing import canonical_json
 
 COURSE_FORMAT = 1
 LARGEST_COURSE = 16 * 2**20  # bytes
@@ -23,7 +24,7 @@ class _Envelope(Struct, forbid_unknown_fields=True):
 
 def sealed_bytes(course: Course | dict[str, Any]) -> bytes:
     """What the seal covers. It is the same however an editor or git has laid the file out."""
-    return json.dumps(msgspec.to_builtins(course), sort_keys=True, separators=(",", ":")).encode()
+    return canonical_json(msgspec.to_builtins(course)).encode()
 
 
 def course_file(content: bytes) -> bytes:

@@ -8,7 +8,7 @@ from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.reading import cause_cues as cues
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
-from dripstone.handlers.reading.claims import event_of, linking, means_of
+from dripstone.handlers.reading.claims import event_of, happening_of, linking, means_of
 from dripstone.handlers.reading.clauses import clause, is_manner, predicate
 from dripstone.handlers.reading.noun_runs import POINTING, before_aside, nouns_after, nouns_before
 from dripstone.handlers.reading.phrases import BEFORE_NOUN, Event, as_event, before_preposition, noun_phrase
@@ -67,8 +67,7 @@ def _clause_end(words: Words, lexicon: Lexicon, certain: bool = False) -> Event 
         return None
     if any(word.kind in g.PRONOUN + g.AUXILIARY + g.WH for word in found.rest):
         return None
-    event = event_of(found, lexicon)
-    return event if event.state or event.term != found.subject.term else None
+    return happening_of(found, lexicon)
 
 
 def _first_clause(words: Words) -> Words:
@@ -147,7 +146,7 @@ def _before_cue(words: Words) -> tuple[Words, Words, bool]:
     group = words[at:]
     if at > 2 and (words[at - 2].text, words[at - 1].text) == ("in", "turn"):
         at -= 2
-    relative = at > 1 and words[at - 1].text in ("that", "which", "who") and words[at - 2].kind in g.CONTENT + g.COMMA
+    relative = at > 1 and words[at - 1].text in g.RELATIVES and words[at - 2].kind in g.CONTENT + g.COMMA
     return words[: at - relative], group, relative
 
 

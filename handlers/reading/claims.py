@@ -241,7 +241,7 @@ def _placed(clause: Clause, lexicon: Lexicon) -> list[Claim]:
         return (
             [_claim(clause, "was" if clause.past else c.IS, link)] if link in m.STATE_PARTICLES and not personal else []
         )
-    if clause.past or (personal and link in m.PASSING_QUALITIES - m.PLACE_PREPOSITIONS):
+    if clause.past or (personal and link in m.PASSING_QUALITIES and link not in m.PLACE_PREPOSITIONS):
         return []
     if link == "from":
         return _related(clause, "come", rest, lexicon)
@@ -309,7 +309,9 @@ def _is_becoming(verb: str, rest: Words) -> bool:
     if verb not in m.LINKING_VERBS or len(rest) != 1:
         return False
     (word,) = rest
-    return word.text in ("down", *m.STATE_ADJECTIVES) or (bool(word.adjective) and not (verb == "get" and word.noun))
+    if word.text == "down" or word.text in m.STATE_ADJECTIVES:
+        return True
+    return bool(word.adjective) and not (verb == "get" and word.noun)
 
 
 def _active(clause: Clause, lexicon: Lexicon) -> list[Claim]:
@@ -387,3 +389,9 @@ def event_of(clause: Clause, lexicon: Lexicon) -> Event:
     rest = [word for word in rest if word.kind not in g.DETERMINER + g.MY + g.THEIR]
     state = " ".join([*(["not"] if clause.negated else []), *verb, *([term(rest, lexicon)] if rest else [])])
     return in_state(clause.subject.term, state or None, clause.subject.owner, lexicon)
+
+
+def happening_of(clause: Clause, lexicon: Lexicon) -> Event | None:
+    """None where no more than the subject is left of the clause."""
+    event = event_of(clause, lexicon)
+    return event if event.state or event.term != clause.subject.term else None

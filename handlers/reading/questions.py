@@ -11,7 +11,7 @@ from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.causes import causes, effect_after, end_of
-from dripstone.handlers.reading.claims import claims_of, event_of, procedure
+from dripstone.handlers.reading.claims import claims_of, event_of, happening_of, procedure
 from dripstone.handlers.reading.clauses import IS, Clause, clause, predicate, subject_phrase, verb_position
 from dripstone.handlers.reading.noun_runs import nouns_after
 from dripstone.handlers.reading.phrases import (
@@ -146,19 +146,13 @@ def _effects(x: Words, y: Words, lexicon: Lexicon) -> Asked:
     return Intent.CAUSE, Question(None, c.CAUSED_BY, cause.term, object_state=cause.state, owner=cause.owner)
 
 
-def _influence(x: Words, y: Words, lexicon: Lexicon) -> Asked:
-    """Not every effect of a thing answers how it affects another, so only the subject is kept."""
-    return Intent.CAUSE, _recall_of(c.UNREAD)(x, y, lexicon)[1]
-
-
 def _happening(words: Words, lexicon: Lexicon) -> Event | None:
     found = _uninverted(_core(words), lexicon)
     if found is None or not _topical(found.subject, lexicon) or found.verb in m.UNASSERTING_VERBS:
         return None
     if found.subject.term == SELF and found.verb in ("get", "have", "see"):
         return _trouble(found.rest, lexicon) if not found.negated else None
-    event = event_of(found, lexicon)
-    return event if event.state or event.term != found.subject.term else None
+    return happening_of(found, lexicon)
 
 
 def _trouble(words: Words, lexicon: Lexicon) -> Event | None:
@@ -194,7 +188,7 @@ def _procedure(x: Words, _: Words, lexicon: Lexicon) -> Asked:
         verb, rest = "remove", x[3:]
     elif verb in ("get", "make", "have") and (wish := _GETTING.match(spell(rest))):
         if not wish["working"]:  # "get Ubuntu to see my disk" is no question of getting Ubuntu
-            return Intent.PROCEDURE, _recall_of(c.UNREAD)(part(rest, wish, "thing"), (), lexicon)[1]
+            return Intent.PROCEDURE, _of_thing(part(rest, wish, "thing"), c.UNREAD, lexicon)
         verb, rest = "set up", list(part(rest, wish, "thing"))
     elif rest[0].kind == g.PREPOSITION:
         verb, rest = f"{verb} {rest[0].text}", rest[1:]
@@ -231,12 +225,13 @@ def _manner(x: Words, _: Words, lexicon: Lexicon) -> Asked:
     return Intent.PROCEDURE, _UNREAD
 
 
-def _recall_of(connective: str | None) -> Callable[[Words, Words, Lexicon], Asked]:
-    def ask(x: Words, y: Words, lexicon: Lexicon) -> Asked:
-        thing = _leading_phrase(x or y, lexicon)
-        return Intent.RECALL, Question(thing.term, connective, owner=thing.owner) if thing else _UNREAD
+def _of_thing(words: Words, connective: str | None, lexicon: Lexicon) -> Question:
+    thing = _leading_phrase(words, lexicon)
+    return Question(thing.term, connective, owner=thing.owner) if thing else _UNREAD
 
-    return ask
+
+def _asking(intent: Intent, connective: str | None) -> Callable[[Words, Words, Lexicon], Asked]:
+    return lambda x, y, lexicon: (intent, _of_thing(x or y, connective, lexicon))
 
 
 def _amount(x: Words, _: Words, lexicon: Lexicon) -> Asked:
@@ -322,15 +317,15 @@ _READERS: dict[str, Callable[[Words, Words, Lexicon], Asked]] = {
     "comparison": _comparison,
     "definition": _definition,
     "effects": _effects,
-    "influence": _influence,
+    "influence": _asking(Intent.CAUSE, c.UNREAD),  # not every effect of a thing answers how it affects another
     "cause of": _cause_of,
     "cause": _cause,
     "procedure": _procedure,
     "remedy": _remedy,
-    "about": _recall_of(None),
-    "trouble": _recall_of(c.UNREAD),
-    "job": _recall_of("work_as"),
-    "age": _recall_of(c.AGE),
+    "about": _asking(Intent.RECALL, None),
+    "trouble": _asking(Intent.RECALL, c.UNREAD),
+    "job": _asking(Intent.RECALL, "work_as"),
+    "age": _asking(Intent.RECALL, c.AGE),
     "amount": _amount,
     "manner": _manner,
 }

@@ -56,11 +56,9 @@ def _instruction(words: Words, spelled: str, lexicon: Lexicon) -> list[Claim]:
             verb = "fix" if first.text == "solution" else first.verb if first.verb in m.FIXING_VERBS else first.text
             thing = noun_phrase(before_preposition(part(words, match, "thing"), ("of", "to", "into")), lexicon)
             means = means_of(part(words, match, "means"), lexicon)
-            task = verb in m.TASK_VERBS or verb in m.FIXING_VERBS
-            task |= (
-                words[0].text == "to" and first.form == "base" and part(words, match, "means")[0].text in m.ORDER_VERBS
-            )
-            if thing and means and not thing.vague and task and verb not in m.UNASSERTING_VERBS - m.TASK_VERBS:
+            ordered = words[0].text == "to" and part(words, match, "means")[0].text in m.ORDER_VERBS
+            any_task = ordered and first.form == "base" and verb not in m.UNASSERTING_VERBS
+            if thing and means and not thing.vague and (verb in m.TASK_VERBS or verb in m.FIXING_VERBS or any_task):
                 subject, connective = procedure(" ".join([verb, *(word.text for word in particles)]), thing, lexicon)
                 return [linking(subject, connective, means)]
     if (match := _CALL_ME.match(spelled)) and (words[-1].name or words[-1].capital):
