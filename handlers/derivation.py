@@ -112,8 +112,7 @@ def _can_be_fixed(word: Word) -> bool:
 
 
 def _context(words: Words) -> tuple[str, ...]:
-    common = takewhile(lambda word: word.kind in _FIXED and not word.name, words[:LONGEST_CONTEXT])
-    return tuple(map(token, common))
+    return tuple(map(token, takewhile(_can_be_fixed, words[:LONGEST_CONTEXT])))
 
 
 def _without_modifiers(words: Words) -> Words:

@@ -84,6 +84,18 @@ def test_nothing_is_derived_without_three_settled_anchors_and_an_impersonal_unre
     assert memory.derive_recognizers() == []
 
 
+@pytest.mark.parametrize(
+    ("phrasing", "template"),
+    [
+        ("Mark blames {cause} for {effect}.", "blame <object> for <subject>"),
+        ("{cause} explains {effect} says Grace.", "<object> explain <subject> say"),
+    ],
+)
+def test_a_name_that_is_also_a_common_word_stays_out_of_the_template(memory, phrasing, template):
+    talk(memory, phrasing)
+    assert [derived.template for derived in memory.derive_recognizers()] == [template]
+
+
 def test_a_phrasing_that_is_used_both_ways_round_is_not_derived(memory):
     talk(memory, "{cause} goes along with {effect}.")
     memory.observe("Timeouts go along with lock contention.", scope="chat")
