@@ -44,7 +44,7 @@ def test_erasing_a_speaker_blanks_the_answers_that_quoted_them_and_refolds_the_r
     kept = on_disk.chat("What is a firewall?", scope="s", speaker="bob")
     erasure = on_disk.erase(scope="s", speaker="annabel")
     assert (erasure.turns, erasure.answers) == (2, 2)
-    assert anywhere(on_disk.path, "annabel", "zq91x", "cache doesn't", kept.trace_hash) == []
+    assert anywhere(on_disk.path, "annabel", "zq91x", "doesn't", kept.trace_hash) == []
     assert on_disk.turns(scope="s")[-1].reply == kept.reply
     assert statuses(on_disk) == {needs: "speculative"}
     wait(on_disk, 1)  # the sixth, as the erased turns still count
