@@ -9,9 +9,9 @@ def your_assistant(message: str, notes: list[str]) -> str:
 
 
 def respond(memory: Runtime, customer: str, message: str) -> str:
-    asked = memory.observe(message, scope=customer)
-    notes = [source.text for source in asked.citations]
-    notes += [f"({entry.status}) {entry.text}" for entry in memory.recall(message, scope=customer) if entry.age]
+    notes = [f"({entry.status}) {entry.text}" for entry in memory.recall(message, scope=customer)]
+    asked = memory.observe(message, scope=customer)  # recording a question also finds what answers it
+    notes += [source.text for source in asked.citations]
     reply = your_assistant(message, notes)
     memory.observe(reply, scope=customer, role="assistant")
     return reply
