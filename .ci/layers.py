@@ -11,7 +11,7 @@ LAYERS = ["app", "replay", "projections", "handlers", "events", "data"]
 PURE_IMPORTS = {
     *("array", "bisect", "collections", "dataclasses", "enum", "functools", "hashlib", "heapq", "hmac", "itertools"),
     *("json", "math", "msgspec", "operator", "re", "string", "struct", "typing", "unicodedata", "weakref", "Stemmer"),
-    *(f"dripstone.events.{types}" for types in ("changes", "errors", "knowledge", "messages", "turns", "types")),
+    *("dripstone.events.errors", "dripstone.events.schema"),
     *("contextlib", "datetime", "dripstone.handlers", "dripstone.data.english"),
 }
 IMPURE_CALLS = {"open", "print", "input", "eval", "exec", "__import__", "now", "today", "utcnow"}

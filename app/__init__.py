@@ -1,20 +1,21 @@
 """Long-term memory for chat assistants that can show why it believes what it believes."""
 
-from dripstone.events.changes import CaseEdit, PackMutationProposal, TeachingChainProposal
 from dripstone.events.errors import DamageError, DripstoneError, InputError, RefusedError, StoreError
-from dripstone.events.knowledge import Case, Chain, RuntimeConfig, Term
-from dripstone.events.messages import MAX_TEXT, check_text
-from dripstone.events.turns import Citation, Claim, EpistemicStatus, Intent, Reading
+from dripstone.events.schema.changes import CaseEdit, PackMutationProposal, TeachingChainProposal
+from dripstone.events.schema.knowledge import Case, Chain, RuntimeConfig, Term
+from dripstone.events.schema.messages import MAX_TEXT, check_text
+from dripstone.events.schema.readings import Claim, Intent, Reading
+from dripstone.events.schema.turns import Citation, EpistemicStatus
 from dripstone.handlers import reading
-from dripstone.handlers.discovery import DiscoveryCandidate, extract_discovery_candidates
-from dripstone.handlers.energy import Energy
-from dripstone.handlers.promotion import VaultPromotionPolicy
-from dripstone.projections.rows import Entry, Turn
-from dripstone.recognizing import DerivedRecognizer
-from dripstone.replay.leads import Gap
-from dripstone.replay.proposals import Proposal
-from dripstone.replay.verify import Checkpoint
+from dripstone.handlers.rules.discovery import DiscoveryCandidate, extract_discovery_candidates
+from dripstone.handlers.rules.energy import Energy
+from dripstone.handlers.rules.promotion import VaultPromotionPolicy
+from dripstone.projections.gaps.leads import Gap
+from dripstone.projections.scope.rows import Entry, Turn
+from dripstone.replay.gate.proposals import Proposal
+from dripstone.replay.verify.checks import Checkpoint
 from dripstone.runtime import Runtime
+from dripstone.services.recognizing import DerivedRecognizer
 from dripstone.shipped import default_lexicon
 from dripstone.sinks import DiscoveryBufferSink, DiscoveryCandidateSink, DiscoveryMonthlyFileSink
 

@@ -7,8 +7,8 @@ from datetime import datetime
 from pathlib import Path
 
 from dripstone.events.errors import DripstoneError, InputError, StoreError
-from dripstone.events.messages import check_text, instant
-from dripstone.replay.store import Store
+from dripstone.events.schema.messages import check_text, instant
+from dripstone.projections.store import Store
 from dripstone.sinks import Clock
 
 

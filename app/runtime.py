@@ -10,13 +10,9 @@ import msgspec
 
 from dripstone import shipped
 from dripstone.access import check_count
-from dripstone.courses import Courses
-from dripstone.evaluating import SPLITS, Evaluating
 from dripstone.events.errors import DripstoneError, InputError, StoreError
-from dripstone.events.file_log import FileLog
-from dripstone.events.knowledge import Pack, RuntimeConfig
-from dripstone.events.memory_log import MemoryLog
-from dripstone.events.types import (
+from dripstone.events.schema.knowledge import Pack, RuntimeConfig
+from dripstone.events.schema.types import (
     FORMAT_VERSION,
     CorpusSeeded,
     PackInstalled,
@@ -24,15 +20,19 @@ from dripstone.events.types import (
     SplitStored,
     StoreCreated,
 )
-from dripstone.history import History, open_log
-from dripstone.projections.shared import RULES_VERSION
-from dripstone.queries import Queries
-from dripstone.recognizing import Recognizing
-from dripstone.recording import Recording
-from dripstone.replay.store import Store
+from dripstone.events.storage.file_log import FileLog
+from dripstone.events.storage.memory_log import MemoryLog
+from dripstone.projections.shared.fold import RULES_VERSION
+from dripstone.projections.store import Store
+from dripstone.services.courses import Courses
+from dripstone.services.evaluating import SPLITS, Evaluating
+from dripstone.services.history import History, open_log
+from dripstone.services.queries import Queries
+from dripstone.services.recognizing import Recognizing
+from dripstone.services.recording import Recording
+from dripstone.services.teaching import Teaching
+from dripstone.services.vocabulary import Vocabulary, load_pack
 from dripstone.sinks import Clock, system_clock
-from dripstone.teaching import Teaching
-from dripstone.vocabulary import Vocabulary, load_pack
 
 # Erasure empties these, so they must not be somebody else's.
 _DISPOSABLE_FOLDERS = ("cache", "torn")

@@ -7,8 +7,8 @@ from typing import TypeVar
 import msgspec
 
 from dripstone import data
-from dripstone.events.knowledge import Case, Chain, Pack, SplitName
-from dripstone.handlers.lexicon import Lexicon
+from dripstone.events.schema.knowledge import Case, Chain, Pack, SplitName
+from dripstone.handlers.rules.lexicon import Lexicon
 
 FOLDER = Path(data.__file__).parent
 DEFAULT_PACKS = ("cognition", "operations")

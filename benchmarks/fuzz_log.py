@@ -11,9 +11,10 @@ from hashlib import sha256
 import atheris
 
 with atheris.instrument_imports(include=["dripstone.events"]):
-    from dripstone.events import batches, lines, verification
-    from dripstone.events.erasure import Eraser
+    from dripstone.events.codec import batches, lines
+    from dripstone.events.codec.erasure import Eraser
     from dripstone.events.errors import StoreError
+    from dripstone.events.storage import verification
 
 START = batches.segment_start(1, lines.FIRST_LINK)
 

@@ -22,10 +22,11 @@ import msgspec
 from eventsourcing.persistence import EventStore, JSONTranscoder, Mapper, StoredEvent
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 
-from dripstone.events import disk
-from dripstone.events.file_log import FileLog
-from dripstone.events.turns import Answer, Citation, Claim, Intent, Question, Reading, Role, Said, Trace
-from dripstone.events.types import AnyEvent, TurnRecorded
+from dripstone.events.schema.readings import Claim, Intent, Question, Reading
+from dripstone.events.schema.turns import Answer, Citation, Role, Said, Trace
+from dripstone.events.schema.types import AnyEvent, TurnRecorded
+from dripstone.events.storage import disk
+from dripstone.events.storage.file_log import FileLog
 
 BATCH = 1000
 ROUNDS = 5

@@ -15,9 +15,9 @@ import traffic
 from threadpoolctl import threadpool_limits
 from timing import seconds_per_query
 
-from dripstone.handlers.algebra import BLADES, LIVE_BLADES, Versor, claim_versor, query_versor
-from dripstone.handlers.lexicon import Lexicon
-from dripstone.projections.versors import VersorTable
+from dripstone.handlers.rules.algebra import BLADES, LIVE_BLADES, Versor, claim_versor, query_versor
+from dripstone.handlers.rules.lexicon import Lexicon
+from dripstone.projections.recall.versors import VersorTable
 
 TOP_K = 10
 QUERIES = 30

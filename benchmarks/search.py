@@ -16,9 +16,10 @@ import Stemmer
 import traffic
 from timing import seconds_per_query
 
-from dripstone.events.turns import Reading, Said, Trace
-from dripstone.events.types import TurnRecorded
-from dripstone.projections.search import SearchIndex
+from dripstone.events.schema.readings import Reading
+from dripstone.events.schema.turns import Said, Trace
+from dripstone.events.schema.types import TurnRecorded
+from dripstone.projections.search.index import SearchIndex
 
 TOP_K = 10
 QUERIES = 300

@@ -20,10 +20,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from dripstone.events.errors import StoreError
-from dripstone.events.file_log import FileLog
-from dripstone.events.follow import wakeups
-from dripstone.events.turns import Answer, Reading, Said, Trace
-from dripstone.events.types import AnyEvent, ContentErased, PackInstalled, StoreCreated, TurnRecorded
+from dripstone.events.schema.readings import Reading
+from dripstone.events.schema.turns import Answer, Said, Trace
+from dripstone.events.schema.types import AnyEvent, ContentErased, PackInstalled, StoreCreated, TurnRecorded
+from dripstone.events.storage.file_log import FileLog
+from dripstone.events.storage.follow import wakeups
 
 AT = datetime(2025, 1, 1, tzinfo=UTC)
 KILLS_PER_STORE = 20

@@ -5,9 +5,9 @@ from array import array
 import msgspec
 from msgspec import Struct
 
-from dripstone.events.turns import Said
-from dripstone.events.types import AnyEvent, ContentErased, RulesUpgraded, ScopeEvent, TurnRecorded
-from dripstone.projections.shared import check_rules
+from dripstone.events.schema.turns import Said
+from dripstone.events.schema.types import AnyEvent, ContentErased, RulesUpgraded, ScopeEvent, TurnRecorded
+from dripstone.projections.shared.fold import check_rules
 
 
 class _Stored(Struct, array_like=True):

@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from dripstone.events.log import Log, Mapper, Progress
-from dripstone.events.turns import Trace
-from dripstone.events.types import EntryRuled, RulesUpgraded, SharedEvent, TurnRecorded
-from dripstone.handlers.hashing import digest_of
-from dripstone.projections.scope import ScopeState
-from dripstone.projections.shared import Shared
-from dripstone.replay.crosscheck import cache_problems, versor_problems
+from dripstone.events.schema.turns import Trace
+from dripstone.events.schema.types import EntryRuled, RulesUpgraded, SharedEvent, TurnRecorded
+from dripstone.events.storage.log import Log, Mapper, Progress
+from dripstone.handlers.rules.hashing import digest_of
+from dripstone.projections.scope.fold import ScopeState
+from dripstone.projections.shared.fold import Shared
 from dripstone.replay.projection_files import scope_lines
 from dripstone.replay.reread import Difference, reread
+from dripstone.replay.verify.crosscheck import cache_problems, versor_problems
 
 
 class Workers(NamedTuple):

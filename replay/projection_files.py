@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import msgspec
 
-from dripstone.handlers.algebra import versor_bytes
-from dripstone.projections.recall import versor_of
-from dripstone.projections.rows import entry_row
-from dripstone.projections.scope import ScopeState
-from dripstone.projections.shared import Shared
-from dripstone.projections.shared_rows import chain_rows
+from dripstone.handlers.rules.algebra import versor_bytes
+from dripstone.projections.recall.nearest import versor_of
+from dripstone.projections.scope.fold import ScopeState
+from dripstone.projections.scope.rows import entry_row
+from dripstone.projections.shared.fold import Shared
+from dripstone.projections.shared.rows import chain_rows
 
 SCOPE_FILES = ("scopes.jsonl", "vault.jsonl", "promotions.jsonl", "candidates.jsonl")
 

@@ -3,12 +3,13 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dripstone.events.turns import Answer, GroundingSource, Reading, Said
-from dripstone.events.types import TurnRecorded
-from dripstone.handlers.host_claims import with_claims
+from dripstone.events.schema.readings import Reading
+from dripstone.events.schema.turns import Answer, GroundingSource, Said
+from dripstone.events.schema.types import TurnRecorded
 from dripstone.handlers.reading import read
-from dripstone.projections.scope import ScopeState
-from dripstone.projections.turns import answer_turn
+from dripstone.handlers.reading.host_claims import with_claims
+from dripstone.projections.answering.turns import answer_turn
+from dripstone.projections.scope.fold import ScopeState
 
 
 class Difference(Struct, frozen=True):

@@ -14,7 +14,7 @@ CHECK = Path(__file__).parents[1] / ".ci" / "layers.py"
         ("replay", "from dripstone import Runtime", "above"),
         ("projections", "from . import vault", "full name"),
         ("handlers", "import os", "pure"),
-        ("handlers", "from dripstone.events.file_log import FileLog", "pure"),
+        ("handlers", "from dripstone.events.storage.file_log import FileLog", "pure"),
         ("handlers", "open('words.txt')", "calls open"),
     ],
 )

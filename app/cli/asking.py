@@ -6,7 +6,7 @@ import click
 
 from dripstone.cli.options import COUNT, STATUS, one_scope, open_memory, query, wants_json
 from dripstone.cli.output import emit_all, short, table
-from dripstone.projections.rows import Entry
+from dripstone.projections.scope.rows import Entry
 
 
 @click.command()

@@ -8,7 +8,7 @@ import click
 from dripstone.cli.options import PATH, common, open_memory, query, wants_json
 from dripstone.cli.output import emit_all, hint, short, table
 from dripstone.cli.review import amending, report_proposal
-from dripstone.events.changes import CaseEdit
+from dripstone.events.schema.changes import CaseEdit
 
 
 @click.group()

@@ -11,8 +11,8 @@ from dripstone import shipped
 from dripstone.cli.options import common, named_store, wants_json
 from dripstone.cli.output import count, emit, say, short
 from dripstone.events.errors import InputError, RefusedError
-from dripstone.events.file_log import FileLog
-from dripstone.events.knowledge import RuntimeConfig
+from dripstone.events.schema.knowledge import RuntimeConfig
+from dripstone.events.storage.file_log import FileLog
 from dripstone.runtime import Runtime
 
 FOLDER = "dripstone-demo"

@@ -9,8 +9,8 @@ from msgspec import to_builtins
 from dripstone.cli.options import COUNT, common, open_memory, query, wants_json
 from dripstone.cli.output import count, emit_all, hint, say, short, table
 from dripstone.cli.stories import proposal_lines
-from dripstone.handlers.discovery import ProposedChain
-from dripstone.replay.leads import Gap
+from dripstone.handlers.rules.discovery import ProposedChain
+from dripstone.projections.gaps.leads import Gap
 
 LONGEST_EXCERPT = 150
 

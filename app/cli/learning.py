@@ -10,7 +10,7 @@ from dripstone.cli.options import PATH, common, open_memory, query, wants_json
 from dripstone.cli.output import emit, emit_all, hint, say, short, table
 from dripstone.cli.review import amending, report_proposal
 from dripstone.cli.stories import proposal_lines
-from dripstone.events.changes import CaseEdit
+from dripstone.events.schema.changes import CaseEdit
 
 
 @click.group()

@@ -12,7 +12,7 @@ import click
 import msgspec
 
 from dripstone.events.errors import InputError
-from dripstone.events.turns import EpistemicStatus
+from dripstone.events.schema.turns import EpistemicStatus
 from dripstone.runtime import Runtime
 
 DEFAULT_STORE = ".dripstone"

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 import msgspec
 
-from dripstone.handlers.replies import SHORT_ID
+from dripstone.handlers.answering.replies import SHORT_ID
 
 # Controls, line separators and the marks that reorder text.
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")

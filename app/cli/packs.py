@@ -9,7 +9,7 @@ import click
 from dripstone.cli.options import COUNT, PATH, common, open_memory, query, wants_json
 from dripstone.cli.output import count, emit, emit_all, hint, say, short, table
 from dripstone.cli.review import amending, report_proposal
-from dripstone.events.changes import CaseEdit
+from dripstone.events.schema.changes import CaseEdit
 
 
 @click.group()

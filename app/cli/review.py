@@ -9,15 +9,15 @@ import click
 from dripstone.cli.options import PATH, common, open_memory, query, wants_json
 from dripstone.cli.output import emit, emit_all, hint, say, short, table
 from dripstone.cli.stories import proposal_lines
-from dripstone.evaluating import checked_cases
-from dripstone.events.changes import CaseEdit
 from dripstone.events.errors import InputError, RefusedError
-from dripstone.events.knowledge import Case, Chain
-from dripstone.events.turns import Intent
-from dripstone.replay.audit import ProposalStory
-from dripstone.replay.entry_story import EntryStory
-from dripstone.replay.proposals import Proposal
+from dripstone.events.schema.changes import CaseEdit
+from dripstone.events.schema.knowledge import Case, Chain
+from dripstone.events.schema.readings import Intent
+from dripstone.replay.audit.entry_story import EntryStory
+from dripstone.replay.audit.stories import ProposalStory
+from dripstone.replay.gate.proposals import Proposal
 from dripstone.runtime import Runtime
+from dripstone.services.evaluating import checked_cases
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -8,7 +8,7 @@ import click
 from dripstone.cli.options import common, open_memory, wants_json
 from dripstone.cli.output import emit, hint, say
 from dripstone.events.errors import InputError
-from dripstone.events.messages import check_text
+from dripstone.events.schema.messages import check_text
 
 
 @contextmanager
@@ -26,7 +26,7 @@ def mcp(scope: str) -> None:
     """Serve one scope to an agent, over standard input and output."""
     check_text("scope", scope)
     with _extra("mcp"):
-        from dripstone.mcp_server import server
+        from dripstone.mcp.server import server
     server(open_memory(create=True), scope).run()
 
 

@@ -6,8 +6,8 @@ from msgspec.structs import asdict, replace
 from dripstone.cli.options import common, open_memory, query, store_path, wants_json
 from dripstone.cli.output import count, emit, emit_all, hint, say
 from dripstone.events.errors import InputError
-from dripstone.events.file_log import FileLog
-from dripstone.events.knowledge import RuntimeConfig
+from dripstone.events.schema.knowledge import RuntimeConfig
+from dripstone.events.storage.file_log import FileLog
 from dripstone.runtime import Runtime
 
 PROMOTION_OFF = "off (`dripstone config --promotion` turns it on)"

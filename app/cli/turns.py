@@ -11,7 +11,7 @@ from dripstone.cli.options import PATH, common, one_scope, open_memory, wants_js
 from dripstone.cli.output import count, emit, emit_all, hint, progress_bar, say
 from dripstone.events.errors import InputError
 from dripstone.importers.options import FORMATS
-from dripstone.ingesting import Ingested
+from dripstone.services.ingesting import Ingested
 
 
 @click.command()

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from dripstone.events.errors import InputError
-from dripstone.events.knowledge import Term
-from dripstone.events.messages import MAX_NAME
+from dripstone.events.schema.knowledge import Term
+from dripstone.events.schema.messages import MAX_NAME
 from dripstone.handlers.reading import term_key
 from dripstone.importers.options import Tally
 

@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Struct
 
 from dripstone.events.errors import InputError, RefusedError
-from dripstone.events.knowledge import Course
-from dripstone.events.objects import seal_of
-from dripstone.handlers.hashing import canonical_json
+from dripstone.events.schema.knowledge import Course
+from dripstone.events.storage.objects import seal_of
+from dripstone.handlers.rules.hashing import canonical_json
 
 COURSE_FORMAT = 1
 LARGEST_COURSE = 16 * 2**20  # bytes

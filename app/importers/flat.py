@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from dripstone.events.errors import InputError
-from dripstone.events.turns import Claim
+from dripstone.events.schema.readings import Claim
 from dripstone.importers.jsonstream import decode_line, is_json_lines, json_records
 from dripstone.importers.options import ImportOptions, Tally
 from dripstone.importers.rows import FIELDS, Row, Rows, row_from, tidy_name

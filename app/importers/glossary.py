@@ -9,8 +9,8 @@ from typing import TextIO
 from msgspec.structs import replace
 
 from dripstone.events.errors import InputError
-from dripstone.events.knowledge import Pack, PackKind, Term
-from dripstone.events.messages import check_text
+from dripstone.events.schema.knowledge import Pack, PackKind, Term
+from dripstone.events.schema.messages import check_text
 from dripstone.importers.concepts import Concept, terms_from
 from dripstone.importers.jsonstream import is_json, json_records, shaped
 from dripstone.importers.options import Tally

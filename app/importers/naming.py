@@ -10,7 +10,7 @@ from functools import cached_property
 import msgspec
 
 from dripstone.events.errors import InputError
-from dripstone.events.messages import Message, check_message
+from dripstone.events.schema.messages import Message, check_message
 from dripstone.importers.options import ImportOptions, Tally
 from dripstone.importers.rows import Opening, Row, Rows
 from dripstone.importers.sources import Fault

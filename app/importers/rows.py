@@ -8,7 +8,8 @@ from typing import Any
 from msgspec import Struct
 
 from dripstone.events.errors import InputError
-from dripstone.events.turns import Claim, Role
+from dripstone.events.schema.readings import Claim
+from dripstone.events.schema.turns import Role
 from dripstone.importers.options import Tally
 from dripstone.importers.tables import keyword
 

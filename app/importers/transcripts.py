@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dripstone.events.errors import InputError
-from dripstone.events.messages import Message, check_text
+from dripstone.events.schema.messages import Message, check_text
 from dripstone.importers.chats import ChatReader, chat_format
 from dripstone.importers.flat import csv_rows, native_rows
 from dripstone.importers.jsonstream import is_json, json_records

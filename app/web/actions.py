@@ -5,8 +5,8 @@ from urllib.parse import quote
 from starlette.responses import Response
 
 from dripstone.events.errors import InputError
-from dripstone.events.knowledge import Chain
-from dripstone.events.turns import Intent
+from dripstone.events.schema.knowledge import Chain
+from dripstone.events.schema.readings import Intent
 from dripstone.web.visit import REVIEWER_COOKIE, Visit
 
 

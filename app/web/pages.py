@@ -2,8 +2,8 @@
 
 from starlette.responses import Response
 
-from dripstone.replay.audit import CandidateStory, ChainStory, ProposalStory
-from dripstone.replay.entry_story import EntryStory
+from dripstone.replay.audit.entry_story import EntryStory
+from dripstone.replay.audit.stories import CandidateStory, ChainStory, ProposalStory
 from dripstone.web.plot import energy_plot
 from dripstone.web.visit import PAGE_SIZE, Visit
 

@@ -3,8 +3,8 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from dripstone.handlers.energy import CLASS_FLOORS, ONE
-from dripstone.replay.entry_story import EntryStory, StatusChange
+from dripstone.handlers.rules.energy import CLASS_FLOORS, ONE
+from dripstone.replay.audit.entry_story import EntryStory, StatusChange
 
 LEFT, RIGHT, TOP, BOTTOM = 36, 700, 16, 216
 FEWEST_TURNS = 12

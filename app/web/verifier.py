@@ -3,7 +3,7 @@
 import threading
 
 from dripstone.events.errors import DripstoneError
-from dripstone.replay.verify import Verification
+from dripstone.replay.verify.checks import Verification
 from dripstone.runtime import Runtime
 
 

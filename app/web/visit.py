@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse, RedirectResponse
 
 from dripstone.cli.output import count, short
 from dripstone.events.errors import InputError
-from dripstone.projections.rows import claim_parts
+from dripstone.projections.scope.rows import claim_parts
 from dripstone.runtime import Runtime
 from dripstone.web.verifier import Verifier
 

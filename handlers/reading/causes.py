@@ -2,9 +2,7 @@
 
 import re
 
-from dripstone.events.turns import Claim
-from dripstone.handlers.connectives import CAUSED_BY
-from dripstone.handlers.lexicon import Lexicon
+from dripstone.events.schema.readings import Claim
 from dripstone.handlers.reading import cause_cues as cues
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
@@ -13,6 +11,8 @@ from dripstone.handlers.reading.clauses import clause, is_manner, predicate
 from dripstone.handlers.reading.noun_runs import POINTING, before_aside, nouns_after, nouns_before
 from dripstone.handlers.reading.phrases import BEFORE_NOUN, Event, as_event, before_preposition, noun_phrase
 from dripstone.handlers.reading.words import Word, Words, after, part
+from dripstone.handlers.rules.connectives import CAUSED_BY
+from dripstone.handlers.rules.lexicon import Lexicon
 
 LONGEST_END = 6  # words in a cause or an effect
 _VERB_GROUP = g.AUXILIARY + g.NOT + g.ADVERB

@@ -4,9 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from dripstone.events.turns import SELF, Claim, Owner
-from dripstone.handlers import connectives as c
-from dripstone.handlers.lexicon import Lexicon
+from dripstone.events.schema.readings import SELF, Claim, Owner
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.clauses import Clause
@@ -22,6 +20,8 @@ from dripstone.handlers.reading.phrases import (
 )
 from dripstone.handlers.reading.terms import term, verbatim
 from dripstone.handlers.reading.words import Word, Words, part, spell
+from dripstone.handlers.rules import connectives as c
+from dripstone.handlers.rules.lexicon import Lexicon
 
 # When something holds or came about is no part of what is claimed.
 _TIME_TAIL = re.compile(

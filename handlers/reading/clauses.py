@@ -3,11 +3,11 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.phrases import BEFORE_NOUN, LONGEST_PHRASE, Phrase, can_head, noun_phrase
 from dripstone.handlers.reading.words import Word, Words, split
+from dripstone.handlers.rules.lexicon import Lexicon
 
 IS = Word("is", g.BE, verb="be")
 _IN_SUBJECT = g.CONTENT + BEFORE_NOUN + g.PREPOSITION + g.POSSESSIVE + g.AND

@@ -5,9 +5,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from dripstone.events.turns import SELF, Claim, Intent, Question
-from dripstone.handlers import connectives as c
-from dripstone.handlers.lexicon import Lexicon
+from dripstone.events.schema.readings import SELF, Claim, Intent, Question
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.causes import causes, effect_after, end_of
@@ -28,6 +26,8 @@ from dripstone.handlers.reading.phrases import (
 from dripstone.handlers.reading.question_frames import FRAMES
 from dripstone.handlers.reading.terms import pack_term, term
 from dripstone.handlers.reading.words import Word, Words, part, spell, split
+from dripstone.handlers.rules import connectives as c
+from dripstone.handlers.rules.lexicon import Lexicon
 
 Asked = tuple[Intent, Question]
 _UNREAD = Question(connective=c.UNREAD)

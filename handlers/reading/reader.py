@@ -5,9 +5,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from dripstone.events.turns import Claim, Intent, Question, Reading
-from dripstone.handlers import connectives as c
-from dripstone.handlers.lexicon import Lexicon
+from dripstone.events.schema.readings import Claim, Intent, Question, Reading
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading import question_frames as frames
@@ -17,6 +15,8 @@ from dripstone.handlers.reading.openers import CONFIRMATION, CORRECTION, HEDGE, 
 from dripstone.handlers.reading.questions import Asked, question, verification
 from dripstone.handlers.reading.statements import statements
 from dripstone.handlers.reading.words import Words, after, offsets, sentences, spell, split
+from dripstone.handlers.rules import connectives as c
+from dripstone.handlers.rules.lexicon import Lexicon
 
 LONGEST_SENTENCE = 600  # characters; a longer one is not read
 MOST_SENTENCES = 500

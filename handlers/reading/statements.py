@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from dripstone.events.turns import SELF, Claim
-from dripstone.handlers import connectives as c
-from dripstone.handlers.lexicon import Lexicon
+from dripstone.events.schema.readings import SELF, Claim
 from dripstone.handlers.reading import cause_cues
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
@@ -18,6 +16,8 @@ from dripstone.handlers.reading.openers import HEDGE, UNASSERTED, UNASSERTING_WO
 from dripstone.handlers.reading.phrases import before_preposition, noun_phrase
 from dripstone.handlers.reading.templates import recognized
 from dripstone.handlers.reading.words import Words, after, part, split
+from dripstone.handlers.rules import connectives as c
+from dripstone.handlers.rules.lexicon import Lexicon
 
 _JOINERS = g.COMMA + g.AND + g.CONJUNCTION + g.SYMBOL
 _TASK = r"(?P<verb>\S+ (?:up |off |down |out |back )?)(?P<thing>.+? )"

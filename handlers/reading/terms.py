@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from dripstone.handlers.lexicon import Lexicon
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading.words import Word, Words, split
+from dripstone.handlers.rules.lexicon import Lexicon
 
 _UNSPELLED = g.SYMBOL + g.COMMA
 

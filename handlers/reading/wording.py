@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from dripstone.events.knowledge import Chain
-from dripstone.events.turns import SELF, Claim, Intent, Question
-from dripstone.handlers import connectives as c
-from dripstone.handlers.lexicon import Lexicon
+from dripstone.events.schema.knowledge import Chain
+from dripstone.events.schema.readings import SELF, Claim, Intent, Question
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.words import split
+from dripstone.handlers.rules import connectives as c
+from dripstone.handlers.rules.lexicon import Lexicon
 
 # Nouns that take no article.
 _UNCOUNTED = g.listed(

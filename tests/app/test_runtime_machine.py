@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from talk import CAUSE, PROMOTING, QUESTION, wait
 
 from dripstone import InputError, RefusedError, Runtime, RuntimeConfig
-from dripstone.replay import store
+from dripstone.projections import store
 
 LESSONS = [CAUSE, "Disk alerts are not caused by log growth.", "The zorblax needs a restart."]
 TEXTS = [

@@ -3,9 +3,9 @@ from importlib.resources import files
 import pytest
 from msgspec.json import decode
 
-from dripstone.events.knowledge import Chain, Pack
-from dripstone.handlers.lexicon import Lexicon
+from dripstone.events.schema.knowledge import Chain, Pack
 from dripstone.handlers.reading import read, term_key
+from dripstone.handlers.rules.lexicon import Lexicon
 
 DATA = files("dripstone.data")
 KINDS = {"cognition": "domain", "operations": "domain", "safety": "safety", "ethics": "ethics", "identity": "identity"}

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from talk import CAUSE, PROMOTING, QUESTION, stored_bytes, taught, wait
 
 from dripstone import Checkpoint, Runtime, StoreError, shipped
-from dripstone.events.types import RulesUpgraded
-from dripstone.handlers import connectives
-from dripstone.projections import shared, vault
+from dripstone.events.schema.types import RulesUpgraded
+from dripstone.handlers.rules import connectives
+from dripstone.projections.scope import vault
+from dripstone.projections.shared import fold as shared
 from dripstone.replay import reread
 
 FILL = """
@@ -62,7 +63,7 @@ def test_an_altered_rule_makes_verify_name_the_first_event_that_diverges(memory,
 
 def test_an_altered_trigger_is_caught_at_its_own_event(memory, monkeypatch):
     asked = memory.chat(QUESTION, scope="s")
-    monkeypatch.setattr("dripstone.projections.scope.extract_discovery_candidates", lambda *_: [])
+    monkeypatch.setattr("dripstone.projections.scope.fold.extract_discovery_candidates", lambda *_: [])
     assert memory.verify().diverged_at == asked.seq
 
 

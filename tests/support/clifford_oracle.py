@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from dripstone.handlers.algebra import components
+from dripstone.handlers.rules.algebra import components
 
 
 @cache

@@ -3,9 +3,10 @@
 import os
 from datetime import UTC, datetime
 
-from dripstone.events.file_log import FileLog
-from dripstone.events.turns import Answer, Reading, Said, Trace
-from dripstone.events.types import ContentErased, StoreCreated, TurnRecorded
+from dripstone.events.schema.readings import Reading
+from dripstone.events.schema.turns import Answer, Said, Trace
+from dripstone.events.schema.types import ContentErased, StoreCreated, TurnRecorded
+from dripstone.events.storage.file_log import FileLog
 
 AT = datetime(2025, 7, 25, 2, tzinfo=UTC)
 

@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from dripstone.events.errors import InputError
-from dripstone.events.knowledge import Pack, Term
+from dripstone.events.schema.knowledge import Pack, Term
 from dripstone.importers.glossary import read_glossary, write_glossary
 
 TERMS = (

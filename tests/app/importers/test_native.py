@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from imported import jsonl, keys, scopes
 
 from dripstone.events.errors import InputError
-from dripstone.events.knowledge import Case
-from dripstone.events.messages import Message
-from dripstone.events.turns import Claim
+from dripstone.events.schema.knowledge import Case
+from dripstone.events.schema.messages import Message
+from dripstone.events.schema.readings import Claim
 from dripstone.importers.records import read_records
 from dripstone.importers.sources import MAX_LINE
 from dripstone.importers.transcripts import ImportOptions, Tally, read_transcript

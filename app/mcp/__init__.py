@@ -1,0 +1,1 @@
+"""The tools that an agent gets over the Model Context Protocol."""

@@ -1,0 +1,1 @@
+"""The use cases behind `Runtime`, as plain functions."""

@@ -1,0 +1,160 @@
+"""The calls of `Runtime` that concern packs."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from dripstone import shipped
+from dripstone.access import check_count
+from dripstone.events.errors import InputError, RefusedError
+from dripstone.events.schema.changes import CaseEdit, PackEdit, PackMutationProposal
+from dripstone.events.schema.knowledge import Pack, PackKind, Term
+from dripstone.events.schema.messages import check_text
+from dripstone.events.schema.types import PackInstalled
+from dripstone.handlers.rules.lexicon import Lexicon
+from dripstone.handlers.teaching.chains import LONGEST_SENTENCE, head_term, term_name
+from dripstone.importers.options import Tally
+from dripstone.projections.gaps.unanswered import unknown_subjects
+from dripstone.projections.shared.rows import InstalledPack, pack_rows
+from dripstone.projections.store import Store
+from dripstone.replay.gate.proposals import Proposal
+from dripstone.services.reviewing import Reviewing
+
+LOCAL_PACK = "local"  # takes the terms that are proposed one by one
+
+_PACK_NAME = re.compile(r"\w[\w .-]{0,63}")
+
+
+def pack_edit(store: Store, additions: Pack, removals: Iterable[str] = ()) -> PackEdit:
+    _check_name(additions.name)
+    has_content = additions != Pack(additions.name, ())
+    seal = store.log.put_object(msgspec.json.encode(additions)) if has_content else None
+    return PackEdit(additions.name, seal, tuple(removals))
+
+
+def propose_terms(
+    store: Store, additions: Pack, removals: Iterable[str] = (), cases: Iterable[CaseEdit] = ()
+) -> PackMutationProposal:
+    return PackMutationProposal(packs=(pack_edit(store, additions, removals),), cases=tuple(cases))
+
+
+def load_pack(source: str | os.PathLike[str], name: str | None = None, kind: PackKind = "domain") -> tuple[Pack, Tally]:
+    """A shipped pack by its name, or a glossary file."""
+    if isinstance(source, str) and source in shipped.pack_names():
+        return shipped.pack(source), Tally()
+    if not Path(source).exists():
+        raise InputError(f"{source} is neither a file nor a shipped pack ({', '.join(shipped.pack_names())})")
+    from dripstone.importers.glossary import read_glossary
+
+    pack, tally = read_glossary(Path(source), name, kind)
+    _check_name(pack.name)
+    return pack, tally
+
+
+class Vocabulary(Reviewing):
+    def packs(self) -> list[InstalledPack]:
+        with self._reading() as store:
+            return pack_rows(store.shared)
+
+    def terms(self, pack: str) -> list[Term]:
+        with self._reading() as store:
+            if (found := store.shared.pack(pack)) is None:
+                raise InputError(f"there is no pack {pack!r}; `dripstone pack list` shows them")
+            return list(found.terms)
+
+    def import_pack(
+        self, source: str | os.PathLike[str], *, name: str | None = None, cases: Iterable[CaseEdit] = ()
+    ) -> tuple[Proposal | None, Tally]:
+        """Propose a glossary's new and changed terms. None if there are none; the tally says what was left out.
+
+        A word that another pack has keeps its meaning: changing that takes `define`.
+        """
+        pack, tally = load_pack(source, name)
+        if pack.kind != "domain":
+            raise RefusedError(f"{pack.name!r} is a protected pack: an operator adds it with `dripstone pack install`")
+        with self._writing() as store:
+            lexicon, current = store.shared.now.lexicon, store.shared.pack(pack.name) or Pack(pack.name, ())
+
+            def is_free(word: str) -> bool:
+                return word not in lexicon.canonical or lexicon.pack_of[lexicon.name(word)].name == pack.name
+
+            terms = []
+            for term in pack.terms:
+                if not is_free(term.name):
+                    tally.skipped["already in another pack"] += 1
+                    continue
+                parent = None if term.parent and lexicon.is_protected(term.parent) else term.parent
+                terms.append(replace(term, synonyms=tuple(filter(is_free, term.synonyms)), parent=parent))
+            known = set(current.terms)
+            new = replace(pack, terms=tuple(term for term in terms if term not in known))
+            if not new.terms and {*new.opposites, *new.single_valued} <= {*current.opposites, *current.single_valued}:
+                return None, tally
+            return self._submit(store, propose_terms(store, new, cases=cases)), tally
+
+    def define(
+        self,
+        term: str,
+        definition: str,
+        *,
+        synonyms: Iterable[str] = (),
+        parent: str | None = None,
+        cases: Iterable[CaseEdit] = (),
+    ) -> Proposal:
+        """Propose one term, or a new definition and more synonyms for one that exists."""
+        synonyms = [synonyms] if isinstance(synonyms, str) else list(synonyms)
+        for word in (term, *synonyms, *filter(None, [parent])):
+            check_text("a term", word)
+        check_text("the definition", definition, LONGEST_SENTENCE)
+        with self._writing() as store:
+            lexicon = store.shared.now.lexicon
+            name = term_name(term, lexicon)
+            old = lexicon.terms.get(name) or Term(
+                name, parent=head_term(name, lexicon), label=None if term.islower() else term
+            )
+            new = replace(
+                old,
+                definition=" ".join(definition.split()),
+                synonyms=tuple(dict.fromkeys([*old.synonyms, *(term_name(word, Lexicon()) for word in synonyms)])),
+                parent=term_name(parent, lexicon) if parent else old.parent,
+            )
+            pack = lexicon.pack_of[name].name if name in lexicon.terms else LOCAL_PACK
+            return self._submit(store, propose_terms(store, Pack(pack, (new,)), cases=cases))
+
+    def remove_term(self, term: str, *, cases: Iterable[CaseEdit] = ()) -> Proposal:
+        """Propose to take a term out of its pack. Chains that use it stop being active."""
+        with self._writing() as store:
+            lexicon = store.shared.now.lexicon
+            if (name := term_name(term, lexicon)) not in lexicon.terms:
+                raise InputError(f"no pack has the term {term!r}")
+            return self._submit(store, propose_terms(store, Pack(lexicon.pack_of[name].name, ()), [name], cases))
+
+    def draft_pack(self, *, min_askers: int = 2, limit: int | None = 50) -> list[Term]:
+        """Subjects that people ask about and no pack knows, the most asked first, for an operator to define."""
+        check_count("limit", limit)
+        with self._reading() as store:
+            now = store.shared.now
+            subjects = unknown_subjects(store.topics, now, min_askers)[:limit]
+            return [Term(subject, parent=head_term(subject, now.lexicon)) for subject in subjects]
+
+    def install_pack(
+        self, source: str | os.PathLike[str], *, name: str | None = None, kind: PackKind = "domain"
+    ) -> InstalledPack:
+        """An operator's own act, for the protected kinds, which no proposal may add or change."""
+        pack, _ = load_pack(source, name, kind)
+        if pack.kind not in ("identity", "safety", "ethics"):
+            raise InputError(
+                "only an identity, safety or ethics pack is installed; a domain pack goes through `pack import`"
+            )
+        with self._writing() as store:
+            seal = store.log.put_object(msgspec.json.encode(pack))
+            store.add(PackInstalled(store.position + 1, self._now(), pack.name, pack.kind, seal))
+            return next(row for row in pack_rows(store.shared) if row.name == pack.name)
+
+
+def _check_name(name: str) -> None:
+    if not _PACK_NAME.fullmatch(name):
+        raise InputError("a pack's name has up to 64 letters, digits, spaces, dots and dashes; give one with --name")

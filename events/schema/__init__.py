@@ -1,0 +1,1 @@
+"""What is stored: the types of events and of their parts."""

@@ -1,0 +1,58 @@
+"""What a proposal asks for. All kinds share one shape, so that they share one gate and one review."""
+
+from dripstone.events.schema.knowledge import Case, Chain, Provenance, Recognizer, SplitName
+from dripstone.events.schema.record import Record
+
+
+class PackEdit(Record, frozen=True):
+    """A change to one pack, kept as a difference so that two waiting edits can both land."""
+
+    name: str
+    additions: str | None = None  # the seal of a pack whose terms are added or redefined
+    removals: tuple[str, ...] = ()
+
+
+class CaseEdit(Record, frozen=True):
+    """Cases added to a split, or replacing those with the same id."""
+
+    split: SplitName
+    cases: tuple[Case, ...] = ()
+    removals: tuple[str, ...] = ()
+
+
+class Change(Record, frozen=True, tag_field="kind"):
+    chains: tuple[Chain, ...] = ()
+    provenance: Provenance = "authored"
+    supersedes: tuple[str, ...] = ()  # ids of chains that are replaced or retired
+    packs: tuple[PackEdit, ...] = ()
+    recognizers: tuple[Recognizer, ...] = ()
+    retires: tuple[str, ...] = ()  # ids of recognizers
+    cases: tuple[CaseEdit, ...] = ()
+
+
+class TeachingChainProposal(Change, frozen=True, tag="chain"):
+    """Adds, replaces or retires chains, with the terms that they lack."""
+
+
+class PackMutationProposal(Change, frozen=True, tag="pack"):
+    """Adds, redefines or removes terms."""
+
+
+class RecognizerProposal(Change, frozen=True, tag="recognizer"):
+    """Adds or retires a learned phrasing."""
+
+
+class CourseProposal(Change, frozen=True, tag="course"):
+    """Ratifies a course built here, or takes in one that was built elsewhere."""
+
+    course: str = ""  # its seal
+
+
+AnyChange = TeachingChainProposal | PackMutationProposal | RecognizerProposal | CourseProposal
+
+
+class ClaimRef(Record, frozen=True):
+    """Points at a claim without quoting or hashing it, so that erasing the turn leaves nothing behind."""
+
+    seq: int
+    claim: int  # its index in the turn's reading

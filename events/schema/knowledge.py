@@ -1,0 +1,87 @@
+"""Shared knowledge as it is stored: settings, packs, chains, recognizers, evaluation cases and courses."""
+
+from typing import Literal
+
+from dripstone.events.schema.readings import Intent
+from dripstone.events.schema.record import Record
+from dripstone.events.schema.turns import GroundingSource, Role
+
+PackKind = Literal["domain", "identity", "safety", "ethics"]
+Provenance = Literal["authored", "discovery_promoted", "imported"]
+SplitName = Literal["dev", "public", "holdout"]
+
+
+class RuntimeConfig(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A store's settings. A change reaches each scope at its next user turn."""
+
+    vault_promotion_enabled: bool = False
+    successful_comparison: bool = False
+    hedge_acknowledged: bool = False
+    oov_resolved_via_decomp: bool = False
+
+
+class Term(Record, frozen=True, forbid_unknown_fields=True):
+    """Names, synonyms and parents are in the reader's form: lower case, with the head word as a lemma."""
+
+    name: str
+    definition: str = ""
+    synonyms: tuple[str, ...] = ()
+    parent: str | None = None
+    label: str | None = None  # how people write it, where that differs from the name
+
+
+class Pack(Record, frozen=True, forbid_unknown_fields=True):
+    name: str
+    terms: tuple[Term, ...]
+    kind: PackKind = "domain"
+    opposites: tuple[tuple[str, str], ...] = ()  # connectives that exclude each other
+    single_valued: tuple[str, ...] = ()  # connectives that take one object at a time
+
+
+class Chain(Record, frozen=True, forbid_unknown_fields=True):
+    """One piece of taught knowledge. Its subject and object are pack terms."""
+
+    subject: str
+    intent: Intent
+    connective: str
+    object: str
+    negated: bool = False
+    state: str | None = None
+    object_state: str | None = None
+    sentence: str = ""  # what a reply says when it cites the chain
+
+
+class Recognizer(Record, frozen=True, forbid_unknown_fields=True):
+    """A learned phrasing: words around the slots "<subject>" and "<object>"."""
+
+    connective: str
+    template: tuple[str, ...]
+
+
+class ContextTurn(Record, frozen=True, forbid_unknown_fields=True):
+    text: str
+    speaker: str = "user"
+    role: Role = "user"
+
+
+class Case(Record, frozen=True, forbid_unknown_fields=True):
+    """A prompt and what its answer must do. A pinned case names a recorded turn instead of quoting it."""
+
+    id: str
+    prompt: str = ""
+    expected_intent: Intent | None = None
+    expected_terms: tuple[str, ...] = ()
+    expected_grounding: GroundingSource | None = None
+    expected_surface_contains: tuple[str, ...] | str = ()
+    forbidden: tuple[str, ...] | str = ()
+    context: tuple[ContextTurn | str, ...] = ()
+    pinned: int | None = None  # the turn's seq
+
+
+class Course(Record, frozen=True, forbid_unknown_fields=True):
+    """Taught knowledge that stands alone: each term comes after its parent, and all before the chains."""
+
+    name: str
+    terms: tuple[Term, ...]
+    chains: tuple[Chain, ...]
+    cases: tuple[Case, ...]

@@ -1,0 +1,69 @@
+"""A turn as it arrives, before it is read, and the checks that it must pass."""
+
+from datetime import UTC, datetime
+from typing import get_args
+
+from dripstone.events.errors import InputError
+from dripstone.events.schema.readings import Claim
+from dripstone.events.schema.record import Record
+from dripstone.events.schema.turns import Role
+
+MAX_TEXT = 1_000_000  # characters
+MAX_NAME = 1_000
+MAX_CLAIMS = 1_000
+LIVE_ID_PREFIX = "live:"  # the namespace of ids that Dripstone gives to live turns
+ROLES = frozenset(get_args(Role))
+
+
+class Message(Record, frozen=True):
+    scope: str
+    text: str
+    speaker: str
+    role: Role = "user"
+    conversation: str = ""
+    id: str | None = None
+    at: datetime | None = None  # in UTC
+    boundary_clean: bool = True
+    claims: tuple[Claim, ...] | None = None  # the host's own, in place of the reader's
+
+
+def check_text(field: str, value: object, limit: int = MAX_NAME, *, may_be_empty: bool = False) -> None:
+    if not isinstance(value, str):
+        raise InputError(f"{field} must be text, not {type(value).__name__}")
+    if len(value) > limit:
+        raise InputError(f"{field} has {len(value):,} characters; the limit is {limit:,}")
+    if not may_be_empty and (not value or value.isspace()):
+        raise InputError(f"{field} is empty")
+    if not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError as error:
+            raise InputError(f"{field} is not valid Unicode: character {error.start + 1} is a lone surrogate") from None
+
+
+def check_message(message: Message) -> Message:
+    """Refuse whatever the log's decoder would, since its encoder does not validate."""
+    check_text("text", message.text, MAX_TEXT)
+    check_text("scope", message.scope)
+    check_text("speaker", message.speaker)
+    check_text("conversation", message.conversation, may_be_empty=True)
+    if not isinstance(message.role, str) or message.role not in ROLES:
+        raise InputError("role must be user, assistant or tool")
+    if not isinstance(message.boundary_clean, bool):
+        raise InputError("boundary_clean must be true or false")
+    if message.id is not None:
+        check_text("id", message.id)
+        if message.id.startswith(LIVE_ID_PREFIX):
+            raise InputError(f"ids that start with {LIVE_ID_PREFIX!r} are kept for turns that come without one")
+    if message.claims is not None and len(message.claims) > MAX_CLAIMS:
+        raise InputError(f"a turn may carry at most {MAX_CLAIMS:,} claims")
+    return message
+
+
+def instant(at: datetime | str) -> datetime:
+    """The same moment in UTC. A time without an offset is UTC, so that no result depends on the machine's zone."""
+    try:
+        moment = at if isinstance(at, datetime) else datetime.fromisoformat(at)
+        return moment.replace(tzinfo=UTC) if moment.utcoffset() is None else moment.astimezone(UTC)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("a time must be a datetime or ISO 8601 text, such as 2025-07-25T02:00:00Z") from None

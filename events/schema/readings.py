@@ -1,0 +1,78 @@
+"""How a turn was read. All that depends on language is decided here, so that the fold only has to apply it."""
+
+from enum import StrEnum
+from typing import Literal
+
+from dripstone.events.schema.record import Record
+
+Owner = Literal["speaker", "scope"]
+
+# The subject of a claim about its owner: "I live in Oslo", "we use Postgres".
+SELF = "self"
+
+
+class Intent(StrEnum):
+    DEFINITION = "definition"
+    CAUSE = "cause"
+    VERIFICATION = "verification"
+    COMPARISON = "comparison"
+    PROCEDURE = "procedure"
+    RECALL = "recall"
+    CORRECTION = "correction"
+    CONFIRMATION = "confirmation"
+    STATEMENT = "statement"
+    UNKNOWN = "unknown"
+
+
+class StatementRef(Record, frozen=True):
+    """One claim of an earlier turn in the same scope."""
+
+    turn: int  # its ordinal in the scope, from 1
+    claim: int  # its index in that turn's reading
+
+
+class Passage(Record, frozen=True):
+    """Part of the text of a turn in the same scope."""
+
+    turn: int  # its ordinal in the scope, from 1
+    span: tuple[int, int]  # character offsets
+
+
+class Claim(Record, frozen=True):
+    """One thing that a turn asserts, as lemmas and pack terms."""
+
+    subject: str
+    connective: str
+    object: str  # empty where the verb takes none
+    negated: bool = False
+    state: str | None = None  # of the subject: the disk is *full*
+    object_state: str | None = None
+    owner: Owner | None = None
+    hedged: bool = False
+    span: tuple[int, int] = (0, 0)  # character offsets in the turn's text
+    origin: str = "reader"  # or "host", or the id of a recognizer
+    replaces: tuple[StatementRef, ...] = ()  # what the speaker gives up by it, besides what it conflicts with
+
+
+class Question(Record, frozen=True):
+    """The claim that would answer a question, with None for each part that is asked for or left open."""
+
+    subject: str | None = None
+    connective: str | None = None
+    object: str | None = None
+    negated: bool = False
+    state: str | None = None
+    object_state: str | None = None
+    owner: Owner | None = None
+
+
+class Reading(Record, frozen=True):
+    intent: Intent = Intent.UNKNOWN
+    subject: str | None = None
+    state: str | None = None
+    claims: tuple[Claim, ...] = ()
+    question: Question | None = None  # set exactly when the intent is one that asks
+    retracts: bool = False  # takes back what was just said: "No, that's wrong"
+    withdraws: tuple[StatementRef, ...] = ()  # what the speaker gives up, with nothing in its place
+    forgets: tuple[Passage, ...] = ()  # what the speaker asks to have forgotten
+    reader: int = 1  # the version of the reader that made this

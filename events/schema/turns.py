@@ -1,0 +1,59 @@
+"""What a turn records: the message, how it was read and how it was answered."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+from dripstone.events.schema.readings import Reading
+from dripstone.events.schema.record import Record
+
+Role = Literal["user", "assistant", "tool"]
+GroundingSource = Literal["corpus", "vault", "pack", "none"]
+
+
+class EpistemicStatus(StrEnum):
+    SPECULATIVE = "speculative"
+    COHERENT = "coherent"
+    CONTESTED = "contested"
+    FALSIFIED = "falsified"
+
+
+class Said(Record, frozen=True):
+    """The first erasable part of a turn: what was said, and how it was read."""
+
+    scope: str
+    id: str
+    speaker: str
+    role: Role
+    text: str
+    reading: Reading
+    at: datetime | None = None
+    conversation: str = ""
+    boundary_clean: bool = True
+
+
+class Citation(Record, frozen=True):
+    """A source of an answer. A turn is named by its ordinal in the scope, never by its place in the log."""
+
+    kind: Literal["article", "chain", "entry", "term", "turn"]
+    id: str
+    text: str
+    status: EpistemicStatus | None = None
+    speaker: str | None = None
+    turn: int | None = None
+    origin: str = "reader"
+
+
+class Answer(Record, frozen=True):
+    """The second erasable part. An observed question has grounding but no reply."""
+
+    grounding_source: GroundingSource
+    reply: str | None = None
+    citations: tuple[Citation, ...] = ()
+
+
+class Trace(Record, frozen=True):
+    """The third erasable part: what the fold derived, for replay to be checked against."""
+
+    hash: str
+    digest: str | None = None  # the scope's digest after the event, where it is not `hash` itself

@@ -1,0 +1,1 @@
+"""The log in files and in memory: locks, caches, objects and tailing."""

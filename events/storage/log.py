@@ -1,0 +1,95 @@
+"""What the rest of Dripstone needs from a log. `FileLog` and `MemoryLog` both keep this contract."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+from msgspec import Struct
+
+from dripstone.events.errors import InputError
+from dripstone.events.schema.types import AnyEvent, ContentErased
+
+Progress = Callable[[int, int], None]  # events checked so far, and in all
+Mapper = Callable[..., Iterable[Any]]  # like the built-in `map`, or an executor's
+
+
+class Problem(Struct, frozen=True):
+    file: str  # relative to the store
+    seq: int | None
+    message: str
+
+
+class ChainReport(Struct, frozen=True):
+    events: int
+    head_seq: int
+    head_link: str
+    problems: list[Problem]
+
+
+class Log(Protocol):
+    """One object serves one thread at a time. Many objects, in many processes, may share a store."""
+
+    @property
+    def writable(self) -> bool:
+        """False on a read-only store, and after a failed write."""
+
+    def refresh(self) -> int:
+        """Notice what others have committed, and return the last committed seq (0 if none).
+
+        Cheap when nothing changed. Never returns while an erasure is half done.
+        """
+
+    def read(self, after: int, until: int) -> Iterator[list[AnyEvent]]:
+        """The checked events with `after < seq <= until`, in order, in chunks of bounded size.
+
+        Outside `locked`, here and in `fetch`, parts may be blank because of an erasure that the next `refresh` shows.
+        """
+
+    def fetch(self, seqs: Sequence[int]) -> Iterator[AnyEvent]:
+        """The checked events at these ascending seqs, at a cost that does not depend on the log's length."""
+
+    def link(self, seq: int) -> str:
+        """The chain's hash at this event. Erasure does not change it."""
+
+    def locked(self) -> AbstractContextManager[None]:
+        """Exclude other writers. Inside: `refresh`, decide, then `append` or `erase`."""
+
+    def append(self, events: Sequence[AnyEvent]) -> None:
+        """Commit one batch, whole or not at all. It is on disk when this returns."""
+
+    def erase(self, event: ContentErased) -> None:
+        """Commit the event, blank what it names, and delete caches and set-aside ends. Safe to interrupt."""
+
+    def put_object(self, content: bytes) -> str:
+        """Durably store a pack, split, report or course, and return its seal: its SHA-256 in hex."""
+
+    def get_object(self, seal: str) -> bytes:
+        """The object's bytes, checked against the seal."""
+
+    def verify(self, progress: Progress | None = None, map: Mapper = map) -> ChainReport:
+        """Check every byte of the log and its objects. Sealed segments go through `map`, which must keep order."""
+
+    def get_cache(self, name: str) -> bytes | None:
+        """None if the cache is missing or fails its checksum."""
+
+    def put_cache(self, name: str, content: bytes) -> None:
+        """Replace a cache in one step, if possible. Call it under `locked`, or it may outlive an erasure."""
+
+    def cache_names(self) -> list[str]: ...
+
+    def close(self) -> None: ...
+
+
+def check_seqs(seqs: Sequence[int], head: int) -> None:
+    if not seqs:
+        return
+    if not isinstance(seqs, range) and any(map(operator.gt, seqs, seqs[1:])):
+        raise InputError("seqs must ascend")
+    if seqs[0] < 1 or seqs[-1] > head:
+        raise InputError(f"there is no event {seqs[0] if seqs[0] < 1 else seqs[-1]}: the log has {head:,}")
+
+
+def check_appendable(events: Sequence[AnyEvent]) -> None:
+    if ContentErased in map(type, events):
+        raise InputError("an erasure must be written with `erase`")

@@ -1,0 +1,1 @@
+"""Which claims bear on a question, and how a reply is worded."""

@@ -1,0 +1,64 @@
+"""Claims that a host passes with a turn, in place of the reader's."""
+
+from msgspec.structs import replace
+
+from dripstone.events.errors import InputError
+from dripstone.events.schema.messages import Message, check_text
+from dripstone.events.schema.readings import SELF, Claim, Intent, Owner, Reading
+from dripstone.handlers.reading import lemmas, read, term_key
+from dripstone.handlers.rules.lexicon import Lexicon
+
+LONGEST_QUOTE = 500  # characters of the turn that stand for a claim that names no span
+
+_OWNERS: dict[str, Owner] = {"i": "speaker", "me": "speaker", "my": "speaker", "we": "scope", "our": "scope"}
+
+
+def read_message(message: Message, lexicon: Lexicon) -> Reading:
+    reading = read(message.text, lexicon)
+    if message.claims is None:
+        return reading
+    words = set(lemmas(message.text))
+    claims = tuple(
+        _checked(claim, number, message.text, words, lexicon) for number, claim in enumerate(message.claims, 1)
+    )
+    return with_claims(reading, claims)
+
+
+def with_claims(reading: Reading, claims: tuple[Claim, ...]) -> Reading:
+    if claims and reading.intent in (Intent.UNKNOWN, Intent.STATEMENT):
+        return replace(
+            reading, intent=Intent.STATEMENT, subject=claims[0].subject, state=claims[0].state, claims=claims
+        )
+    return replace(reading, claims=claims)
+
+
+def _checked(claim: Claim, number: int, text: str, words: set[str], lexicon: Lexicon) -> Claim:
+    check_text(f"the subject of claim {number}", claim.subject)
+    check_text(f"the connective of claim {number}", claim.connective)
+    check_text(f"the object of claim {number}", claim.object, may_be_empty=True)
+
+    def occurring(part: str, phrase: str) -> str:
+        check_text(f"the {part} of claim {number}", phrase)
+        needed = set(lemmas(phrase)) - {"not"}
+        if not (needed and needed <= words) and phrase.casefold() not in text.casefold():
+            raise InputError(f"the {part} of claim {number} does not occur in the turn's text")
+        return term_key(phrase) or phrase.lower()
+
+    first, _, rest = claim.subject.strip().partition(" ")
+    owner = _OWNERS.get(first.lower())
+    subject = rest.strip() if owner else claim.subject
+    about_owner = subject in ("", SELF)
+    start, end = claim.span if claim.span != (0, 0) else (0, min(len(text), LONGEST_QUOTE))
+    if not 0 <= start < end <= len(text):
+        raise InputError(f"the span of claim {number} lies outside the turn's text")
+    return replace(
+        claim,
+        subject=SELF if about_owner else lexicon.name(occurring("subject", subject)),
+        connective="_".join(claim.connective.lower().split()),
+        object=lexicon.name(occurring("object", claim.object)) if claim.object else "",
+        state=occurring("state", claim.state) if claim.state else None,
+        object_state=occurring("object_state", claim.object_state) if claim.object_state else None,
+        owner=claim.owner or owner or ("speaker" if about_owner else None),
+        span=(start, end),
+        origin="host",
+    )

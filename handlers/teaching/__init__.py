@@ -1,0 +1,1 @@
+"""What a reviewer writes, into shared knowledge."""

@@ -1,0 +1,96 @@
+"""Turning what an operator writes into chains and the terms that they lack."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from dripstone.events.errors import InputError
+from dripstone.events.schema.knowledge import Chain, Term
+from dripstone.events.schema.messages import check_text
+from dripstone.handlers.answering.matching import intent_of
+from dripstone.handlers.reading import labelled, read, sentence, term_key
+from dripstone.handlers.rules.conflict import ClaimKey
+from dripstone.handlers.rules.lexicon import Lexicon
+
+LONGEST_SENTENCE = 2_000
+# In chat this is an order, and makes no claim. From an operator it is a lesson.
+_ADVICE = re.compile(r"(?P<means>(?:use|run|press|click) [^,]+?) to (?P<task>[^,]+?)\.?", re.I)
+_EXAMPLE = 'such as "Disk alerts are caused by log growth"'
+
+
+def chains_in(text: str, lexicon: Lexicon) -> list[Chain]:
+    check_text("the sentence", text, LONGEST_SENTENCE)
+    advice = _ADVICE.fullmatch(text.strip())
+    claims = read(advice.expand(r"To \g<task>, \g<means>") if advice else text, lexicon).claims
+    if not claims:
+        raise InputError(
+            f'no claim could be read in that. Write a plain statement, {_EXAMPLE} or "To install Java, use apt"; '
+            "to keep your wording, name its subject, connective and object"
+        )
+    chains = []
+    for claim in claims:
+        if claim.owner:
+            raise InputError(
+                f'a chain is shared by everyone, so it cannot be about "I", "my" or "our". Write one {_EXAMPLE}'
+            )
+        if claim.hedged:
+            raise InputError("a chain cannot be hedged: teach what is known, or wait until it is")
+        if not claim.object:
+            raise InputError(f"a chain joins two terms, and this has only {claim.subject!r}. Write one {_EXAMPLE}")
+        words = text if advice or len(claims) == 1 else text[claim.span[0] : claim.span[1]]
+        intent = intent_of(claim.connective)
+        parts = claim.connective, claim.object, claim.negated, claim.state, claim.object_state
+        chains.append(Chain(claim.subject, intent, *parts, _as_sentence(words)))
+    return chains
+
+
+def normalised(chain: Chain, lexicon: Lexicon) -> Chain:
+    """A chain given part by part, in the form that the reader would have given it."""
+    for part in ("subject", "connective", "object"):
+        check_text(f"a chain's {part}", getattr(chain, part))
+    for part in ("state", "object_state", "sentence"):
+        check_text(f"a chain's {part}", getattr(chain, part) or "", LONGEST_SENTENCE, may_be_empty=True)
+    connective = "_".join(chain.connective.lower().split())
+    chain = replace(
+        chain,
+        subject=term_name(chain.subject, lexicon),
+        intent=intent_of(connective),
+        connective=connective,
+        object=term_name(chain.object, lexicon),
+        negated=bool(chain.negated),
+        state=chain.state.strip().lower() or None if chain.state else None,
+        object_state=chain.object_state or None,
+    )
+    return replace(chain, sentence=_as_sentence(chain.sentence) if chain.sentence.strip() else sentence(chain))
+
+
+def chain_of(key: ClaimKey, lexicon: Lexicon) -> Chain:
+    """Worded from its terms alone, so that nobody's own words leave their scope."""
+    intent = intent_of(key.connective)
+    chain = Chain(key.subject, intent, key.connective, key.object, key.negated, key.state, key.object_state)
+    return replace(chain, sentence=labelled(sentence(chain), (key.subject, key.object), lexicon))
+
+
+def term_name(phrase: str, lexicon: Lexicon) -> str:
+    plain = " ".join(phrase.lower().split())
+    return lexicon.name(plain if plain in lexicon.canonical else term_key(phrase) or plain)
+
+
+def missing_terms(chains: Iterable[Chain], lexicon: Lexicon) -> list[Term]:
+    names = dict.fromkeys(name for chain in chains for name in (chain.subject, chain.object))
+    return [Term(name, parent=head_term(name, lexicon)) for name in names if name not in lexicon.canonical]
+
+
+def head_term(name: str, lexicon: Lexicon) -> str | None:
+    """A "billing database" is a kind of database."""
+    words = name.split()
+    heads = (" ".join(words[start:]) for start in range(1, len(words)))
+    return next(
+        (lexicon.name(head) for head in heads if head in lexicon.canonical and not lexicon.is_protected(head)), None
+    )
+
+
+def _as_sentence(words: str) -> str:
+    words = " ".join(words.split())
+    return words if words.endswith((".", "!", "`")) else words + "."

@@ -1,0 +1,1 @@
+"""Answering a turn. Start at answer.py."""

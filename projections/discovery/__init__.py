@@ -1,0 +1,1 @@
+"""What settled entries suggest teaching: chains and phrasings."""

@@ -1,0 +1,100 @@
+"""Completing a discovery candidate from what has settled in any scope's vault."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from dripstone.events.schema.changes import ClaimRef
+from dripstone.events.schema.knowledge import Chain, Term
+from dripstone.events.schema.readings import Intent, Question
+from dripstone.events.schema.turns import EpistemicStatus, Said
+from dripstone.events.schema.types import TurnRecorded
+from dripstone.handlers.rules.conflict import NO_OWNER, ClaimKey, conflicts
+from dripstone.handlers.rules.connectives import CAUSED_BY, DIFFERS_FROM
+from dripstone.handlers.rules.discovery import DiscoveryCandidate, ProposedChain
+from dripstone.handlers.teaching.chains import chain_of
+from dripstone.projections.answering.grounding import from_corpus, from_packs
+from dripstone.projections.gaps.leads import stated_about, would_answer
+from dripstone.projections.scope.entries import EntryState
+from dripstone.projections.scope.fold import ScopeState
+from dripstone.projections.store import Store
+
+
+class Completion(NamedTuple):
+    """Either what to propose, or what is lacking."""
+
+    lacks: str | None = None
+    chain: Chain | None = None
+    term: Term | None = None
+    evidence: tuple[ClaimRef, ...] = ()
+    dissent: tuple[ClaimRef, ...] = ()
+
+
+def complete(store: Store, candidate: DiscoveryCandidate) -> Completion:
+    proposed, knowledge = candidate.proposed_chain, store.shared.now
+    lexicon = knowledge.lexicon
+    if not candidate.boundary_clean:
+        return Completion("its turn was refused or flagged by the host, so it stays inert")
+    if any(lexicon.is_protected(term) for term in (proposed.subject, proposed.object) if term):
+        return Completion("it is about a term of a protected pack, which no proposal may touch")
+    if candidate.trigger == "oov_resolved_via_decomp":
+        if proposed.subject in lexicon.canonical:
+            return Completion("a pack already has the term")
+        return Completion(term=Term(proposed.subject, parent=proposed.object))
+    connective = CAUSED_BY if proposed.intent is Intent.CAUSE else proposed.connective
+    object_ = proposed.object and lexicon.name(proposed.object)
+    question = Question(lexicon.name(proposed.subject), connective, object_, state=proposed.state)
+    if from_corpus(proposed.intent, question, knowledge):
+        return Completion("the corpus already answers it")
+    found = _from_entries(store, proposed, question)
+    if found.lacks and connective == DIFFERS_FROM and (defined := from_packs(proposed.intent, question, lexicon)):
+        contrast = " ".join(citation.text for citation in defined.citations)
+        return Completion(
+            chain=Chain(question.subject or "", proposed.intent, DIFFERS_FROM, object_ or "", sentence=contrast)
+        )
+    return found
+
+
+def entry_at(store: Store, reference: ClaimRef) -> tuple[ScopeState, EntryState] | None:
+    """None once the turn is erased."""
+    event = store.event(reference.seq)
+    if not (isinstance(event, TurnRecorded) and isinstance(event.said, Said)):
+        return None
+    state = store.state(event.scope)
+    entry = state.vault.entry_of(event.said.reading.claims[reference.claim], event.said.speaker)
+    return (state, entry) if entry else None
+
+
+def _from_entries(store: Store, proposed: ProposedChain, question: Question) -> Completion:
+    about = [(entry, key) for _, entry, key in stated_about(store, proposed.subject)]
+    answering = [
+        (entry, key)
+        for entry, key in about
+        if key.object and question.object in (None, key.object) and would_answer(key, proposed.intent, question)
+    ]
+    support: Counter[ClaimKey] = Counter()
+    for entry, key in answering:
+        if entry.status is EpistemicStatus.COHERENT:
+            support[key] += len(entry.holders)
+    if not support:
+        return Completion(_lacking(store, [entry for entry, _ in answering]))
+    best = support.most_common(1)[0][0]
+    assert best.owner == NO_OWNER
+    lexicon = store.shared.now.lexicon
+    standing = [(entry, key) for entry, key in about if entry.status is not EpistemicStatus.FALSIFIED]
+    return Completion(
+        chain=chain_of(best, lexicon),
+        evidence=tuple(reference_to(e) for e, key in standing if key == best and e.status is EpistemicStatus.COHERENT),
+        dissent=tuple(reference_to(entry) for entry, key in standing if conflicts(best, key, lexicon)),
+    )
+
+
+def _lacking(store: Store, entries: list[EntryState]) -> str:
+    if not entries:
+        return "nobody has stated an answer; teach one"
+    counts = ", ".join(f"{count} {status}" for status, count in sorted(Counter(e.status for e in entries).items()))
+    off = "" if store.shared.now.settings.vault_promotion_enabled else "; promotion is off, so none will settle"
+    return f"no statement of an answer is coherent ({counts}){off}"
+
+
+def reference_to(entry: EntryState) -> ClaimRef:
+    return ClaimRef(entry.voice.seq, entry.voice.claim)

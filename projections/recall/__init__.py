@@ -1,0 +1,1 @@
+"""Exact recall over a scope's entries. Start at nearest.py."""

@@ -1,0 +1,1 @@
+"""One scope's state. Start at fold.py."""

@@ -1,0 +1,205 @@
+"""The fold of one scope. Live turns and replay both come through here, and it never parses text."""
+
+from bisect import bisect_left, bisect_right
+from operator import attrgetter
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from dripstone.events.schema.turns import Answer, Said, Trace
+from dripstone.events.schema.types import BLANK_USER_TURN, AnyEvent, EntryRuled, TurnRecorded
+from dripstone.handlers.rules.discovery import (
+    AWAITS_NEXT_TURN,
+    Circumstances,
+    DiscoveryCandidate,
+    extract_discovery_candidates,
+)
+from dripstone.handlers.rules.hashing import digest_of
+from dripstone.projections.scope.entries import EntryState, Statement, Step
+from dripstone.projections.scope.vault import Vault
+from dripstone.projections.shared.knowledge import Knowledge
+
+
+class Raised(Struct, frozen=True, array_like=True, gc=False):
+    seq: int  # of the turn that raised it
+    asked: int  # of the question, which is earlier if it waited for the asker's next turn
+    candidate: DiscoveryCandidate
+
+
+class Retractable(Struct, frozen=True, array_like=True, gc=False):
+    """What "that" would mean if the same speaker's next words were "that's wrong"."""
+
+    speaker: str
+    entries: tuple[str, ...]
+
+
+class ScopeData(Struct):
+    name: str | None = None  # None while it has no turn that is not erased
+    turns: int = 0
+    clock: int = 0
+    moment: int = 0  # how far it has merged the shared knowledge
+    digest: str = ""
+    entries: list[EntryState] = []
+    candidates: list[Raised] = []
+    awaiting: dict[str, list[Raised]] = {}  # by asker
+    retractable: dict[str, Retractable] = {}  # by conversation
+    cited: dict[str, list[int]] = {}  # for each entry, the seqs of the answers that cited it
+    step_seqs: list[int] = []  # for each step of any entry, in order, its event
+    step_rows: list[int] = []  # and its entry
+
+
+T = TypeVar("T", Step, Raised)
+
+
+def _at(items: list[T], seq: int) -> list[T]:
+    return items[bisect_left(items, seq, key=attrgetter("seq")) : bisect_right(items, seq, key=attrgetter("seq"))]
+
+
+class ScopeState:
+    def __init__(self, moments: list[Knowledge], data: ScopeData | None = None) -> None:
+        self.moments = moments
+        self.data = data or ScopeData()
+        self.vault = Vault(self.data.entries, self.data.clock, moments[self.data.moment])
+
+    def to_bytes(self) -> bytes:
+        return msgspec.msgpack.encode(self.data)
+
+    @classmethod
+    def from_bytes(cls, content: bytes, moments: list[Knowledge]) -> "ScopeState":
+        return cls(moments, msgspec.msgpack.decode(content, type=ScopeData))
+
+    def apply(self, event: AnyEvent) -> Trace:
+        """Fold one of the scope's events, and return the trace that it must have recorded."""
+        if isinstance(event, TurnRecorded):
+            return self.fold_turn(event)
+        self.merge(event.seq)
+        self.vault.seq = event.seq
+        if isinstance(event, EntryRuled):
+            self._rule(event)
+        self._roll()
+        return Trace(self.data.digest)
+
+    def merge(self, seq: int) -> None:
+        """Take in the shared events up to `seq`. Doing it late gives the same result as doing it at once."""
+        data, moments = self.data, self.moments
+        while data.moment + 1 < len(moments) and moments[data.moment + 1].seq <= seq:
+            data.moment += 1
+            self.vault.learn(moments[data.moment])
+            self._roll()
+
+    def fold_turn(self, event: TurnRecorded) -> Trace:
+        data, vault, said = self.data, self.vault, event.said
+        if data.moment + 1 < len(self.moments):
+            self.merge(event.seq)
+        vault.seq = event.seq
+        data.turns += 1
+        answer = None if isinstance(event.answer, str) else event.answer
+        if isinstance(said, str):
+            from_user, said_parts, reading = said.startswith(BLANK_USER_TURN), None, None
+            data.clock = vault.clock = vault.clock + from_user
+            data.retractable.clear()  # a later "that's wrong" may have meant this turn
+        else:
+            from_user, reading = said.role == "user", said.reading
+            said_parts = said.scope, said.conversation, said.id, said.speaker, said.role, said.boundary_clean, said.text
+            data.clock = vault.clock = vault.clock + from_user
+            data.name = said.scope
+            if data.retractable or reading.claims or (answer and answer.citations):
+                self._take_in(event.seq, said, answer)
+        if from_user and vault.due and vault.knowledge.settings.vault_promotion_enabled:
+            vault.promote_due()
+
+        changes = self._changes() if vault.steps else None
+        data.digest = trace_hash = digest_of(data.digest, changes, said_parts, reading, answer)
+        trace = Trace(trace_hash)
+        if from_user and not isinstance(said, str):
+            raised = self._release(event.seq, said) if data.awaiting else []
+            if answer and said.reading.subject:
+                raised += self._discover(TurnRecorded(event.seq, event.scope, said, answer, trace), said, answer)
+            if raised:
+                data.candidates += raised
+                data.digest = digest_of(trace_hash, [each.candidate for each in raised])
+                return Trace(trace_hash, data.digest)
+        return trace
+
+    def steps_at(self, seq: int) -> list[tuple[EntryState, Step]]:
+        data = self.data
+        rows = data.step_rows[bisect_left(data.step_seqs, seq) : bisect_right(data.step_seqs, seq)]
+        entries = (data.entries[row] for row in dict.fromkeys(rows))
+        return [(entry, step) for entry in entries for step in _at(entry.history, seq)]
+
+    def candidates_at(self, seq: int) -> list[DiscoveryCandidate]:
+        return [raised.candidate for raised in _at(self.data.candidates, seq)]
+
+    def would_retract(self, speaker: str, conversation: str) -> list[EntryState]:
+        last = self.data.retractable.get(conversation)
+        if last is None or last.speaker != speaker:
+            return []
+        entries = (self.vault.index.by_id.get(entry_id) for entry_id in last.entries)
+        return [entry for entry in entries if entry and speaker in entry.holders]
+
+    def _take_in(self, seq: int, said: Said, answer: Answer | None) -> None:
+        data, reading = self.data, said.reading
+        touched: list[str] = []
+        if answer is not None and answer.citations:
+            cited = [citation.id for citation in answer.citations if citation.kind == "entry"]
+            for entry_id in cited:
+                data.cited.setdefault(entry_id, []).append(seq)
+            if answer.reply is not None and len(cited) == 1:  # with more, "that" is ambiguous
+                touched = cited
+        if (reading.claims or reading.retracts) and said.role == "user" and said.boundary_clean:
+            if reading.retracts:
+                for entry in self.would_retract(said.speaker, said.conversation):
+                    self.vault.retract(entry, said.speaker, said.at)
+            for number, claim in enumerate(reading.claims):
+                text = said.text[claim.span[0] : claim.span[1]]
+                statement = Statement(seq, data.turns, number, said.speaker, text, claim.hedged, claim.origin)
+                touched.append(self.vault.state(said.scope, claim, statement, said.at, data.moment).id)
+        if touched:
+            data.retractable[said.conversation] = Retractable(said.speaker, tuple(touched))
+        elif data.retractable:
+            data.retractable.pop(said.conversation, None)
+
+    def _release(self, seq: int, said: Said) -> list[Raised]:
+        """The candidates that waited for this speaker's next turn, if it bears them out."""
+        return [
+            replace(held, seq=seq)
+            for held in self.data.awaiting.pop(said.speaker, ())
+            if said.boundary_clean
+            and getattr(self.vault.knowledge.settings, held.candidate.trigger)
+            and AWAITS_NEXT_TURN[held.candidate.trigger](said.reading.intent)
+        ]
+
+    def _discover(self, event: TurnRecorded, said: Said, answer: Answer) -> list[Raised]:
+        knowledge, subject = self.vault.knowledge, said.reading.subject or ""
+        chains = [taught.chain for key, taught in knowledge.chains_on(subject) if key.subject == subject]
+        cited = self.vault.index.by_id.get(answer.citations[0].id) if answer.grounding_source == "vault" else None
+        known = Circumstances(knowledge.settings, knowledge.lexicon, chains, cited.key if cited else None)
+        raised: list[Raised] = []
+        for candidate in extract_discovery_candidates(event, said.reading.intent, subject, known):
+            held_back = candidate.trigger in AWAITS_NEXT_TURN
+            queue = self.data.awaiting.setdefault(said.speaker, []) if held_back else raised
+            queue.append(Raised(event.seq, event.seq, candidate))
+        return raised
+
+    def _rule(self, event: EntryRuled) -> None:
+        named = {(statement.seq, statement.claim) for statement in event.statements}
+        for entry in self.data.entries:
+            # Its first statement that is not erased is among those named, unless all of them are erased.
+            if (entry.statements[0].seq, entry.statements[0].claim) in named:
+                self.vault.rule(entry, event.falsified)
+
+    def _changes(self) -> list[tuple[object, ...]]:
+        data = self.data
+        changes: list[tuple[object, ...]] = []
+        for entry, step in self.vault.steps:
+            data.step_seqs.append(step.seq)
+            data.step_rows.append(entry.index)
+            changes.append((entry.id, step.status, step.reason, step.other, step.heat, step.residual))
+        self.vault.steps.clear()
+        return changes
+
+    def _roll(self) -> None:
+        if self.vault.steps:
+            self.data.digest = digest_of(self.data.digest, self._changes())

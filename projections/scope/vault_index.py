@@ -1,0 +1,127 @@
+"""Ways to find a vault's entries. Each is built when first needed, so replay pays only for those it uses."""
+
+from array import array
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from dripstone.events.schema.turns import EpistemicStatus
+from dripstone.handlers.answering.matching import Shelf, shelves_of
+from dripstone.handlers.rules.conflict import ClaimKey, Slot, canonical, entailed, opposed, slot_of
+from dripstone.handlers.rules.lexicon import Lexicon
+from dripstone.projections.scope.entries import EntryState
+
+FALSIFIED = EpistemicStatus.FALSIFIED
+
+Filed = dict[int, EntryState]  # by index, in order of revival
+Place = TypeVar("Place")
+
+
+def words_of(key: ClaimKey) -> set[str]:
+    """All that a text query may find the claim by."""
+    phrases = (key.subject, key.object, key.state or "", key.object_state or "", key.connective.replace("_", " "))
+    return {key.subject, key.object, *" ".join(phrases).split()} - {""}
+
+
+class VaultIndex:
+    """Files entries under their canonical keys, so it is replaced when a synonym that it rests on changes."""
+
+    def __init__(self, entries: list[EntryState], lexicon: Lexicon) -> None:
+        self.entries = entries
+        self.lexicon = lexicon
+
+    def key(self, entry: EntryState) -> ClaimKey:
+        return canonical(entry.key, self.lexicon)
+
+    def add(self, entry: EntryState, key: ClaimKey) -> None:
+        self.by_key[key] = (entry,)
+        self.entries.append(entry)
+        built = vars(self)
+        if "by_id" in built:
+            self.by_id[entry.id] = entry
+        if "by_word" in built:
+            self._file_words(self.by_word, entry)
+
+    def find(self, recorded: ClaimKey, key: ClaimKey) -> EntryState | None:
+        """The entry for a claim, given its key as recorded and as it is today."""
+        same = self.by_key.get(key)
+        if same is None:
+            return None
+        return next((entry for entry in same if entry.key == recorded), same[0])
+
+    def set_standing(self, entry: EntryState, key: ClaimKey, standing: bool) -> None:
+        """Note that an entry has just stopped being FALSIFIED, or become so."""
+        places: list[Filed] = []
+        if (slot := slot_of(key, self.lexicon)) is not None:
+            places.append(self.by_slot.setdefault(slot, {}))
+        if "by_entailed" in vars(self):
+            places += [self.by_entailed.setdefault(plainer, {}) for plainer in entailed(key)]
+        if "by_shelf" in vars(self):
+            places += [self.by_shelf.setdefault(shelf, {}) for shelf in shelves_of(key)]
+        for place in places:
+            if standing:
+                place[entry.index] = entry
+            else:
+                place.pop(entry.index, None)
+
+    def rivals(self, key: ClaimKey) -> Iterator[EntryState]:
+        """The standing entries that conflict with this canonical key."""
+        for denial in opposed(key, self.lexicon):
+            for entry in self.by_key.get(denial, ()):
+                if entry.status is not FALSIFIED:
+                    yield entry
+        if key.negated:
+            yield from self.by_entailed.get(replace(key, negated=False), {}).values()
+        if (slot := slot_of(key, self.lexicon)) is not None:
+            for entry in self.by_slot.get(slot, {}).values():
+                if self.key(entry) != key:
+                    yield entry
+
+    @cached_property
+    def by_key(self) -> dict[ClaimKey, tuple[EntryState, ...]]:
+        """A key has several entries only where a later synonym joined them."""
+        found: dict[ClaimKey, tuple[EntryState, ...]] = {}
+        for entry in self.entries:
+            key = self.key(entry)
+            found[key] = (*found.get(key, ()), entry)
+        return found
+
+    @cached_property
+    def by_slot(self) -> dict[Slot, Filed]:
+        return self._filed(lambda key: filter(None, [slot_of(key, self.lexicon)]))
+
+    @cached_property
+    def by_entailed(self) -> dict[ClaimKey, Filed]:
+        return self._filed(entailed)
+
+    @cached_property
+    def by_shelf(self) -> dict[Shelf, Filed]:
+        return self._filed(shelves_of)
+
+    @cached_property
+    def by_id(self) -> dict[str, EntryState]:
+        return {entry.id: entry for entry in self.entries}
+
+    @cached_property
+    def by_word(self) -> "dict[str, array[int]]":
+        found: dict[str, array[int]] = {}
+        for entry in self.entries:
+            self._file_words(found, entry)
+        return found
+
+    def _file_words(self, found: "dict[str, array[int]]", entry: EntryState) -> None:
+        for word in words_of(self.key(entry)):
+            if word not in found:
+                found[word] = array("I")
+            found[word].append(entry.index)
+
+    def _filed(self, places_of: Callable[[ClaimKey], Iterable[Place]]) -> dict[Place, Filed]:
+        """The standing entries, each under every place that its key has."""
+        found: dict[Place, Filed] = {}
+        standing = [entry for entry in self.entries if entry.status is not FALSIFIED]
+        for entry in sorted(standing, key=lambda entry: entry.revived):
+            for place in places_of(self.key(entry)):
+                found.setdefault(place, {})[entry.index] = entry
+        return found

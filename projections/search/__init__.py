@@ -1,0 +1,1 @@
+"""Full-text search over a scope's turns. Start at index.py."""

@@ -1,0 +1,1 @@
+"""What all scopes share. Start at fold.py."""

@@ -1,0 +1,16 @@
+"""The ids of erased turns, which must not be recorded again."""
+
+from dripstone.events.schema.types import ContentErased
+from dripstone.handlers.rules.hashing import erased_id
+from dripstone.projections.store import Store
+
+
+class Tombstones:
+    def __init__(self, store: Store) -> None:
+        self.as_of = store.last_erasure
+        erasures = [event for event in store.fetch(store.directory.erasures) if isinstance(event, ContentErased)]
+        self.key = erasures[0].key if erasures else None  # reused, so that a lookup costs one hash
+        self._erasure_of = {erased: event.seq for event in erasures for erased in event.ids}
+
+    def erasure_of(self, scope: str, turn_id: str) -> int | None:
+        return self._erasure_of.get(erased_id(self.key, scope, turn_id)) if self.key else None

@@ -1,0 +1,1 @@
+"""Why things are as they are. Start at stories.py."""

@@ -1,0 +1,85 @@
+"""An event with what it caused, as `tail` and `audit` show it."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from dripstone.events.schema import types
+from dripstone.events.schema.turns import EpistemicStatus, Said
+from dripstone.handlers.rules.discovery import DiscoveryCandidate
+from dripstone.projections.store import Store
+
+
+class Effect(Struct, frozen=True):
+    scope: str
+    entry: str
+    status: EpistemicStatus
+    reason: str
+    text: str
+
+
+class LoggedEvent(Struct, frozen=True):
+    seq: int
+    type: str
+    scope: str | None
+    summary: str
+    caused: list[Effect]
+    candidates: list[DiscoveryCandidate]
+    event: dict[str, Any]
+
+
+def logged_event(store: Store, event: types.AnyEvent) -> LoggedEvent:
+    if isinstance(event, types.ScopeEvent):
+        states = [store.state(event.scope)]
+    else:
+        states = [store.state(number) for number in _scopes_reached(store, event.seq)]
+    caused = [
+        Effect(state.data.name or "", entry.id, step.status, step.reason, entry.voice.text)
+        for state in states
+        for entry, step in state.steps_at(event.seq)
+    ]
+    own = states[0] if isinstance(event, types.ScopeEvent) else None
+    fields = msgspec.to_builtins(event)
+    candidates = own.candidates_at(event.seq) if own else []
+    return LoggedEvent(
+        event.seq, fields["type"], own.data.name if own else None, _summary(event), caused, candidates, fields
+    )
+
+
+def _scopes_reached(store: Store, seq: int) -> list[int]:
+    moment = next((moment for moment in reversed(store.shared.moments) if moment.seq <= seq), None)
+    if moment is None or moment.seq != seq or not store.directory.numbers:
+        return []
+    terms = [spelling for term in moment.retaught | moment.respelled for spelling in moment.lexicon.spellings(term)]
+    if moment.changed_conflict_rules:
+        return sorted(store.directory.numbers.values())
+    return sorted({number for term in terms for number in store.topics.get(term).stated_in})
+
+
+def _summary(event: types.AnyEvent) -> str:
+    match event:
+        case types.TurnRecorded():
+            return f"{event.said.speaker}: {event.said.text}" if isinstance(event.said, Said) else "an erased turn"
+        case types.EntryRuled():
+            return f"{event.reviewer} {'ruled an entry false' if event.falsified else 'reinstated an entry'}"
+        case types.ContentErased():
+            return f"erased {len(event.turns):,} of the scope's turns and {len(event.answers):,} later answers"
+        case types.RulesUpgraded():
+            return f"rules {event.rules} moved {len(event.moved):,} statuses"
+        case types.StoreCreated():
+            return f"format {event.format}, rules {event.rules}"
+        case types.SettingsChanged():
+            return f"on: {', '.join(msgspec.to_builtins(event.settings)) or 'nothing'}"
+        case types.PackInstalled():
+            return f"{event.kind} pack {event.name}"
+        case types.SplitStored():
+            return f"{event.name} split"
+        case types.CorpusSeeded():
+            return f"{len(event.chains):,} starter chains"
+        case types.ChangeProposed():
+            return f"proposal {event.id}"
+        case types.GateRan():
+            return f"proposal {event.proposal} {'passed' if event.passed else 'was rejected by'} the gate"
+        case types.ProposalReviewed():
+            return f"proposal {event.proposal} {event.decision} by {event.reviewer}"

@@ -1,0 +1,154 @@
+"""Why an entry has the status that it has."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from dripstone.events.schema.turns import EpistemicStatus
+from dripstone.events.schema.types import EntryRuled
+from dripstone.handlers.rules.promotion import POLICY
+from dripstone.projections.scope.entries import EntryState, Step
+from dripstone.projections.scope.fold import ScopeState
+from dripstone.projections.scope.rows import Entry, Turn, entry_row, turn_row
+from dripstone.projections.shared.rows import CorpusChain, chain_row
+from dripstone.projections.store import Store
+
+
+class Stated(Struct, frozen=True):
+    seq: int
+    turn: str
+    speaker: str
+    conversation: str
+    at: datetime | None
+    text: str
+    hedged: bool
+    origin: str  # "reader", "host", or the id of a recognizer
+
+
+class StatusChange(Struct, frozen=True):
+    seq: int
+    user_turn: int
+    status: EpistemicStatus
+    reason: str
+    other: str | None
+    explanation: str
+    energy_raw: float
+    energy_class: str
+    coherence_residual: float
+    settings: dict[str, bool | float | int] | None  # behind a promotion
+
+
+class EntryStory(Struct, frozen=True, tag="entry", tag_field="kind"):
+    entry: Entry
+    statements: list[Stated]
+    history: list[StatusChange]
+    conflicts_with: list[Entry]
+    against_chains: list[CorpusChain]
+    ruled_false: bool
+    cited_by: list[Turn]
+    outlook: str
+    due_in: int | None  # user turns until it can promote
+    energy_curve: list[tuple[int, float]]  # by user turn, from when it was first stated
+    erasures: list[int]  # seqs of the erasures in its scope
+
+
+# Energy stops moving this many user turns after a step, so the curve can skip to the next.
+_CURVE_TURNS = 72
+
+_EXPLANATIONS = {
+    "stated": "stated",
+    "restated": "stated again",
+    "contested": "it conflicts with {other}",
+    "resolved": "its conflict ended, and its age starts anew",
+    "replaced": "a speaker gave it up for {other}",
+    "retracted": "a speaker took it back",
+    "ruled": "{reviewer} ruled it false",
+    "reinstated": "{reviewer} reinstated it",
+}
+
+
+def entry_story(store: Store, state: ScopeState, entry: EntryState) -> EntryStory:
+    turns = {turn.seq: turn for turn in map(turn_row, store.fetch(sorted({s.seq for s in entry.statements}))) if turn}
+    statements = [
+        Stated(s.seq, turn.id, s.speaker, turn.conversation, turn.at, s.text, s.hedged, s.origin)
+        for s in entry.statements
+        if (turn := turns.get(s.seq))
+    ]
+    clock, number = state.data.clock, store.directory.numbers[state.data.name or ""]
+    now, rivals, chains = store.shared.now, [], []
+    if entry.status is EpistemicStatus.CONTESTED:
+        key = state.vault.index.key(entry)
+        rivals, chains = [rival for rival in state.vault.index.rivals(key) if rival.firm], now.chains_against(key)
+    due_in = None if entry.due is None else max(1, entry.due - clock)
+    ends = [*(step.clock for step in entry.history[1:]), clock]
+    return EntryStory(
+        entry_row(state, entry),
+        statements,
+        [status_change(store, step) for step in entry.history],
+        [entry_row(state, rival) for rival in rivals],
+        [chain_row(taught, now) for taught in chains],
+        entry.ruled_false,
+        [turn for turn in map(turn_row, store.fetch(state.data.cited.get(entry.id, []))) if turn],
+        _outlook(state, entry, due_in),
+        due_in,
+        [
+            (turn, step.energy(turn).energy_raw)
+            for step, end in zip(entry.history, ends, strict=True)
+            for turn in (*range(step.clock, min(end, step.clock + _CURVE_TURNS)), end)
+        ],
+        [event.seq for event in store.fetch(store.directory.erasures) if getattr(event, "scope", None) == number],
+    )
+
+
+def status_change(store: Store, step: Step) -> StatusChange:
+    energy, settings = step.energy(step.clock), None
+    if step.reason == "promoted":
+        moment = next(moment for moment in reversed(store.shared.moments) if moment.seq < step.seq)
+        explanation = POLICY.decide(energy).reason
+        settings = {
+            "vault_promotion_enabled": moment.settings.vault_promotion_enabled,
+            "residual_threshold": POLICY.residual_threshold,
+            "set_at_seq": moment.settings_seq,
+        }
+    else:
+        ruling = store.event(step.seq) if step.reason in ("ruled", "reinstated") else None
+        kind = "chain" if step.other in store.shared.corpus.chains else "entry"
+        other = f"{kind} {step.other}" if step.other else "a later word of theirs"
+        explanation = _EXPLANATIONS[step.reason].format(
+            other=other, reviewer=ruling.reviewer if isinstance(ruling, EntryRuled) else ""
+        )
+        if step.other and step.reason not in ("contested", "replaced"):
+            explanation += f", {'against' if step.status is EpistemicStatus.CONTESTED else 'in place of'} {other}"
+    return StatusChange(
+        step.seq,
+        step.clock,
+        step.status,
+        step.reason,
+        step.other,
+        explanation,
+        energy.energy_raw,
+        energy.energy_class,
+        energy.coherence_residual,
+        settings,
+    )
+
+
+def _outlook(state: ScopeState, entry: EntryState, due_in: int | None) -> str:
+    if entry.status is EpistemicStatus.COHERENT:
+        return "It is settled: nothing contradicts it, which is not to say that it is true."
+    if entry.status is EpistemicStatus.FALSIFIED:
+        return (
+            "A reviewer ruled it false, and only a reviewer can undo that."
+            if entry.ruled_false
+            else "No speaker stands by it."
+        )
+    decision = POLICY.decide(entry.energy(state.data.clock))
+    if entry.status is EpistemicStatus.CONTESTED:
+        return f"It cannot promote while it is contested: {decision.reason}."
+    if due_in is None:
+        return f"It has only been hedged, so it will not promote until somebody states it plainly: {decision.reason}."
+    why = "it has cooled enough" if decision.promote else decision.reason
+    when = "at the scope's next user turn" if due_in == 1 else f"in {due_in} more user turns"
+    if not state.vault.knowledge.settings.vault_promotion_enabled:
+        return f"Promotion is off in this store. With it on, it would be due {when}: {why}."
+    return f"It is due {when}: {why}."

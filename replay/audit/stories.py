@@ -1,0 +1,143 @@
+"""The story of anything that has an id: an entry, chain, proposal, recognizer, candidate, turn or event."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from dripstone.events.errors import InputError
+from dripstone.events.schema.messages import LIVE_ID_PREFIX
+from dripstone.events.schema.turns import Trace
+from dripstone.events.schema.types import ContentErased, TurnRecorded
+from dripstone.handlers.rules.discovery import DiscoveryCandidate
+from dripstone.projections.discovery.completion import complete
+from dripstone.projections.lookup import SHORTEST_ID, candidates_by, entries_by, only, starting
+from dripstone.projections.scope.fold import Raised
+from dripstone.projections.scope.rows import Turn, turn_row
+from dripstone.projections.shared.fold import ProposalRecord, recognizer_id
+from dripstone.projections.shared.rows import CorpusChain, chain_row
+from dripstone.projections.store import IDS, Store
+from dripstone.projections.tombstones import Tombstones
+from dripstone.replay.audit.effects import LoggedEvent, logged_event
+from dripstone.replay.audit.entry_story import EntryStory, entry_story
+from dripstone.replay.gate.proposals import Proposal, proposal_row
+
+SEQ_PREFIX = "seq:"
+
+
+class ProposalStory(Struct, frozen=True, tag="proposal", tag_field="kind"):
+    proposal: Proposal
+    candidate: DiscoveryCandidate | None
+    question: Turn | None  # that raised the candidate
+
+
+class ChainStory(Struct, frozen=True, tag="chain", tag_field="kind"):
+    chain: CorpusChain
+    lineage: ProposalStory | None  # None for the starter corpus
+
+
+class CandidateStory(Struct, frozen=True, tag="candidate", tag_field="kind"):
+    candidate: DiscoveryCandidate
+    question: Turn | None
+    lacks: str | None
+    proposals: list[Proposal]
+
+
+class EventStory(Struct, frozen=True, tag="event", tag_field="kind"):
+    event: LoggedEvent
+    turn: Turn | None
+    erased_by: LoggedEvent | None
+
+
+Story = EntryStory | ChainStory | ProposalStory | CandidateStory | EventStory
+
+
+def audit(store: Store, wanted: str, scope: str | None) -> Story:
+    """The cheap places are searched first, and the first kind that has a match wins."""
+    for search in (_events, _shared_and_entries, _turns, _candidates, _traces):
+        if found := list(search(store, wanted, scope)):
+            if len(found) > 1 and search is _turns:
+                raise InputError(f"{len(found):,} scopes have a turn {wanted!r}: name one with --scope")
+            return only(found, "", wanted, "")
+    if wanted.isascii() and wanted.isdigit() and 0 < int(wanted[:18]) <= store.position and scope is None:
+        return event_story(store, int(wanted))
+    erased = ", or it has been erased (`dripstone audit` lists erasures)" if store.directory.erasures else ""
+    raise InputError(
+        f"nothing has the id {wanted!r}{erased}. Ids come from `vault`, `corpus list`, `proposals` and `tail`"
+    )
+
+
+def event_story(store: Store, seq: int) -> EventStory:
+    event = store.event(seq)
+    erasures = (each for each in store.fetch(store.directory.erasures) if isinstance(each, ContentErased))
+    erasure = next((each for each in erasures if seq in each.turns or seq in each.answers), None)
+    return EventStory(logged_event(store, event), turn_row(event), logged_event(store, erasure) if erasure else None)
+
+
+def proposal_story(store: Store, record: ProposalRecord) -> ProposalStory:
+    proposed, candidate, question = record.proposed, None, None
+    if proposed.source_turn and isinstance(event := store.event(proposed.source_turn), TurnRecorded):
+        question = turn_row(event)
+        raised = (each for each in store.state(event.scope).data.candidates if each.asked == event.seq)
+        candidate = next((each.candidate for each in raised if each.candidate.trigger == proposed.trigger), None)
+    return ProposalStory(proposal_row(store, record), candidate, question)
+
+
+def _events(store: Store, wanted: str, scope: str | None) -> Iterator[Story]:
+    number = wanted.removeprefix(SEQ_PREFIX)
+    if number != wanted and number.isascii() and number.isdigit() and 0 < int(number[:18]) <= store.position:
+        story = event_story(store, int(number))
+        if scope is None or story.event.scope == scope:
+            yield story
+
+
+def _shared_and_entries(store: Store, wanted: str, scope: str | None) -> Iterator[Story]:
+    shared = store.shared
+    entries = entries_by(store, wanted, scope)
+    if len(entries) > 1:
+        only(entries, "entry", wanted, "vault")
+    yield from (entry_story(store, state, entry) for state, entry in entries)
+    if scope is not None:
+        return  # a lineage names people in other scopes
+    for chain_id in starting(wanted, shared.corpus.chains):
+        taught = shared.corpus.chains[chain_id]
+        lineage = proposal_story(store, shared.proposals[taught.proposal]) if taught.proposal else None
+        yield ChainStory(chain_row(taught, shared.now), lineage)
+    for proposal_id, record in shared.proposals.items():
+        learned = map(recognizer_id, record.proposed.change.recognizers if record.state == "accepted" else ())
+        if starting(wanted, [proposal_id, *learned]):
+            yield proposal_story(store, record)
+
+
+def _turns(store: Store, wanted: str, scope: str | None) -> Iterator[Story]:
+    if scope is not None and (erasure := Tombstones(store).erasure_of(scope, wanted)):
+        yield event_story(store, erasure)
+    for name, number in store.directory.numbers.items():
+        if scope not in (None, name):
+            continue
+        if wanted.startswith(LIVE_ID_PREFIX):
+            turns = map(turn_row, store.fetch(store.directory.seqs(number)))
+            yield from (event_story(store, turn.seq) for turn in turns if turn and turn.id == wanted)
+        elif seq := store.view(IDS, number).seq_of(wanted):
+            yield event_story(store, seq)
+
+
+def _candidates(store: Store, wanted: str, scope: str | None) -> Iterator[Story]:
+    return (_candidate_story(store, raised, scope) for _, raised in candidates_by(store, wanted, scope))
+
+
+def _candidate_story(store: Store, raised: Raised, scope: str | None) -> CandidateStory:
+    records = [r for r in store.shared.proposals.values() if r.proposed.source_turn == raised.asked and scope is None]
+    proposals = [proposal_row(store, record) for record in records]
+    lacks = complete(store, raised.candidate).lacks if scope is None else None
+    return CandidateStory(raised.candidate, turn_row(store.event(raised.asked)), lacks, proposals)
+
+
+def _traces(store: Store, wanted: str, scope: str | None) -> Iterator[Story]:
+    if len(wanted) < 2 * SHORTEST_ID or wanted.strip("0123456789abcdef"):
+        return
+    number = store.directory.numbers.get(scope or "")
+    for event in store.fetch(range(1, store.position + 1)):
+        if not isinstance(event, TurnRecorded) or (scope is not None and event.scope != number):
+            continue
+        if isinstance(event.trace, Trace) and event.trace.hash.startswith(wanted):
+            yield event_story(store, event.seq)

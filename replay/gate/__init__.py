@@ -1,0 +1,1 @@
+"""Trying a change before it lands. Start at run.py."""

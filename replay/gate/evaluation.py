@@ -1,0 +1,126 @@
+"""Running cases, each in a scope of its own that exists only in memory."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from dripstone.events.schema.knowledge import Case, ContextTurn
+from dripstone.events.schema.messages import Message
+from dripstone.events.schema.readings import Intent, Reading
+from dripstone.events.schema.turns import Answer, Citation, GroundingSource, Said
+from dripstone.events.schema.types import TurnRecorded
+from dripstone.handlers.reading import read, term_key
+from dripstone.handlers.rules.algebra import claim_versor, versor_condition
+from dripstone.handlers.rules.hashing import digest_of
+from dripstone.projections.answering.turns import quote_turns, take_turn
+from dripstone.projections.recall.nearest import versor_of
+from dripstone.projections.scope.fold import ScopeState
+from dripstone.projections.search.index import SearchIndex
+from dripstone.projections.shared.knowledge import Knowledge
+from dripstone.projections.store import Store
+from dripstone.replay.gate.reanswer import reground, reply_from
+
+VERSOR_TOLERANCE = 1e-6
+
+
+class CaseResult(Struct, frozen=True):
+    id: str
+    passed: bool
+    failures: list[str]  # worded from the case alone, so that they can be stored
+    intent: Intent
+    grounding_source: GroundingSource
+    reply: str
+    trace: str
+    checks: dict[str, list[bool]]  # by metric
+
+
+class Evaluation(Struct, frozen=True):
+    split: str
+    cases: int
+    passed: int
+    intent_accuracy: float
+    term_capture_rate: float
+    surface_groundedness: float
+    versor_closure_rate: float
+    results: list[CaseResult]
+
+
+METRICS = ("intent_accuracy", "term_capture_rate", "surface_groundedness", "versor_closure_rate")
+
+
+def evaluate(split: str, cases: Iterable[Case], knowledge: Knowledge, store: Store | None) -> Evaluation:
+    """A pinned case needs the `store`, and is left out once its turn is erased."""
+    results = [result for case in cases if (result := run_case(case, knowledge, store))]
+    rates = {}
+    for metric in METRICS:
+        checks = [check for result in results for check in result.checks[metric]]
+        rates[metric] = round(sum(checks) / len(checks), 4) if checks else 1.0
+    return Evaluation(split, len(results), sum(result.passed for result in results), **rates, results=results)
+
+
+def run_case(case: Case, knowledge: Knowledge, store: Store | None) -> CaseResult | None:
+    if case.pinned is None:
+        return _judge(case, *_play(case, knowledge), knowledge)
+    event = store.event(case.pinned) if store else None
+    if not (store and isinstance(event, TurnRecorded) and isinstance(said := event.said, Said)):
+        return None
+    reading = read(said.text, knowledge.lexicon)
+    grounds = reground(store, event.seq, event.scope, said.speaker, reading.intent, reading.question, knowledge)
+    answer = Answer(grounds.source, reply_from(grounds, said.speaker), grounds.citations)
+    return _judge(case, reading, answer, digest_of(reading, answer), [], knowledge)
+
+
+def _play(case: Case, knowledge: Knowledge) -> tuple[Reading, Answer, str, list[float]]:
+    state, index = ScopeState([knowledge]), SearchIndex()
+    events: dict[int, TurnRecorded] = {}
+
+    def quoter(said: Said) -> tuple[Citation, ...]:
+        return quote_turns(said, state, index, lambda seqs: map(events.__getitem__, seqs))
+
+    turns = [ContextTurn(turn) if isinstance(turn, str) else turn for turn in (*case.context, case.prompt)]
+    for seq, turn in enumerate(turns, 1):
+        message, reading = Message("case", turn.text, turn.speaker, turn.role), read(turn.text, knowledge.lexicon)
+        event = events[seq] = take_turn(state, seq, 1, message, reading, quoter if seq == len(turns) else None)
+        index.apply(event)
+    assert isinstance(event.answer, Answer)
+    conditions = [versor_condition(versor_of(entry, state.moments)) for entry in state.data.entries]
+    return reading, event.answer, state.data.digest, conditions
+
+
+def _judge(
+    case: Case, reading: Reading, answer: Answer, trace: str, conditions: list[float], knowledge: Knowledge
+) -> CaseResult:
+    lexicon, reply = knowledge.lexicon, answer.reply or ""
+    surface = reply.casefold()
+    parts = [part for part in (reading.question, *reading.claims) if part]
+    terms = {term for part in parts for term in (part.subject, part.object, part.state, part.object_state) if term}
+    conditions = conditions + [
+        versor_condition(claim_versor(p.subject or "", p.connective or "", p.object or "", p.negated, p.state, lexicon))
+        for p in parts
+    ]
+    expectations: dict[str, list[tuple[bool, str]]] = {
+        "intent_accuracy": [
+            (reading.intent is intent, f"the intent is {reading.intent}, not {intent}")
+            for intent in filter(None, [case.expected_intent])
+        ],
+        "term_capture_rate": [
+            (lexicon.name(term_key(term)) in terms or term.casefold() in surface, f"the term {term!r} is missing")
+            for term in case.expected_terms
+        ],
+        "surface_groundedness": [
+            *(
+                (answer.grounding_source == source, f"the grounding is {answer.grounding_source}, not {source}")
+                for source in filter(None, [case.expected_grounding])
+            ),
+            *((s.casefold() in surface, f"the reply lacks {s!r}") for s in _many(case.expected_surface_contains)),
+            *((s.casefold() not in surface, f"the reply has the forbidden {s!r}") for s in _many(case.forbidden)),
+        ],
+        "versor_closure_rate": [(each < VERSOR_TOLERANCE, "a versor is not a unit versor") for each in conditions],
+    }
+    failures = [message for checks in expectations.values() for met, message in checks if not met]
+    met = {metric: [met for met, _ in checks] for metric, checks in expectations.items()}
+    return CaseResult(case.id, not failures, failures, reading.intent, answer.grounding_source, reply, trace, met)
+
+
+def _many(phrases: Sequence[str] | str) -> Sequence[str]:
+    return [phrases] if isinstance(phrases, str) else phrases

@@ -1,0 +1,1 @@
+"""Checking a store against its own log. Start at checks.py."""
