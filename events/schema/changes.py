@@ -1,6 +1,6 @@
 """What a proposal asks for. All kinds share one shape, so that they share one gate and one review."""
 
-from dripstone.events.schema.knowledge import Case, Chain, Provenance, Recognizer, SplitName
+from dripstone.events.schema.knowledge import Article, Case, Chain, Phrasing, Provenance, Recognizer, SplitName
 from dripstone.events.schema.record import Record
 
 
@@ -20,18 +20,35 @@ class CaseEdit(Record, frozen=True):
     removals: tuple[str, ...] = ()
 
 
+class ArticleEdit(Record, frozen=True):
+    """A change to one article, which keeps its id. It is a difference, so that two waiting edits can both land."""
+
+    id: str
+    title: str | None = None  # None leaves it as it is
+    text: str | None = None
+    questions: tuple[Phrasing, ...] = ()  # added, and taken out of `not_for`
+    not_for: tuple[Phrasing, ...] = ()  # added, and taken out of `questions`
+    removals: tuple[Phrasing, ...] = ()  # taken out of both
+
+
 class Change(Record, frozen=True, tag_field="kind"):
     chains: tuple[Chain, ...] = ()
     provenance: Provenance = "authored"
-    supersedes: tuple[str, ...] = ()  # ids of chains that are replaced or retired
+    supersedes: tuple[str, ...] = ()  # ids of chains and articles that are replaced or retired
     packs: tuple[PackEdit, ...] = ()
     recognizers: tuple[Recognizer, ...] = ()
     retires: tuple[str, ...] = ()  # ids of recognizers
     cases: tuple[CaseEdit, ...] = ()
+    articles: tuple[Article, ...] = ()
+    article_edits: tuple[ArticleEdit, ...] = ()
 
 
 class TeachingChainProposal(Change, frozen=True, tag="chain"):
     """Adds, replaces or retires chains, with the terms that they lack."""
+
+
+class ArticleProposal(Change, frozen=True, tag="article"):
+    """Adds, edits, replaces or retires articles."""
 
 
 class PackMutationProposal(Change, frozen=True, tag="pack"):
@@ -48,7 +65,7 @@ class CourseProposal(Change, frozen=True, tag="course"):
     course: str = ""  # its seal
 
 
-AnyChange = TeachingChainProposal | PackMutationProposal | RecognizerProposal | CourseProposal
+AnyChange = TeachingChainProposal | ArticleProposal | PackMutationProposal | RecognizerProposal | CourseProposal
 
 
 class ClaimRef(Record, frozen=True):

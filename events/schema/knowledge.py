@@ -1,4 +1,4 @@
-"""Shared knowledge as it is stored: settings, packs, chains, recognizers, evaluation cases and courses."""
+"""Shared knowledge as it is stored: settings, packs, chains, articles, recognizers, cases and courses."""
 
 from typing import Literal
 
@@ -18,6 +18,8 @@ class RuntimeConfig(Record, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     successful_comparison: bool = False
     hedge_acknowledged: bool = False
     oov_resolved_via_decomp: bool = False
+    second_reviewer: bool = False  # the author of a proposal cannot accept it
+    redact_secrets: bool = False  # keys and passwords are blanked before a turn is recorded
 
 
 class Term(Record, frozen=True, forbid_unknown_fields=True):
@@ -49,6 +51,21 @@ class Chain(Record, frozen=True, forbid_unknown_fields=True):
     state: str | None = None
     object_state: str | None = None
     sentence: str = ""  # what a reply says when it cites the chain
+
+
+# A way of asking: text that a reviewer typed, or the seq of a recorded turn, whose words stay where erasure finds them.
+Phrasing = str | int
+
+
+class Article(Record, frozen=True, forbid_unknown_fields=True):
+    """An answer in the reviewer's own words. Its title counts as one of its questions."""
+
+    title: str
+    text: str
+    questions: tuple[Phrasing, ...] = ()
+    not_for: tuple[Phrasing, ...] = ()  # near misses that it must not answer
+    title_from: int | None = None  # the turn whose words the title is. They are copied only on acceptance
+    source: str = ""  # the name of the file that it was imported from
 
 
 class Recognizer(Record, frozen=True, forbid_unknown_fields=True):
@@ -85,3 +102,4 @@ class Course(Record, frozen=True, forbid_unknown_fields=True):
     terms: tuple[Term, ...]
     chains: tuple[Chain, ...]
     cases: tuple[Case, ...]
+    articles: tuple[Article, ...] = ()  # with typed questions only

@@ -1,0 +1,70 @@
+"""Every article ever accepted, as a list of revisions. The articles of any past moment are a prefix of that list."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from dripstone.events.schema.changes import ArticleEdit
+from dripstone.events.schema.knowledge import Article, Phrasing
+from dripstone.handlers.rules.hashing import id_of
+
+
+class Revision(Struct, frozen=True, gc=False):
+    """What one accepted proposal made of one article."""
+
+    id: str  # the article's, which an edit keeps
+    article: Article | None  # None once it is replaced or retired
+    seq: int
+    proposal: str
+    digest: str  # stands for this revision and all before it
+    previous: "Revision | None"  # of the same article
+
+
+def article_id(proposal: str, place: int) -> str:
+    return id_of("article", proposal, place)
+
+
+def edited(article: Article, edit: ArticleEdit) -> Article:
+    def merged(old: tuple[Phrasing, ...], added: tuple[Phrasing, ...], *gone: Phrasing) -> tuple[Phrasing, ...]:
+        dropped = set(gone)
+        return tuple(dict.fromkeys([*(each for each in old if each not in dropped), *added]))
+
+    return replace(
+        article,
+        title=edit.title or article.title,
+        title_from=None if edit.title else article.title_from,
+        text=edit.text or article.text,
+        questions=merged(article.questions, edit.questions, *edit.not_for, *edit.removals),
+        not_for=merged(article.not_for, edit.not_for, *edit.questions, *edit.removals),
+    )
+
+
+class Articles:
+    def __init__(self) -> None:
+        self.revisions: list[Revision] = []
+        self.latest: dict[str, Revision] = {}
+
+    def revise(self, article_id: str, article: Article | None, seq: int, proposal: str) -> None:
+        # A proposal's id is a hash of its content, so the digest need not read the article.
+        digest = id_of(self.revisions[-1].digest if self.revisions else "", article_id, proposal)
+        revision = Revision(article_id, article, seq, proposal, digest, self.latest.get(article_id))
+        self.revisions.append(revision)
+        self.latest[article_id] = revision
+
+    def at(self, article_id: str, seq: int) -> Article | None:
+        """The article as it stood after event `seq`, if it was in use then."""
+        revision = self.latest.get(article_id)
+        while revision and revision.seq > seq:
+            revision = revision.previous
+        return revision.article if revision else None
+
+    def history(self, article_id: str) -> list[Revision]:
+        """The oldest first."""
+        found = [self.latest[article_id]]
+        while found[-1].previous:
+            found.append(found[-1].previous)
+        return found[::-1]
+
+    def copy(self) -> "Articles":
+        twin = Articles()
+        twin.revisions, twin.latest = self.revisions.copy(), self.latest.copy()
+        return twin
