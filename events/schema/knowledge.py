@@ -30,6 +30,7 @@ class Term(Record, frozen=True, forbid_unknown_fields=True):
     synonyms: tuple[str, ...] = ()
     parent: str | None = None
     label: str | None = None  # how people write it, where that differs from the name
+    also: tuple[str, ...] = ()  # further kinds that it belongs to: a fish is a food and a pet
 
 
 class Pack(Record, frozen=True, forbid_unknown_fields=True):
@@ -38,6 +39,7 @@ class Pack(Record, frozen=True, forbid_unknown_fields=True):
     kind: PackKind = "domain"
     opposites: tuple[tuple[str, str], ...] = ()  # connectives that exclude each other
     single_valued: tuple[str, ...] = ()  # connectives that take one object at a time
+    background: bool = False  # its words only help to match questions, and are not terms
 
 
 class Chain(Record, frozen=True, forbid_unknown_fields=True):

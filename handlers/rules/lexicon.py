@@ -16,7 +16,7 @@ class Lexicon:
         self.pack_of: dict[str, Pack] = {}
         self.canonical: dict[str, str] = {}  # every name and synonym, to its term's name
         for pack in self.packs:
-            for term in pack.terms:
+            for term in () if pack.background else pack.terms:
                 self.terms[term.name] = term
                 self.pack_of[term.name] = pack
                 # Within domain packs a synonym never hides another term's name.
