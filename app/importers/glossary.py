@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from dripstone.events.errors import InputError
 from dripstone.events.schema.knowledge import Pack, PackKind, Term
 from dripstone.events.schema.messages import check_text
-from dripstone.importers.concepts import Concept, terms_from
-from dripstone.importers.jsonstream import is_json, json_records, shaped
+from dripstone.importers.files.jsonstream import is_json, json_records, shaped
+from dripstone.importers.files.sources import Source, blamed_on, file_source, is_bundle
+from dripstone.importers.files.tables import HEADER_WITHIN, find_table, keyword
 from dripstone.importers.options import Tally
-from dripstone.importers.rows import tidy_name
-from dripstone.importers.skos import rdf_syntax, skos_concepts
-from dripstone.importers.sources import Source, blamed_on, file_source, is_bundle
-from dripstone.importers.tables import HEADER_WITHIN, find_table, keyword
+from dripstone.importers.terms.concepts import Concept, terms_from
+from dripstone.importers.terms.skos import rdf_syntax, skos_concepts
+from dripstone.importers.turns.rows import tidy_name
 
 _HEADERS = {
     "name": "term preferredlabel preflabel skospreflabel preferredterm termname name label concept word phrase "

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TypeVar
 
-from dripstone.importers.jsonstream import json_records, shaped
-from dripstone.importers.sources import blamed_on, file_source
+from dripstone.importers.files.jsonstream import json_records, shaped
+from dripstone.importers.files.sources import blamed_on, file_source
 
 T = TypeVar("T")
 

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.messages import Message, check_text
-from dripstone.importers.chats import ChatReader, chat_format
-from dripstone.importers.flat import csv_rows, native_rows
-from dripstone.importers.jsonstream import is_json, json_records
-from dripstone.importers.naming import Namer
+from dripstone.importers.files.jsonstream import is_json, json_records
+from dripstone.importers.files.sources import Fault, Source, blamed_on, file_source, in_sequence, is_bundle, open_bundle
+from dripstone.importers.files.tables import check_fields
 from dripstone.importers.options import FORMATS, ImportOptions, Tally
-from dripstone.importers.rows import FIELDS, Rows
-from dripstone.importers.slack import day_files, slack_rows
-from dripstone.importers.sources import Fault, Source, blamed_on, file_source, in_sequence, is_bundle, open_bundle
+from dripstone.importers.turns.chats import ChatReader, chat_format
+from dripstone.importers.turns.flat import csv_rows, native_rows
+from dripstone.importers.turns.naming import Namer
+from dripstone.importers.turns.rows import FIELDS, Rows
+from dripstone.importers.turns.slack import day_files, slack_rows
 
 __all__ = ["FORMATS", "ImportOptions", "Tally", "read_transcript"]
 
@@ -41,9 +42,7 @@ def _check_options(options: ImportOptions) -> None:
         check_text("scope", options.scope)
     if options.format not in (None, *FORMATS):
         raise InputError(f"{options.format!r} is not a format; choose from {', '.join(FORMATS)}")
-    for field in options.columns:
-        if field not in FIELDS:
-            raise InputError(f"{field!r} is not a field for a column; choose from {', '.join(FIELDS)}")
+    check_fields(options.columns, FIELDS)
 
 
 def _rows(path: Path, options: ImportOptions, tally: Tally) -> Rows:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from imported import jsonl, keys, scopes
 
-from dripstone.importers.sources import FREE_EXPANSION, MAX_LINE
+from dripstone.importers.files.sources import FREE_EXPANSION, MAX_LINE
 
 
 def openai(*texts):

@@ -10,8 +10,8 @@ from dripstone.events.errors import InputError
 from dripstone.events.schema.knowledge import Case
 from dripstone.events.schema.messages import Message
 from dripstone.events.schema.readings import Claim
+from dripstone.importers.files.sources import MAX_LINE
 from dripstone.importers.records import read_records
-from dripstone.importers.sources import MAX_LINE
 from dripstone.importers.transcripts import ImportOptions, Tally, read_transcript
 
 FULL = {

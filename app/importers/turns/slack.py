@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
-from dripstone.importers.jsonstream import json_records, shaped
+from dripstone.importers.files.jsonstream import json_records, shaped
+from dripstone.importers.files.sources import Fault, Source, blamed_on, in_sequence
 from dripstone.importers.options import Tally
-from dripstone.importers.rows import NO_TEXT, Row, Rows, tidy_name
-from dripstone.importers.sources import Fault, Source, blamed_on, in_sequence
+from dripstone.importers.turns.rows import NO_TEXT, Row, Rows, tidy_name
 
 DAY = re.compile(r"\d{4}-\d\d-\d\d")
 TIMESTAMP = re.compile(r"\d+(\.\d+)?")

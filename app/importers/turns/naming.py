@@ -11,14 +11,13 @@ import msgspec
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.messages import Message, check_message
+from dripstone.handlers.people import NAMELESS, OWN_SCOPE_PREFIX
+from dripstone.importers.files.sources import Fault
+from dripstone.importers.files.tables import keyword
 from dripstone.importers.options import ImportOptions, Tally
-from dripstone.importers.rows import Opening, Row, Rows
-from dripstone.importers.sources import Fault
-from dripstone.importers.tables import keyword
-from dripstone.importers.times import Times
+from dripstone.importers.turns.rows import Opening, Row, Rows
+from dripstone.importers.turns.times import Times
 
-OWN_SCOPE_PREFIX = "chat-"
-NAMELESS = frozenset({"", "user", "customer", "enduser", "client", "requester", "human"})
 SPLIT_NOTE = "Turns with no conversation or scope may be strangers', so they were kept apart; --scope joins them."
 
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import msgspec
 
 from dripstone.events.errors import InputError
+from dripstone.importers.files.sources import MAX_LINE, Fault, Source
 from dripstone.importers.options import Tally
-from dripstone.importers.sources import MAX_LINE, Fault, Source
 
 T = TypeVar("T")
 

@@ -10,8 +10,8 @@ from msgspec import Struct
 from dripstone.events.errors import InputError
 from dripstone.events.schema.readings import Claim
 from dripstone.events.schema.turns import Role
+from dripstone.importers.files.tables import keyword
 from dripstone.importers.options import Tally
-from dripstone.importers.tables import keyword
 
 
 class Row(Struct, forbid_unknown_fields=True, gc=False):

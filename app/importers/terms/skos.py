@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from dripstone.events.errors import InputError
-from dripstone.importers.concepts import Concept
-from dripstone.importers.sources import Fault, Source
+from dripstone.importers.files.sources import Fault, Source
+from dripstone.importers.terms.concepts import Concept
 
 TURTLE_START = re.compile(r"@prefix\b|@base\b|(?i:prefix\s+\S*:|base)\s*<|<[^\s<>]*>\s+(<|a\s)|_:\w")
 XML_START = re.compile(r"<(\?xml|!DOCTYPE|!--|\w+:RDF\b)")

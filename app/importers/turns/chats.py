@@ -6,12 +6,12 @@ from typing import Any
 from msgspec.structs import astuple
 
 from dripstone.events.errors import InputError
-from dripstone.importers.jsonstream import json_records
-from dripstone.importers.naming import Occurrences, digest
+from dripstone.importers.files.jsonstream import json_records
+from dripstone.importers.files.sources import Fault, Source
+from dripstone.importers.files.tables import match_columns
 from dripstone.importers.options import ImportOptions, Tally
-from dripstone.importers.rows import FIELDS, Opening, Row, Rows, name_of, row_from
-from dripstone.importers.sources import Fault, Source
-from dripstone.importers.tables import match_columns
+from dripstone.importers.turns.naming import Occurrences, digest
+from dripstone.importers.turns.rows import FIELDS, Opening, Row, Rows, name_of, row_from
 
 Json = dict[str, Any]
 

@@ -9,8 +9,8 @@ from functools import lru_cache
 from itertools import islice
 
 from dripstone.events.errors import InputError
+from dripstone.importers.files.sources import MAX_LINE, Fault, Source
 from dripstone.importers.options import Tally
-from dripstone.importers.sources import MAX_LINE, Fault, Source
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # lines
@@ -23,6 +23,12 @@ Vocabulary = Mapping[str, Sequence[str]]  # each field's usual headers as keywor
 def keyword(text: str) -> str:
     """A header or label without its case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def check_fields(chosen: Mapping[str, str], vocabulary: Vocabulary) -> None:
+    for field in chosen:
+        if field not in vocabulary:
+            raise InputError(f"{field!r} is not a field for a column; choose from {', '.join(vocabulary)}")
 
 
 def match_columns(headers: Sequence[str], vocabulary: Vocabulary, chosen: Mapping[str, str]) -> dict[str, int]:
@@ -68,6 +74,11 @@ class Table:
                 number = self.header_line + reader.line_num + 1
         except csv.Error as error:
             raise Fault(f"line {number}", f"a quoted cell is not closed properly, or is too long ({error})") from None
+
+    def check_chosen(self, chosen: Mapping[str, str]) -> None:
+        for field, header in chosen.items():
+            if header and field not in self.columns:
+                raise Fault(f"line {self.header_line}", f"there is no column {header!r} for {field}")
 
     def summary(self) -> str:
         used = ", ".join(f"{field}={self.headers[at]!r}" for field, at in self.columns.items())

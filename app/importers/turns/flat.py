@@ -8,11 +8,11 @@ import msgspec
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.readings import Claim
-from dripstone.importers.jsonstream import decode_line, is_json_lines, json_records
+from dripstone.importers.files.jsonstream import decode_line, is_json_lines, json_records
+from dripstone.importers.files.sources import Fault, Source
+from dripstone.importers.files.tables import HEADER_WITHIN, Table, find_table, keyword, match_columns
 from dripstone.importers.options import ImportOptions, Tally
-from dripstone.importers.rows import FIELDS, Row, Rows, row_from, tidy_name
-from dripstone.importers.sources import Fault, Source
-from dripstone.importers.tables import HEADER_WITHIN, Table, find_table, keyword, match_columns
+from dripstone.importers.turns.rows import FIELDS, Row, Rows, row_from, tidy_name
 
 NAME_FIELDS = ("scope", "conversation", "speaker", "id")
 # Cells that name nobody. Taken as a customer, each would put strangers in one scope.
@@ -104,9 +104,7 @@ def _transcript_table(source: Source, options: ImportOptions) -> Table:
             f"not a known transcript: it is not JSON, and its first {HEADER_WITHIN} lines have no header {wanted}; "
             "for a table, name the column with --column text=HEADER"
         )
-    for field, header in options.columns.items():
-        if header and field not in table.columns:
-            raise Fault(f"line {table.header_line}", f"there is no column {header!r} for {field}")
+    table.check_chosen(options.columns)
     columns = dict(table.columns)
     if "id" in columns and not {"id", "conversation"} & options.columns.keys() and "conversation" not in columns:
         ids = (cells["id"] for _, cells in table.rows() if cells.get("id"))

@@ -1,0 +1,1 @@
+"""Reading files, whatever they hold: text, archives, JSON, tables and markup."""

@@ -1,0 +1,72 @@
+"""A Markdown page as a tree of headings, each with the lines under it exactly as they were written."""
+
+import re
+from dataclasses import dataclass, field
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ *[:=]|\1).*?^\1[ \t]*$", re.DOTALL | re.MULTILINE)
+FRONT_TITLE = re.compile(r"""^title *[:=] *(["']?)(.+)\1 *$""", re.MULTILINE)
+ANCHOR = re.compile(r"\{:? ?#[^{}]*\}$")
+BRACKETED = re.compile(r"\[([^\[\]]+)\]")
+
+
+@dataclass
+class Section:
+    """Lines are counted from 0, and an end is the first line that does not belong."""
+
+    heading: str
+    level: int
+    start: int
+    text_start: int
+    end: int
+    children: list["Section"] = field(default_factory=list)
+
+
+class Page:
+    def __init__(self, text: str) -> None:
+        front = FRONT_MATTER.match(text)
+        title = FRONT_TITLE.search(front[0]) if front else None
+        if front:
+            text = "\n" * front[0].count("\n") + text[front.end() :]
+        self._lines = text.split("\n")
+        found: dict[str, dict[str, dict[str, list[int]]]] = {}
+        tokens = MarkdownIt().parse(text, found)
+        self._links = {label: range(*link["map"]) for label, link in found.get("references", {}).items()}
+        self._link_lines = {line for lines in self._links.values() for line in lines}
+        self._rules = {token.map[0] for token in tokens if token.type == "hr" and token.map}
+        # The root stands for the page itself, under the title in its front matter if it has one.
+        self.root = Section(title[2] if title else "", 0, 0, 0, len(self._lines))
+        above = [self.root]
+        for at, token in enumerate(tokens):
+            if token.type == "heading_open" and token.level == 0 and token.map:
+                section = Section(_words(tokens[at + 1]), int(token.tag[1]), token.map[0], token.map[1], self.root.end)
+                while above[-1].level >= section.level:
+                    above.pop().end = section.start
+                above[-1].children.append(section)
+                above.append(section)
+
+    def text(self, start: int, end: int) -> str:
+        """These lines, less the dividers at their ends, and with the addresses of the links that they refer to."""
+        while start < end and (not self._lines[start].strip() or start in self._rules):
+            start += 1
+        while start < end and (not self._lines[end - 1].strip() or self._closes_a_section(end - 1)):
+            end -= 1
+        text = "\n".join(self._lines[start:end]).rstrip()
+        labels = dict.fromkeys(" ".join(label.split()).upper() for label in BRACKETED.findall(text))
+        links = [self._lines[at] for label in labels for at in self._links.get(label, ()) if not start <= at < end]
+        return "\n".join([text, "", *links]) if links else text
+
+    def _closes_a_section(self, line: int) -> bool:
+        return line in self._rules or line in self._link_lines
+
+
+def _words(inline: Token) -> str:
+    """A heading without its emphasis, links and anchor."""
+    words = "".join(" " if part.type.endswith("break") else part.content for part in _visible(inline))
+    return ANCHOR.sub("", words).strip()
+
+
+def _visible(inline: Token) -> list[Token]:
+    return [part for part in inline.children or () if part.type not in ("html_inline", "image")]

@@ -1,0 +1,1 @@
+"""From the concepts of a glossary to the terms of a pack."""

@@ -1,0 +1,121 @@
+import json
+
+import pytest
+from imported import jsonl
+
+from dripstone.events.errors import InputError
+from dripstone.importers.faq import read_faq
+
+RETURNS = 'Within 30 days:\n\n1. Print the "label".\n2. Post it.\n\nSee https://shop.example/r?a=1&b=<2>'
+HOURS = "We are open from nine to five, Monday to Friday."
+EXPECTED = [(["How do I return an item?", "Can I send it back?"], RETURNS), (["When are you open?"], HOURS)]
+QUOTED = '"' + RETURNS.replace('"', '""') + '"'
+
+
+@pytest.fixture
+def faq(tmp_path):
+    def read(content, name="faq", **options):
+        (tmp_path / name).write_bytes(content.encode())
+        return read_faq(tmp_path / name, **options)
+
+    return read
+
+
+def rows(faq):
+    return [(row.questions, row.text) for row in faq.rows]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f'question,answer\nHow do I return an item?,{QUOTED}\nWhen are you open?,"{HOURS}"\n'
+        f"Can I send it back?,{QUOTED}\n",
+        f'\ufeffOur FAQ\r\n\r\nTopic;Q;A\r\nx;"How do I return an item?\r\nCan I send it back?";{QUOTED}\r\n;;\r\n'
+        f"y;When are you open?;{HOURS}",
+        f"Question 1\tQuestion 2\tAnswer\nHow do I return an item?\tCan I send it back?\t{QUOTED}\n"
+        f"When are you open?\t\t{HOURS}\n",
+        f'Title,Variations,Body\nHow do I return an item?,Can I send it back?|,{QUOTED}\nWhen are you open?,,"{HOURS}"',
+        jsonl(*({"questions": questions, "answer": text} for questions, text in EXPECTED)),
+        json.dumps({"faq": [{"Question": each, "Answer": text} for listed, text in EXPECTED for each in listed]}),
+        f"# FAQ\n\n## How do I return an item?\n## Can I send it back?\n\n{RETURNS}\n\n---\n\n"
+        f"## When are you open?\n{HOURS}",
+        f"---\ntitle: Help\n---\n# Shop\n## Returns\n### 1. **How do I return an item?** {{#r}}\n{RETURNS}\n"
+        f"### Q: Can I send it back?\n{RETURNS}\n\nVisits\n------\n### When are you open?\n{HOURS}\n",
+    ],
+)
+def test_every_format_gives_the_same_rows(faq, content):
+    read = faq(content)
+    assert (rows(read), read.left_out) == (EXPECTED, [])
+    assert read.rows[0].title == "How do I return an item?"
+
+
+def test_a_question_repeated_with_another_answer_is_reported_and_left_out(faq):
+    read = faq("question,answer\nWhen do you open?,At nine.\nwhen do you open,At ten.\nWhen do you open?,At nine.\n")
+    assert rows(read) == [(["When do you open?"], "At nine.")]
+    assert read.left_out == ["line 3: repeats the question of line 2 with another answer"]
+
+
+def test_questions_that_share_a_short_answer_by_chance_stay_apart(faq):
+    content = "q,a\nDo you ship?,Yes.\nPay cash?,Yes.\nWarranty?,30 days\nGuarantee?,30 days\nC#?,No\nC++?,30 days"
+    assert [len(row.questions) for row in faq(content).rows] == [1, 1, 2, 1, 1]
+
+
+def test_near_misses_and_other_headers(faq):
+    columns = {"question": "Asked", "answer": "Told"}
+    (row,) = faq("Asked,Told,Not for\nOpen?,At nine.,Open an account|Open a box\n", columns=columns).rows
+    assert row.not_for == ["Open an account", "Open a box"]
+
+
+def test_an_answer_keeps_its_own_headings_code_and_links(faq):
+    answer = "Use [the form][Form].\n\n### Steps\n\n```sh\n# Is it on?\n```\n\n### Still need help?\n\nCall us."
+    read = faq(f"# FAQ\nWelcome.\n## How do I join?\n{answer}\n## Fees\nNone.\n\n[form]: https://a.example/f\n")
+    assert rows(read) == [(["How do I join?"], answer + "\n\n[form]: https://a.example/f"), (["Fees"], "None.")]
+    assert read.left_out == ["line 1: text that stands under no question"]
+
+
+def test_a_folder_of_pages(tmp_path):
+    pages = {
+        "a.md": "# Reset your password\nIt takes a minute.\n## On a phone\nTap.\n",
+        "b/c.md": "---\ntitle: 'Can I bring a dog?'\n---\n\nOn a lead.\n",
+        "d.md": "# Billing\n## Change your card\nIn Settings.\n## Can I bring a dog?\nNo.\n",
+        "e.md": "Only a remark.",
+        ".git/f.md": "# Hidden?\nYes.",
+    }
+    for name, content in pages.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(content)
+    read = read_faq(tmp_path)
+    assert rows(read) == [
+        (["Reset your password"], "It takes a minute.\n## On a phone\nTap."),
+        (["Can I bring a dog?"], "On a lead."),
+        (["Change your card"], "In Settings."),
+    ]
+    assert read.left_out == [
+        "d.md, line 4: repeats the question of b/c.md, line 1 with another answer",
+        "e.md, line 1: text that stands under no question",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "error"),
+    [
+        ("question,answer\nWhy?,So.\nHow?,\n", ", line 3: the question has no answer"),
+        ("question,answer\n,So.\n", ", line 2: the question is missing"),
+        ("question,answer\nWhy?,So, there.\n", ", line 2: 3 cells under 2 headers"),
+        ('question,answer\nWhy?,"So.\n', ", line 2: a quoted cell is not closed"),
+        ("question,answer\n", ": it has no question with an answer"),
+        ('{"question": "Why?", "answer": "So."}\n{"question": "How?"}\n', ", line 2: the question has no answer"),
+        ('{"question": "Why?", "answer": "So."}\n{"question": \n', ", line 2: not valid JSON"),
+        ('[{"question": "Why?", "answer": "So."}, {"question": 1, "answer": "x"}]', ", row 2: a question must be"),
+        ('{"question": "Why?", "answer": {"a": 1}}', ", line 1: the answer must be one text"),
+        ("## Why?\n\n## How?\nSo.\n", ", line 1: the question has no answer"),
+        (f"q,a\n{'x' * 1001},So.\n", ", line 2: a question has 1,001 characters"),
+        ("Why?,So.\n", ": not an FAQ"),
+        ("", ": not an FAQ"),
+    ],
+)
+def test_a_bad_file_gets_one_line_that_names_the_row(faq, tmp_path, content, error):
+    with pytest.raises(InputError) as caught:
+        faq(content)
+    assert str(caught.value).startswith(f"{tmp_path / 'faq'}{error}")
+    assert "\n" not in str(caught.value)
