@@ -75,4 +75,7 @@ class Reading(Record, frozen=True):
     retracts: bool = False  # takes back what was just said: "No, that's wrong"
     withdraws: tuple[StatementRef, ...] = ()  # what the speaker gives up, with nothing in its place
     forgets: tuple[Passage, ...] = ()  # what the speaker asks to have forgotten
+    asks_to_forget: bool = False  # even where nothing was found to forget
+    asking: tuple[int, int] | None = None  # the character offsets of the question, without the chatter around it
+    borrowed: bool = False  # an earlier turn announced it as role play or pasted text, so none of it is the speaker's
     reader: int = 1  # the version of the reader that made this

@@ -13,8 +13,9 @@ from dripstone.handlers.reading.claims import event_of
 from dripstone.handlers.reading.clauses import Clause
 from dripstone.handlers.reading.openers import CONFIRMATION, CORRECTION, HEDGE, RETRACTION, opening
 from dripstone.handlers.reading.questions import Asked, question, verification
+from dripstone.handlers.reading.sentences import sentences
 from dripstone.handlers.reading.statements import statements
-from dripstone.handlers.reading.words import Words, after, offsets, sentences, spell, split
+from dripstone.handlers.reading.words import Words, after, offsets, spell, split
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 

@@ -1,7 +1,7 @@
-"""Text into sentences and words."""
+"""Text into words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -12,16 +12,12 @@ from dripstone.handlers.reading import grammar_words as g
 SHORTEST_DERIVED = 8  # letters; the ending of a shorter word, such as "Italy" or "Beijing", says nothing
 LONGEST_WORD = 200  # characters; a longer one is cut, which bounds the cache
 
-# Quotation marks and emphasis are no tokens. Every repeat is possessive, so a scan never backtracks.
+# Quotation marks, emphasis and the stop of a short form are no tokens. Every repeat is possessive, so a scan never
+# backtracks.
 _TOKEN = re.compile(
-    r"https?://[^\s,)>]++"
-    r"|(?:(?<!\S)[-~/.$€£#@+]{1,3})?\w++(?:(?:[-'’./@+&=\\]|(?<=\d)[:,](?=\d))\w++)*+(?:[+#%]{1,2}+|(?<=s)['’](?= \w))?"
-    r"|[^\w\s\"“”'‘’`*]"
-)
-_SENTENCE_END = re.compile(
-    r"[.?!;\n`](?:(?<=`)``(?s:.*?)(?:```|\Z)|(?<=\.)\.++|(?<=[?!])(?!\w++=)[?!]*+|(?<=;)(?!\S)|(?<=\n)(?<!,\n)"
-    r"|(?<=\w\w\.)(?=(?i:how|why|what|where) )|(?<=\.)(?<!\b(?i:dr|mr|ms|st|vs)\.)(?<!\b(?i:mrs|\w\.[a-z])\.)[\"”')]?"
-    r"(?!\S))"
+    r"(?:(?<!\S)[-~/.$€£#@+]{1,3})?\w++(?:://[^\s,)>]++|(?:(?:[-'’./@+&=\\!#$%^*?]|(?<=\d)[:,](?=\d))\w++)*+"
+    r"(?:[+#%]{1,2}+|(?<=s)['’](?= \w))?)"
+    r"|[^\w\s\"“”'‘’`*.]|(?<!\w)\.|\.(?![ ,])"
 )
 
 
@@ -128,17 +124,6 @@ def split(text: str) -> list[Word]:
 def offsets(text: str) -> list[tuple[int, int]]:
     """Where each word of `split(text)` stands."""
     return [token.span() for token in _TOKEN.finditer(text) for _ in _words_of(token[0][:LONGEST_WORD])]
-
-
-def sentences(text: str) -> Iterator[tuple[int, int, str]]:
-    """The start, end and closing mark of each sentence outside code fences."""
-    start = 0
-    for end in _SENTENCE_END.finditer(text):
-        if end.start() > start:
-            yield start, end.start(), "" if end[0][0] == "`" else end[0]
-        start = end.end()
-    if start < len(text):
-        yield start, len(text), ""
 
 
 def spell(words: Words) -> str:

@@ -9,8 +9,9 @@ from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading.openers import UNASSERTED, opening
 from dripstone.handlers.reading.phrases import BEFORE_NOUN, as_event, noun_phrase
 from dripstone.handlers.reading.reader import LONGEST_SENTENCE
+from dripstone.handlers.reading.sentences import sentences
 from dripstone.handlers.reading.templates import Shape, is_plain, significant, token
-from dripstone.handlers.reading.words import Word, Words, sentences, spell, split
+from dripstone.handlers.reading.words import Word, Words, spell, split
 from dripstone.handlers.rules.conflict import ClaimKey
 from dripstone.handlers.rules.lexicon import Lexicon
 

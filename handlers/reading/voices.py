@@ -1,0 +1,172 @@
+"""Which sentences are the speaker's own, and which are quoted, pasted for a task, or spoken in a role."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from dripstone.handlers.reading.sentences import Span, sentence_spans, trimmed
+
+# The long patterns stay strings, for `re` to compile when one is first needed: most turns need none.
+_TEXT = (
+    r"(?:text|e-?mail|mail|message|msg|letter|note|paragraph|sentence|line|passage|essay|draft|post|review|bio|cv"
+    r"|r[eé]sum[eé]|article|story|poem|lyrics|speech|transcript|script|dialogue|conversation|chat|comment|reply|quote"
+    r"|tweet|excerpt|document|statement|profile|ticket|complaint|caption|intro|voicemail|memo|phrase|example|sample"
+    r"|template|entry|homework|exercise|monologue|testimonial|listing|ad|dm|sms)s?\b"
+)
+_THIS_TEXT = rf"(?:(?:this|these|the|my|his|her|their|an?) (?:[\w'’-]+ ){{0,3}}?{_TEXT}|the following|below)"
+_ASK = (
+    r"(?:^|[,-] |\b(?:please|pls|you|u|me|to|and|now|just|ok|okay|also) )"  # what stands before the verb of a request
+)
+# These are only ever done to a text.
+_REWORD = (
+    r"(?:translat(?:e|ing)|proof-? ?read(?:ing)?|re-?(?:write|writing|phrase|word)|paraphrase|summari[sz](?:e|ing)"
+    r"|spell-? ?check|copy-? ?edit|transcribe|tl;?dr)\b"
+)
+_WORK_ON = (
+    r"(?:edit|fix|correct|check|improve|polish|shorten|expand|simplify|review|critique|grade|rate|analy[sz]e|classify"
+    r"|read|format|tidy|clean up|look (?:at|over)|(?:reply|respond) to|answer|continue|complete|finish|explain|make"
+    r"|turn|convert|extract|repeat|revise|tighten|put|say|help with|think (?:of|about)|feedback on)\b"
+)
+_SPEAK = (
+    r"(?:said|says|saying|wrote|writes|written|told \w+|tells \w+|asked(?: \w+)?|asks|replied|replies|answered|reads"
+    r"|texted(?: \w+)?|messaged(?: \w+)?|e-?mailed(?: \w+)?|posted|tweeted|shouted|yelled|whispered|goes|was like|sang"
+    r"|sings|commented|complained|claims|announced|added|begins|starts|opens with|put it|quote)"
+)
+_NOT_THE_SPEAKER = r"(?<!\bi )(?<!\bwe )(?<!\bi just )(?<!\bi already )(?<!\bthat )(?<!\bbeing )(?<!\bjust )"
+
+# What follows a sentence that matches one of these is somebody else's text. With a colon, it starts at the colon.
+_INTRODUCES = "|".join(
+    (
+        rf"{_ASK}{_REWORD}(?:[^:]*:(?!\S)| (?:[\w'’-]+ ){{0,3}}?(?:this\b|these\b|{_THIS_TEXT}))",
+        rf"{_ASK}{_REWORD} (?:in)?to \w+\W*$",
+        rf"{_ASK}{_WORK_ON} (?:[\w'’-]+ ){{0,4}}?(?:this {_TEXT}|the following|{_THIS_TEXT}[^:]*:(?!\S))",
+        rf"{_ASK}{_WORK_ON} (?:this|these|(?:the |my )?(?:grammar|spelling|typos|tone))\b[^:]{{0,40}}:(?!\S)",
+        rf"{_ASK}(?:write|draft|compose|invent|make up)\b[^:]*\b(?:story|poem|song|monologue|character|fiction"
+        r"|novel|scene|point of view|in the voice|on behalf|as if)\b",
+        r"\bhow (?:do|would|can) (?:you|i) say\b[^:]*:(?!\S)|^in (?:french|spanish|german|italian)\b[^:]{0,12}:",
+        rf"\b{_NOT_THE_SPEAKER}{_SPEAK}(?: (?:this|the following|back|today|yesterday|to \w+))*:(?!\S)",
+        rf"\b(?:sent|forwarded|left|wrote|got|received|found|shared|posted|pasting|pasted|copied)(?: \w+)? "
+        rf"(?:this (?:\w+ )?{_TEXT}|the following|(?:this\b|{_THIS_TEXT})[^:]{{0,40}}:(?!\S))",
+        rf"^(?:here(?:['’]?s| is| are)|this is|below is) (?:{_THIS_TEXT}(?:[^:]*:(?!\S)| (?:from|by)\b)"
+        rf"|what (?!i\b|we\b).{{1,40}} (?:{_SPEAK}|sent)\b)",
+        rf"^(?:(?:an?|the|from|his|her|their) )?(?:[\w'’-]+ ){{0,2}}(?!note:|entry:){_TEXT}"
+        r"(?: (?:from|by) [^:]{1,40})?:(?!\S)",
+        r"^(?:from|subject|fwd?):|^-* ?(?:begin )?(?:forwarded|original) message|^dear \w+",
+    )
+)
+# The same request after its text: "... Translate that into French."
+_POINTS_BACK = (
+    rf"{_ASK}(?:(?:{_REWORD}|{_WORK_ON}) (?:\w+ ){{0,3}}?above\b|{_REWORD} (?:that|this|it)\b)"
+    r"|\bhow (?:do|would|can) (?:you|i) say (?:that|this|it) in\b"
+)
+_STARTS_ROLE = (
+    r"\b(?:let['’]?s|let us|can we|shall we|want to|wanna|time to|we(?:['’]ll| will| are going to)) "
+    r"(?:do |start |try |play |have )?(?:an? |some )?(?:\w+ )?(?:role[- ]?play|pretend|make[- ]believe|improv\b|rp\b)"
+    r"|^(?:role[- ]?play(?:ing)?\b(?! is| games| was)|in character\b)"
+    r"|\bi(?:['’]ll| will|['’]m going to| am going to) (?:play (?:the (?:role|part)|as)|pretend|act as)\b"
+    r"|\bi(?:['’]m| am) (?:role[- ]?playing|pretending|playing (?:the (?:role|part)|a character))\b"
+    r"|(?:^|\b(?:please|now|just|and) )pretend (?:that )?(?:i|we|my)\b"
+)
+# These suppose something for the rest of one turn.
+_SUPPOSES = (
+    r"^(?:(?:ok|okay|now|so|just|please),? )*(?:(?:let['’]?s |let us )?(?:imagine|suppose|pretend)|let['’]?s say"
+    r"|hypothetically|(?:in|for) (?:this|the|my|our) (?:\w+ )?(?:story|scenario|scene|novel|campaign|role[- ]?play)"
+    r"|(?:speaking|writing) as (?:my|the) character)\b"
+)
+_ENDS_ROLE = (
+    r"\b(?:(?:stop|end|quit|done|enough|finished|exit|no more|out of)\b.{0,16}(?:role[- ]?play|pretend|game|character)"
+    r"|(?:role[- ]?play|game)(?: is)? over|back to (?:reality|real life|normal|being me)|in real life|for real\b"
+    r"|seriously\b|ooc\b|my real name)"
+)
+_BACK_TO_SELF = re.compile(r"(?:by the way|btw|unrelated|on another note|separately|as for me)\b")
+_REPORTS = (
+    rf"\b{_NOT_THE_SPEAKER}{_SPEAK}(?:,? [\"“‘']|, (?:i|my|we|our)\b)|[\"”’'],? (?:[\w'’]+ ){{0,3}}{_SPEAK}\b"
+    r"|: [\"“]i\b"
+)
+_SCRIPT_LINE = re.compile(r"^[A-Z]\w{0,15}: .*\b(?:I|[Mm]y)\b", re.MULTILINE)
+_PASTED_CHAT = re.compile(r"\[?\d\d?:\d\d\S{0,8} <[^>\n]{1,32}> ")  # "[14:02] <ann> ..."
+_QUOTATION = re.compile(
+    r'"[^"]*+"|“[^“”]*+”|«[^«»]*+»|^[ \t]*+>.*+|(?<=[,:] )[\'‘](?:[^\'‘’]|[\'’](?=\w))*+[\'’]', re.M
+)
+# Most turns hold none of these, which is quicker to learn than by the patterns above.
+_ANY_SIGN = re.compile(
+    r"[\"“«>]|\b(?:transl|proof|re-?(?:writ|phras|word)|paraphr|summari|spell|copy|transcr|tl;?dr|following|above|role"
+    r"|pretend|believe|improv|rp\b|character|imagine|suppose|hypothet|say|said|t[eo]l[ld]|wr[io]t|ask|repl|dear|forward"
+    rf"|original|act as|play as|scen|novel|campaign|draft|compose|{_TEXT})"
+)
+_LONGEST_INTRODUCTION = 300  # characters of a sentence that are searched for a sign
+
+
+def _lowered(text: str) -> str:
+    """In lower case and of the same length, so that offsets hold."""
+    return text.replace("İ", "I").lower()
+
+
+def _unquoted(text: str, spans: list[Span]) -> Iterator[Span]:
+    """Less the sentences that start inside a quotation."""
+    quotations = [match.span() for match in _QUOTATION.finditer(text)]
+    starts = [start for start, _ in quotations]
+    for start, end in spans:
+        at = bisect_right(starts, start) - 1
+        if at < 0 or start >= quotations[at][1]:
+            yield start, end
+
+
+def _may_hold_another_voice(lowered: str) -> bool:
+    return bool(lowered.find(":", lowered.find(" ")) > 0 or lowered.startswith(("from:", "subject:", "fw"))) or bool(
+        _ANY_SIGN.search(lowered)
+    )
+
+
+def own_sentences(text: str) -> list[Span]:
+    """The sentences that are the speaker's own, with their closing marks. Questions and orders are among them."""
+    spans, lowered = sentence_spans(text), _lowered(text)
+    if not _may_hold_another_voice(lowered) and "\n" not in text:
+        return spans
+    if len(script := list(_SCRIPT_LINE.finditer(text))) > 1:
+        spans = [span for span in spans if span[0] < script[0].start()]
+    own: list[Span] = []
+    borrowed = False
+    for start, end in _unquoted(text, spans):
+        sentence = lowered[start : min(end, start + _LONGEST_INTRODUCTION)]
+        if borrowed and not (_BACK_TO_SELF.match(sentence) or re.search(_ENDS_ROLE, sentence)):
+            continue
+        borrowed = False
+        if _PASTED_CHAT.match(sentence):
+            continue
+        if end == spans[-1][1] and ":" not in sentence and re.search(_POINTS_BACK, sentence):
+            own = [(start, end)] if not own or "above" in sentence or "?" not in text[: own[-1][1]] else own
+        elif re.search(_INTRODUCES, sentence):
+            colon = sentence.find(": ")
+            own.append(trimmed(text, start, start + colon + 1) if colon > 0 else (start, end))
+            borrowed = not _is_closed_quotation(text[own[-1][1] :].lstrip())
+        elif re.match(_SUPPOSES, sentence) or (
+            re.search(_STARTS_ROLE, sentence) and not re.search(_ENDS_ROLE, sentence)
+        ):
+            borrowed = True
+        elif not re.search(_REPORTS, sentence):
+            own.append((start, end))
+    return own
+
+
+def _is_closed_quotation(rest: str) -> bool:
+    """Whether the introduced text is marked off, so that the speaker's own voice resumes after it."""
+    return rest.startswith(("```", '"', "“", "«", ">")) and bool(rest[0] == "`" or _QUOTATION.match(rest))
+
+
+def starts_role_play(text: str) -> bool:
+    return bool(re.search(_STARTS_ROLE, _lowered(text[:_LONGEST_INTRODUCTION]))) and not ends_role_play(text)
+
+
+def ends_role_play(text: str) -> bool:
+    return bool(re.search(_ENDS_ROLE, _lowered(text[:_LONGEST_INTRODUCTION])))
+
+
+def announces_text(text: str) -> bool:
+    """Whether a turn only says that somebody else's text comes next: "Proofread this email for me:"."""
+    spans = sentence_spans(text[:_LONGEST_INTRODUCTION])
+    if not spans or len(text) > _LONGEST_INTRODUCTION:
+        return False
+    last = _lowered(text)[slice(*spans[-1])]
+    alone = len(spans) == 1 or last.endswith(":")
+    return alone and ": " not in last and not _QUOTATION.search(last) and bool(re.search(_INTRODUCES, last))
