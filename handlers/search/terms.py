@@ -8,15 +8,16 @@ from itertools import chain, pairwise
 
 import Stemmer
 
-from dripstone.handlers.search.words import BASE_FORMS, STOP_WORDS
+from dripstone.handlers.search.words import BASE_FORMS, FAMILIES, STOP_WORDS
 
 # A stop word's term starts with this, which no other term can, so "does" never meets the stem of "doe".
 STOP = " "
 # Terms made under other versions may differ, and an index of them must be rebuilt.
-TERMS_VERSION = f"1 stemmer {Stemmer.version()} unicode {unicodedata.unidata_version}"
+TERMS_VERSION = f"2 stemmer {Stemmer.version()} unicode {unicodedata.unidata_version}"
 
 _LONGEST_WORD = 40
 _LONGEST_TERM = 128
+_SHORTEST_Y_STEM = 7  # letters; "party" is no relative of "part"
 _CACHED_CHUNKS = 2**16
 _FOLDED_AT_ONCE = 1024  # normalising takes quadratic time in a run of combining marks
 _HAN = "\u3005\u3400-\u9fff\U00020000-\U000323af"
@@ -26,7 +27,9 @@ _EMOJI = "\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff"
 # Indic vowel signs, which `\w` leaves out.
 _SIGNS = "\u0900-\u0963\u0981-\u0df3"
 _CLITIC = re.compile(r"(?<=\w)'(?:s|m|d|ll|re|ve)\b|(?<=n)'(?=t\b)")
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
+# C, C++ and C# are three languages.
+_SIGNED_LETTER = r"[a-z](?:\+\+|#(?!\w))"
+_ASCII_WORD = re.compile(f"{_SIGNED_LETTER}|[a-z0-9]+")
 _FOLDED = {
     # Accents, Hebrew points, Arabic vowel marks, and characters that do not show.
     **dict.fromkeys(chain(range(0x300, 0x370), range(0x591, 0x5BE), range(0x5BF, 0x5C3), range(0x64B, 0x660))),
@@ -91,7 +94,7 @@ def _folded(text: str) -> str:
 @cache
 def _any_word() -> re.Pattern[str]:
     """Compiled on demand, as its ranges take milliseconds."""
-    return re.compile(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_SIGNS}])+|[{_EMOJI}])")
+    return re.compile(f"([{_UNSPACED}]+)|({_SIGNED_LETTER}|(?:[^\\W_{_UNSPACED}]|[{_SIGNS}])+|[{_EMOJI}])")
 
 
 def _word_term(word: str) -> str:
@@ -99,6 +102,17 @@ def _word_term(word: str) -> str:
         return STOP + word
     if len(word) > _LONGEST_WORD or not word.isalpha():
         return word[:_LONGEST_TERM]
+    stem = _stem(BASE_FORMS.get(word, word))
+    return _family_heads().get(stem, stem)
+
+
+def _stem(word: str) -> str:
     # A stemmer may not be shared between threads, and a new one without a cache costs next to nothing.
-    stem: str = Stemmer.Stemmer("english", 0).stemWord(BASE_FORMS.get(word, word))
-    return stem
+    stem: str = Stemmer.Stemmer("english", 0).stemWord(word)
+    # The stemmer leaves "allergi" of "allergy" but "allerg" of "allergic".
+    return stem.removesuffix("i") if len(stem) >= _SHORTEST_Y_STEM else stem
+
+
+@cache
+def _family_heads() -> dict[str, str]:
+    return {_stem(word): _stem(head) for head, *words in FAMILIES for word in words}

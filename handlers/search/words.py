@@ -50,6 +50,17 @@ _VARIANTS = """
 """
 BASE_FORMS = {form: base for base, *forms in map(str.split, f"{_IRREGULAR},{_VARIANTS}".split(",")) for form in forms}
 
+# Words of one family that a stemmer leaves with different stems.
+_FAMILIES = """
+    allergy allergen, anxiety anxious, arrive arrival, asthma asthmatic, autism autistic, believe belief,
+    choose choice, decide decision, deliver delivery, describe description, diagnose diagnosis, die death,
+    diet dietary, dyslexia dyslexic, epilepsy epileptic, explain explanation, fail failure, grow growth,
+    health healthy, injure injury, marry marriage, pay payment, pregnant pregnancy, prescribe prescription,
+    recover recovery, religion religious, subscribe subscription, succeed success, weigh weight, mentor mentorship,
+    friend friendship, member membership
+"""
+FAMILIES = [family.split() for family in _FAMILIES.split(",")]
+
 # A question often names a kind ("pets") where the turn names a member ("our cat"). Left: the words that ask for a
 # topic. Right: further words that put a turn under it.
 TOPICS = {
