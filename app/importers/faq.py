@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from dripstone.events.errors import InputError
-from dripstone.events.schema.messages import MAX_TEXT, check_text
+from dripstone.events.schema.messages import check_text
 from dripstone.importers.answers.pages import page_pairs
 from dripstone.importers.answers.pairs import FIELDS, Pair, faq_table, json_pairs, table_pairs
 from dripstone.importers.files.jsonstream import is_json
@@ -17,6 +17,7 @@ from dripstone.importers.files.tables import check_fields
 
 MAX_FAQ_FILE = 64_000_000  # bytes
 MAX_QUESTION = 1_000  # characters
+MAX_ANSWER = 20_000
 PAGE_SUFFIXES = (".md", ".markdown", ".mdx")
 # Unrelated questions can share an answer as short as "30 days" or "Yes, you can" by chance.
 SHORT_ANSWER = 24  # characters
@@ -109,7 +110,7 @@ def _checked(pair: Pair) -> Pair:
     try:
         if not questions or not pair.answer:
             raise InputError("the question has no answer" if questions else "the question is missing")
-        check_text("the answer", pair.answer, MAX_TEXT)
+        check_text("the answer", pair.answer, MAX_ANSWER)
         for question in (*questions, *not_for):
             check_text("a question", question, MAX_QUESTION)
     except InputError as error:
