@@ -1,6 +1,14 @@
 """Long-term memory for chat assistants that can show why it believes what it believes."""
 
-from dripstone.events.errors import DamageError, DripstoneError, InputError, RefusedError, StoreError
+from dripstone.events.errors import (
+    DamageError,
+    DripstoneError,
+    InputError,
+    NoStoreError,
+    NotFoundError,
+    RefusedError,
+    StoreError,
+)
 from dripstone.events.schema.changes import CaseEdit, PackMutationProposal, TeachingChainProposal
 from dripstone.events.schema.knowledge import Case, Chain, RuntimeConfig, Term
 from dripstone.events.schema.messages import MAX_TEXT, check_text
@@ -39,6 +47,8 @@ __all__ = [
     "Gap",
     "InputError",
     "Intent",
+    "NoStoreError",
+    "NotFoundError",
     "PackMutationProposal",
     "Proposal",
     "Reading",

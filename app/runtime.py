@@ -1,45 +1,63 @@
-"""`Runtime`: opening, creating and closing a store. Its other calls are grouped by topic in its base classes."""
+"""`Runtime`, the public face of a store. Each of its calls is a use case in services/, bound to an open session."""
 
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
+from functools import wraps
 from pathlib import Path
-from typing import Self
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
-import msgspec
-
-from dripstone import shipped
-from dripstone.access import check_count
-from dripstone.events.errors import DripstoneError, InputError, StoreError
-from dripstone.events.schema.knowledge import Pack, RuntimeConfig
-from dripstone.events.schema.types import (
-    FORMAT_VERSION,
-    CorpusSeeded,
-    PackInstalled,
-    SettingsChanged,
-    SplitStored,
-    StoreCreated,
-)
-from dripstone.events.storage.file_log import FileLog
-from dripstone.events.storage.memory_log import MemoryLog
-from dripstone.projections.shared.fold import RULES_VERSION
+from dripstone.events.schema.knowledge import RuntimeConfig
 from dripstone.projections.store import Store
-from dripstone.services.courses import Courses
-from dripstone.services.evaluating import SPLITS, Evaluating
-from dripstone.services.history import History, open_log
-from dripstone.services.queries import Queries
-from dripstone.services.recognizing import Recognizing
-from dripstone.services.recording import Recording
-from dripstone.services.teaching import Teaching
-from dripstone.services.vocabulary import Vocabulary, load_pack
+from dripstone.services import (
+    courses,
+    erasure,
+    evaluating,
+    gaps,
+    history,
+    ingesting,
+    queries,
+    recognizing,
+    recording,
+    reviewing,
+    stores,
+    teaching,
+    vocabulary,
+)
+from dripstone.session import Session
 from dripstone.sinks import Clock, system_clock
 
-# Erasure empties these, so they must not be somebody else's.
-_DISPOSABLE_FOLDERS = ("cache", "torn")
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
-class Runtime(Recording, Queries, Teaching, Vocabulary, Recognizing, Courses, Evaluating, History):
+def _call(use_case: Callable[Concatenate[Session, P], R]) -> Callable[Concatenate["Runtime", P], R]:
+    """For a use case that takes the locks that it needs."""
+
+    @wraps(use_case)
+    def call(self: "Runtime", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        return use_case(self._session, *args, **kwargs)
+
+    return call
+
+
+def _query(
+    use_case: Callable[Concatenate[Store, P], R], *, long: bool = False
+) -> Callable[Concatenate["Runtime", P], R]:
+    """For one that only reads. A `long` one runs aside, where it holds up no other thread's turns or queries."""
+
+    @wraps(use_case)
+    def call(self: "Runtime", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        with self._session.aside() if long else self._session.reading() as store:
+            return use_case(store, *args, **kwargs)
+
+    return call
+
+
+class Runtime:
     """Threads may share one, and many processes may open the same store."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
 
     @classmethod
     def open(
@@ -50,59 +68,28 @@ class Runtime(Recording, Queries, Teaching, Vocabulary, Recognizing, Courses, Ev
         clock: Clock = system_clock,
         create: bool = True,
         packs: Iterable[str | os.PathLike[str]] = (),
+        starter: bool = True,
     ) -> Self:
-        """Without a `config` a store keeps its settings. A new store gets `packs` beside the default ones."""
-        root = Path(path).expanduser().absolute()
-        runtime = cls(Store(open_log(root)), root, clock)
-        extra = [load_pack(source)[0] for source in packs]
-        exists = FileLog.exists(root)
-        if not exists and not create:
-            raise StoreError(f"there is no store at {path}; `dripstone init` creates one, and --store names another")
-        if not (root / "log").is_dir() and (root.is_file() or any((root / n).exists() for n in _DISPOSABLE_FOLDERS)):
-            raise StoreError(f"{path} is not a store, and is in use for something else: choose a new folder")
-        try:
-            if not exists or (create and not runtime._store.log.refresh()):
-                runtime._create(config, extra)
-            if config is not None:
-                runtime.configure(config)
-        except BaseException:
-            runtime._store.log.close()
-            raise
-        return runtime
+        """Without a `config` a store keeps its settings. A new store gets `packs` beside the default ones.
+
+        Without `starter` it does not get the operations pack and the starter chains, which are about servers.
+        """
+        return cls(stores.open_store(path, config, clock, create, packs, starter))
 
     @classmethod
-    def in_memory(cls, config: RuntimeConfig | None = None, *, clock: Clock = system_clock) -> Self:
+    def in_memory(
+        cls, config: RuntimeConfig | None = None, *, clock: Clock = system_clock, starter: bool = True
+    ) -> Self:
         """For tests: it behaves as a store on disk does, and leaves nothing behind."""
-        runtime = cls(Store(MemoryLog()), None, clock)
-        runtime._create(config, [])
-        return runtime
+        return cls(stores.open_in_memory(config, clock, starter))
 
     def as_of(self, seq: int) -> Self:
-        """The store as it was after this event, for queries only. What has been erased stays erased."""
-        check_count("seq", seq)
-        if not 0 < seq <= self.seq:
-            raise InputError(f"there is no event {seq}: the log has 1 to {self.seq}")
-        log = open_log(self.path) if self.path else self._store.log
-        return type(self)(Store(log, seq), self.path, self._clock)
-
-    def configure(self, config: RuntimeConfig) -> None:
-        """Change the settings. They reach each scope at its next user turn."""
-        if self.config != (config := _checked(config)):
-            with self._writing() as store:
-                store.add(SettingsChanged(store.position + 1, self._now(), config))
+        """The store as it was after this event, for queries only. What is erased, before or after, is not in it."""
+        return type(self)(stores.open_past(self._session, seq))
 
     def close(self) -> None:
         """Save caches and let go of the store. Turns are safe without it."""
-        with self._turnstile:
-            if self._closed:
-                return
-            self._closed = True
-            if self.path is not None:
-                try:
-                    with suppress(DripstoneError):  # a cache is never worth failing for
-                        self._store.save_caches()
-                finally:
-                    self._store.log.close()
+        self._session.close()
 
     def __enter__(self) -> Self:
         return self
@@ -110,23 +97,89 @@ class Runtime(Recording, Queries, Teaching, Vocabulary, Recognizing, Courses, Ev
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _create(self, config: RuntimeConfig | None, extra: list[Pack]) -> None:
-        settings = _checked(config or RuntimeConfig())
-        with self._writing() as store:
-            if store.position:
-                return  # another process got there first
-            at, put = self._now(), store.log.put_object
-            store.add(StoreCreated(1, at, FORMAT_VERSION, RULES_VERSION))
-            store.add(SettingsChanged(2, at, settings))
-            for pack in {pack.name: pack for pack in (*map(shipped.pack, shipped.DEFAULT_PACKS), *extra)}.values():
-                store.add(PackInstalled(store.position + 1, at, pack.name, pack.kind, put(msgspec.json.encode(pack))))
-            store.add(CorpusSeeded(store.position + 1, at, shipped.starter_corpus()))
-            for split in SPLITS:
-                store.add(SplitStored(store.position + 1, at, split, put(msgspec.json.encode(shipped.split(split)))))
+    @property
+    def path(self) -> Path | None:
+        """None in memory."""
+        return self._session.path
 
+    @property
+    def config(self) -> RuntimeConfig:
+        return _query(stores.settings)(self)
 
-def _checked(config: RuntimeConfig) -> RuntimeConfig:
-    try:
-        return msgspec.convert(msgspec.to_builtins(config), RuntimeConfig)
-    except (msgspec.ValidationError, TypeError) as error:
-        raise InputError(f"settings: {error}") from None
+    @property
+    def seq(self) -> int:
+        """That of the last event."""
+        return _query(stores.last_seq)(self)
+
+    configure = _call(stores.configure)
+    status = _query(stores.status)
+    scopes = _query(stores.scopes)
+
+    # Record
+    observe = _call(recording.observe)
+    chat = _call(recording.chat)
+    attach_discovery_sink = _call(recording.attach_discovery_sink)
+    ingest = _call(ingesting.ingest)
+    erase = _call(erasure.erase)
+
+    # Ask
+    entries = _query(queries.entries)
+    all_entries = _query(queries.all_entries)
+    recall = _query(queries.recall)
+    similar = _query(queries.similar)
+    versor = _query(queries.versor)
+    search = _query(queries.search)
+    turns = _query(queries.turns)
+
+    # Find what is missing
+    candidates = _query(gaps.candidates, long=True)
+    gaps = _query(gaps.gaps, long=True)
+
+    # Teach
+    corpus = _query(teaching.corpus)
+    export_corpus = _query(teaching.export_corpus)
+    teach = _call(teaching.teach)
+    retire = _call(teaching.retire)
+    import_corpus = _call(teaching.import_corpus)
+    propose = _call(teaching.propose)
+    propose_all = _call(teaching.propose_all)
+    packs = _query(vocabulary.packs)
+    terms = _query(vocabulary.terms)
+    draft_pack = _query(vocabulary.draft_pack, long=True)
+    define = _call(vocabulary.define)
+    remove_term = _call(vocabulary.remove_term)
+    import_pack = _call(vocabulary.import_pack)
+    install_pack = _call(vocabulary.install_pack)
+    recognizers = _query(recognizing.recognizers)
+    newly_read = _query(recognizing.newly_read, long=True)
+    derive_recognizers = _call(recognizing.derive_recognizers)
+    retire_recognizer = _call(recognizing.retire_recognizer)
+    build_course = _call(courses.build_course)
+    import_course = _call(courses.import_course)
+    export_course = _query(courses.export_course)
+    courses = _query(courses.courses)
+
+    # Review
+    proposals = _query(reviewing.proposals)
+    proposal = _query(reviewing.proposal)
+    changed_answers = _query(reviewing.changed_answers, long=True)
+    reproduce_gate = _query(reviewing.reproduce_gate, long=True)
+    accept = _call(reviewing.accept)
+    reject = _call(reviewing.reject)
+    withdraw = _call(reviewing.withdraw)
+    falsify = _call(reviewing.falsify)
+    reinstate = _call(reviewing.reinstate)
+    cases = _query(evaluating.cases)
+    evaluate = _query(evaluating.evaluate, long=True)
+    gate = _query(evaluating.gate, long=True)
+    add_cases = _call(evaluating.add_cases)
+    remove_case = _call(evaluating.remove_case)
+    pin = _call(evaluating.pin)
+
+    # Check
+    audit = _query(history.audit)
+    erasures = _query(history.erasures)
+    checkpoint = _query(history.checkpoint)
+    replay = _call(history.replay)
+    verify = _call(history.verify)
+    tail = _call(history.tail)

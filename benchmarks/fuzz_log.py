@@ -44,7 +44,7 @@ def check(content: bytes) -> None:
         return
     assert (end.seq, end.link.decode(), end.size) == (report.last, report.link, len(content))
     for erasure in report.erasures:
-        if rewritten := Eraser(erasure).rewrite(content):
+        if rewritten := Eraser([erasure]).rewrite(content):
             assert batches.last_commit(START, rewritten).link == end.link, "an erasure changed a link"
 
 

@@ -46,7 +46,9 @@ def turn(seq: int, batch_end: int, speaker: str = "ann", padding: int = 0) -> Tu
 
 
 def erasure(seq: int, target: int) -> ContentErased:
-    return ContentErased(seq, 1, AT, (target,), (target,), (), "key", (), Trace(str(seq)))
+    return ContentErased(
+        seq, 1, at=AT, turns=(target,), user_turns=(target,), answers=(), key="key", ids=(), trace=Trace(str(seq))
+    )
 
 
 def write_one(log: FileLog, rng: random.Random, speaker: str, most: int, padding: int) -> int:
@@ -55,7 +57,7 @@ def write_one(log: FileLog, rng: random.Random, speaker: str, most: int, padding
         head = log.refresh()
         target = max(head - rng.randrange(300), 1)
         if head and rng.random() < 0.05 and isinstance(next(log.fetch([target])), TurnRecorded):
-            log.erase(erasure(head + 1, target))
+            log.erase([erasure(head + 1, target)])
         else:
             end = head + rng.randint(1, most)
             log.append([turn(seq, end, speaker, rng.randint(0, padding)) for seq in range(head + 1, end + 1)])
@@ -157,7 +159,7 @@ def small_store(root: Path, segment_bytes: int) -> None:
         log.append([StoreCreated(1, AT, 1, 1), PackInstalled(2, AT, "ops", "domain", log.put_object(b'{"terms":[]}'))])
         log.append([turn(3, 4), turn(4, 4)])
         log.append([turn(5, 5)])
-        log.erase(erasure(6, 4))
+        log.erase([erasure(6, 4)])
         log.append([turn(7, 9), turn(8, 9), turn(9, 9)])
 
 

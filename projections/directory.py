@@ -1,21 +1,25 @@
 """Where each scope's events are in the log, so that a scope can be folded without reading any other."""
 
 from array import array
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
 
 import msgspec
 from msgspec import Struct
 
 from dripstone.events.schema.turns import Said
 from dripstone.events.schema.types import AnyEvent, ContentErased, RulesUpgraded, ScopeEvent, TurnRecorded
-from dripstone.projections.shared.fold import check_rules
+from dripstone.events.storage.caches import ALL_SCOPES
+from dripstone.handlers.rules.version import check_rules
 
 
 class _Stored(Struct, array_like=True):
     numbers: dict[str, int]
     shared: list[int]
     erasures: list[int]
-    turns: int
-    erased_turns: int
+    erasures_in: dict[int, list[int]]
+    recorded_turns: int
+    erased_in: dict[int, int]
     previous: bytes
     latest: bytes
 
@@ -25,8 +29,9 @@ class Directory:
         self.numbers: dict[str, int] = {}  # a scope has a name while it has a turn that is not erased
         self.shared: list[int] = []
         self.erasures: list[int] = []
-        self.turns = 0
-        self.erased_turns = 0
+        self.erasures_in: dict[int, list[int]] = {}  # by scope number
+        self._recorded_turns = 0
+        self._erased_in: dict[int, int] = {}  # how many turns, by scope number
         self._previous = array("I", [0])  # by seq: the event before it in its scope
         self._latest = array("I", [0])  # by scope number
 
@@ -38,44 +43,81 @@ class Directory:
     def next_number(self) -> int:
         return len(self._latest)
 
+    @property
+    def erased_turns(self) -> int:
+        return sum(self._erased_in.values())
+
+    @property
+    def turns(self) -> int:
+        return self._recorded_turns - self.erased_turns
+
     def apply(self, event: AnyEvent) -> None:
         if not isinstance(event, ScopeEvent):
             self.shared.append(event.seq)
             self._previous.append(0)
             return
-        if isinstance(event, RulesUpgraded):
+        if isinstance(event, TurnRecorded):
+            self._recorded_turns += 1
+            if isinstance(event.said, Said):
+                self.numbers[event.said.scope] = event.scope
+            else:
+                self._erased_in[event.scope] = self._erased_in.get(event.scope, 0) + 1
+        elif isinstance(event, ContentErased):
+            self.erasures.append(event.seq)
+            self.erasures_in.setdefault(event.scope, []).append(event.seq)
+        elif isinstance(event, RulesUpgraded):
             check_rules(event.rules)
         if event.scope == len(self._latest):
             self._latest.append(0)
         self._previous.append(self._latest[event.scope])
         self._latest[event.scope] = event.seq
-        if isinstance(event, TurnRecorded):
-            if isinstance(event.said, Said):
-                self.turns += 1
-                self.numbers[event.said.scope] = event.scope
-            else:
-                self.erased_turns += 1
-        elif isinstance(event, ContentErased):
-            self.erasures.append(event.seq)
 
-    def seqs(self, scope: int, after: int = 0) -> list[int]:
-        found = []
+    def look_again(self, scopes: set[int], events: Iterable[AnyEvent]) -> None:
+        """Correct what was noted of these scopes before an erasure, given all their events as they are now."""
+        self._erased_in.update(dict.fromkeys(scopes, 0))
+        nameless = set(scopes)
+        for event in events:
+            if isinstance(event, TurnRecorded):
+                if isinstance(event.said, Said):
+                    nameless.discard(event.scope)
+                else:
+                    self._erased_in[event.scope] += 1
+        if nameless:
+            self.numbers = {name: number for name, number in self.numbers.items() if number not in nameless}
+
+    def last_erasure(self, scope: int) -> int:
+        """Its seq, or 0 if there is none. `ALL_SCOPES` asks about the whole store."""
+        erasures = self.erasures if scope == ALL_SCOPES else self.erasures_in.get(scope)
+        return erasures[-1] if erasures else 0
+
+    def newest_first(self, scope: int, after: int = 0) -> Iterator[int]:
         seq, previous = self._latest[scope] if scope < len(self._latest) else 0, self._previous
         while seq > after:
-            found.append(seq)
+            yield seq
             seq = previous[seq]
-        found.reverse()
-        return found
+
+    def seqs(self, scope: int, after: int = 0) -> list[int]:
+        return list(self.newest_first(scope, after))[::-1]
 
     def to_bytes(self) -> bytes:
-        arrays = self._previous.tobytes(), self._latest.tobytes()
-        stored = _Stored(self.numbers, self.shared, self.erasures, self.turns, self.erased_turns, *arrays)
+        stored = _Stored(
+            self.numbers,
+            self.shared,
+            self.erasures,
+            self.erasures_in,
+            self._recorded_turns,
+            dict(sorted(self._erased_in.items())),
+            self._previous.tobytes(),
+            self._latest.tobytes(),
+        )
+        stored.numbers = dict(sorted(self.numbers.items(), key=itemgetter(1)))  # an erasure can change their order
         return msgspec.msgpack.encode(stored)
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Directory":
         stored, directory = msgspec.msgpack.decode(content, type=_Stored), cls()
-        directory.numbers, directory.shared, directory.erasures = stored.numbers, stored.shared, stored.erasures
-        directory.turns, directory.erased_turns = stored.turns, stored.erased_turns
+        directory.numbers, directory.shared = stored.numbers, stored.shared
+        directory.erasures, directory.erasures_in = stored.erasures, stored.erasures_in
+        directory._recorded_turns, directory._erased_in = stored.recorded_turns, stored.erased_in
         directory._previous, directory._latest = array("I", stored.previous), array("I", stored.latest)
         return directory

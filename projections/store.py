@@ -2,15 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Generic, Protocol, TypeVar
 
-from dripstone.events.errors import DripstoneError, InputError
+from dripstone.events.errors import NotFoundError
 from dripstone.events.schema.types import AnyEvent, ContentErased, ScopeEvent, SharedEvent
+from dripstone.events.storage.caches import ALL_SCOPES
 from dripstone.events.storage.log import Log
-from dripstone.projections import snapshots
 from dripstone.projections.directory import Directory
 from dripstone.projections.gaps.topics import Topics
 from dripstone.projections.recall.nearest import Recall
@@ -18,11 +16,13 @@ from dripstone.projections.scope.fold import ScopeState
 from dripstone.projections.scope.turn_ids import TurnIds
 from dripstone.projections.search.index import SearchIndex
 from dripstone.projections.shared.fold import Shared
+from dripstone.projections.snapshots import Snapshots, name_of
+from dripstone.projections.tombstones import Tombstones
 
 # A view is saved once this many events would otherwise be folded again at each opening.
 WORTH_SAVING = 32
 WORTH_SAVING_ACROSS_SCOPES = 1_000
-ALL_SCOPES = 0
+DIRECTORY = "directory"
 
 
 class View(Protocol):
@@ -31,20 +31,31 @@ class View(Protocol):
 
 
 V = TypeVar("V", bound=View)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
 class ViewKind(Generic[V]):
+    """A view of one scope gets that scope's events, and a view of `ALL_SCOPES` gets every event."""
+
     name: str
-    new: Callable[[Shared], V]
-    load: Callable[[bytes, Shared], V]
+    new: Callable[["Store", int], V]
+    load: Callable[[bytes, "Store"], V]
+    fed: bool = True  # if not, it gets no events: it catches up by itself, and says so through `Store.changed`
 
 
-STATE = ViewKind("state", lambda shared: ScopeState(shared.moments), lambda b, s: ScopeState.from_bytes(b, s.moments))
-IDS = ViewKind("ids", lambda _: TurnIds(), lambda content, _: TurnIds.from_bytes(content))
-SEARCH = ViewKind("search", lambda _: SearchIndex(), lambda content, _: SearchIndex.from_bytes(content))
-TOPICS = ViewKind("topics", lambda _: Topics(), lambda content, _: Topics.from_bytes(content))
-DIRECTORY = "directory"
+STATE = ViewKind(
+    "state",
+    lambda store, scope: ScopeState(store.shared.moments, erasures=store.erasures_in(scope)),
+    lambda content, store: ScopeState.from_bytes(content, store.shared.moments),
+)
+IDS = ViewKind("ids", lambda *_: TurnIds(), lambda content, _: TurnIds.from_bytes(content))
+SEARCH = ViewKind("search", lambda *_: SearchIndex(), lambda content, _: SearchIndex.from_bytes(content))
+TOPICS = ViewKind("topics", lambda *_: Topics(), lambda content, _: Topics.from_bytes(content))
+
+# `verify` compares the snapshots of these with a full replay.
+SCOPE_VIEWS: list[ViewKind[Any]] = [STATE, IDS, SEARCH]
+STORE_VIEWS: list[ViewKind[Any]] = [TOPICS]
 
 
 @dataclass(slots=True)
@@ -54,23 +65,26 @@ class _Loaded:
 
 
 class Store:
-    """Not thread-safe: `Runtime` lets one thread in at a time."""
+    """Not thread-safe: a `Session` lets one thread in at a time. With `until`, it is the store as it was then."""
 
     def __init__(self, log: Log, until: int | None = None, *, cached: bool = True) -> None:
         self.log = log
         self.until = until
         self.cached = cached
-        self._link = lru_cache(maxsize=64)(log.link)
+        self._snapshots = Snapshots(log)
+        # Erasure reaches back in time, so a view of the past must follow the erasures that came after it.
+        self._present = None if until is None else Store(log)
         self.forget()
 
     def forget(self) -> None:
         """Drop all that was derived. The next `refresh` derives it again from the log."""
         self.directory = Directory()
-        self.shared = Shared(self.log.get_object)
+        self.shared: Shared = Shared(self.log.get_object)
+        self.staged: list[AnyEvent] = []  # the views have seen these, and the log has not yet
         self._loaded: dict[int, dict[ViewKind[Any], _Loaded]] = {}
         self._recalls: dict[int, Recall] = {}
-        self._pending: list[AnyEvent] = []
-        self._saved = 0
+        self._kept: dict[object, Any] = {}
+        self._directory_saved = 0
 
     @property
     def position(self) -> int:
@@ -78,57 +92,66 @@ class Store:
 
     @property
     def last_erasure(self) -> int:
-        return self.directory.erasures[-1] if self.directory.erasures else 0
+        """Whatever is worked out from turns, and kept, must be dropped when this changes."""
+        return self._erasure_directory.last_erasure(ALL_SCOPES)
+
+    @property
+    def _erasure_directory(self) -> Directory:
+        return (self._present or self).directory
 
     def refresh(self) -> None:
         """Catch up with what any process has committed."""
-        head = self.log.refresh()
-        if self.until is not None:
-            if self.until > head:
-                raise InputError(f"there is no event {self.until}: the log ends at {head}")
-            head = self.until
+        head = self._past_head(self._present, self.until or 0) if self._present else self.log.refresh()
         if head == self.position:
             return
-        if self.position == 0:
+        opening = self.position == 0
+        if opening:
             self._load_directory(head)
-        if not self._catch_up(head):
-            self.forget()
-            self._catch_up(head)
+        self._catch_up(head)
+        if opening and not self._present:
+            self.drop_erased_caches()
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Lock, catch up, let the caller decide and `add` events, then commit them as one batch."""
-        with self.log.locked():
-            self.refresh()
-            try:
-                yield
-                if self._pending:
-                    self.log.append(self._pending)
-                    self._pending = []
-            except BaseException as error:
-                if self._pending or not isinstance(error, DripstoneError):
-                    self.forget()  # the views have run ahead of the log
-                raise
-
-    def add(self, event: AnyEvent, folded: View | None = None) -> None:
-        """Put an event in the batch. `folded` is a view that has seen it already."""
-        self._pending.append(event)
+    def stage(self, event: AnyEvent, folded: View | None = None) -> None:
+        """Show the views an event that is about to be committed. `folded` is one that has seen it already."""
+        self.staged.append(event)
         self._absorb(event, folded)
 
     def fetch(self, seqs: Sequence[int]) -> Iterator[AnyEvent]:
-        committed = self.position - len(self._pending)
+        committed = self.position - len(self.staged)
         cut = bisect_right(seqs, committed)
         yield from self.log.fetch(seqs[:cut])
-        yield from (self._pending[seq - committed - 1] for seq in seqs[cut:])
+        yield from (self.staged[seq - committed - 1] for seq in seqs[cut:])
 
     def event(self, seq: int) -> AnyEvent:
         return next(self.fetch([seq]))
+
+    def erasures_in(self, scope: int) -> list[ContentErased]:
+        directory = self._erasure_directory
+        seqs = directory.erasures if scope == ALL_SCOPES else directory.erasures_in.get(scope)
+        return [event for event in self.log.fetch(seqs) if isinstance(event, ContentErased)] if seqs else []
+
+    @property
+    def tombstones(self) -> Tombstones:
+        return self.kept(_tombstones)
+
+    # Views
 
     def view(self, kind: ViewKind[V], scope: int) -> V:
         views = self._loaded.get(scope)
         loaded = (views and views.get(kind)) or self._load(kind, scope)
         view: V = loaded.view
         return view
+
+    def changed(self, kind: ViewKind[Any], scope: int = ALL_SCOPES) -> None:
+        """A view has done work of its own that is worth saving."""
+        self._loaded[scope][kind].unsaved += WORTH_SAVING_ACROSS_SCOPES
+
+    def kept(self, make: Callable[["Store"], T]) -> T:
+        """Something derived that lives in memory alone. It is made once, and again after an erasure."""
+        if make not in self._kept:
+            self._kept[make] = make(self)
+        kept: T = self._kept[make]
+        return kept
 
     def has_loaded(self, kind: ViewKind[Any], scope: int) -> bool:
         return kind in self._loaded.get(scope, ())
@@ -158,72 +181,108 @@ class Store:
     def topics(self) -> Topics:
         return self.view(TOPICS, ALL_SCOPES)
 
-    def _snapshot(self, kind: ViewKind[V], scope: int) -> tuple[V, int] | None:
-        name, erasure = f"{kind.name}-{scope}", self.last_erasure
-        committed = self.position - len(self._pending)
-        return snapshots.load(self.log, name, committed, erasure, self._link, lambda b: kind.load(b, self.shared))
+    # Caches
+
+    def cache_name(self, kind: ViewKind[Any], scope: int) -> str:
+        return name_of(kind.name, scope, self._erasure_directory.last_erasure(scope))
+
+    def drop_erased_caches(self) -> None:
+        if self.cached and self.last_erasure:
+            self._snapshots.drop_erased(self._erasure_directory.last_erasure)
 
     def save_caches(self) -> None:
-        if self.until is not None or not self.log.writable or not (self._directory_lags() or self._unsaved()):
+        if self._present or not self.log.writable or not (self._directory_lags() or self._unsaved()):
             return
-        if self._directory_lags():
-            self.view(TOPICS, ALL_SCOPES)  # now, so that the next `gaps` or gate finds it nearly current
+        if self.position - self._directory_saved >= WORTH_SAVING_ACROSS_SCOPES:
+            for kind in STORE_VIEWS:  # now, so that the next `gaps` or gate finds them nearly current
+                self.view(kind, ALL_SCOPES)
         # Under the lock, so that no erasure can come between catching up and saving.
         with self.log.locked():
             self.refresh()
-            stamp = self.position, self._link(self.position), self.last_erasure
             for name, loaded in self._unsaved():
-                snapshots.save(self.log, name, *stamp, loaded.view.to_bytes())
+                self._snapshots.save(name, self.position, loaded.view.to_bytes())
                 loaded.unsaved = 0
             if self._directory_lags():
-                snapshots.save(self.log, DIRECTORY, *stamp, self.directory.to_bytes())
-                self._saved = self.position
+                self._snapshots.save(DIRECTORY, self.position, self.directory.to_bytes())
+                self._directory_saved = self.position
 
     def _directory_lags(self) -> bool:
-        return self.position - self._saved >= WORTH_SAVING_ACROSS_SCOPES
+        saved = 0 if self._directory_saved < self.last_erasure else self._directory_saved  # which deleted it
+        return self.position - saved >= WORTH_SAVING_ACROSS_SCOPES
 
     def _unsaved(self) -> list[tuple[str, _Loaded]]:
         return [
-            (f"{kind.name}-{scope}", loaded)
+            (self.cache_name(kind, scope), loaded)
             for scope, views in self._loaded.items()
             for kind, loaded in views.items()
             if loaded.unsaved >= (WORTH_SAVING_ACROSS_SCOPES if scope == ALL_SCOPES else WORTH_SAVING)
         ]
 
-    def _load_directory(self, head: int) -> None:
-        if self.cached and (saved := snapshots.load(self.log, DIRECTORY, head, None, self._link, Directory.from_bytes)):
-            events = [event for event in self.log.fetch(saved[0].shared) if isinstance(event, SharedEvent)]
-            self.shared = Shared(self.log.get_object, events)
-            self.directory, self._saved = saved
+    # Following the log
 
-    def _catch_up(self, head: int) -> bool:
-        """False if an erasure has blanked events that were read before it."""
-        from_start = self.position == 0
-        for chunk in self.log.read(self.position, head):
-            for event in chunk:
-                if isinstance(event, ContentErased) and not from_start:
-                    return False
-                self._absorb(event)
-        return True
+    def _past_head(self, present: "Store", until: int) -> int:
+        known = present.last_erasure
+        present.refresh()
+        if present.last_erasure != known:
+            self.forget()
+        if until > present.position:
+            raise NotFoundError(f"there is no event {until}: the log ends at {present.position}", kind="event")
+        return until
+
+    def _load_directory(self, head: int) -> None:
+        usable = range(max(1, self.last_erasure), head + 1)
+        if self.cached and (saved := self._snapshots.load(DIRECTORY, usable, Directory.from_bytes)):
+            for event in self.log.fetch(saved[0].shared):
+                if isinstance(event, SharedEvent):
+                    self.shared.apply(event)
+            self.directory, self._directory_saved = saved
+
+    def _catch_up(self, head: int) -> None:
+        known, erased = self.position, set[int]()
+        try:
+            for chunk in self.log.read(known, head):
+                for event in chunk:
+                    if isinstance(event, ContentErased) and known:  # it has blanked what was read before
+                        erased.add(event.scope)
+                        self.unload(event.scope)
+                        self.unload(ALL_SCOPES)
+                        self._kept.clear()
+                    self._absorb(event)
+            if erased:
+                seqs = sorted(seq for scope in erased for seq in self.directory.newest_first(scope))
+                self.directory.look_again(erased, self.log.fetch(seqs))
+        except BaseException:
+            self.forget()
+            raise
 
     def _absorb(self, event: AnyEvent, folded: View | None = None) -> None:
         if isinstance(event, ScopeEvent):
-            for scope in (event.scope, ALL_SCOPES):
-                if views := self._loaded.get(scope):
-                    for loaded in views.values():
+            scopes: tuple[int, ...] = event.scope, ALL_SCOPES
+        else:
+            scopes = (ALL_SCOPES,)
+            self.shared.apply(event)
+        for scope in scopes:
+            if views := self._loaded.get(scope):
+                for kind, loaded in views.items():
+                    if kind.fed:
                         loaded.unsaved += 1
                         if loaded.view is not folded:
                             loaded.view.apply(event)
-        else:
-            self.shared.apply(event)
         self.directory.apply(event)
 
     def _load(self, kind: ViewKind[V], scope: int) -> _Loaded:
-        exists = scope < self.directory.next_number
-        saved = self._snapshot(kind, scope) if self.cached and exists else None
-        view, after = saved or (kind.new(self.shared), 0)
+        saved = None
+        if self.cached and scope < self.directory.next_number:
+            committed = range(1, self.position - len(self.staged) + 1)
+            saved = self._snapshots.load(self.cache_name(kind, scope), committed, lambda b: kind.load(b, self))
+        view, after = saved or (kind.new(self, scope), 0)
+        after = after if kind.fed else self.position
         seqs = range(after + 1, self.position + 1) if scope == ALL_SCOPES else self.directory.seqs(scope, after)
         for event in self.fetch(seqs):
             view.apply(event)
         loaded = self._loaded.setdefault(scope, {})[kind] = _Loaded(view, len(seqs))
         return loaded
+
+
+def _tombstones(store: Store) -> Tombstones:
+    return Tombstones(store.erasures_in(ALL_SCOPES))

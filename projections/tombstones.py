@@ -1,14 +1,13 @@
 """The ids of erased turns, which must not be recorded again."""
 
+from collections.abc import Sequence
+
 from dripstone.events.schema.types import ContentErased
 from dripstone.handlers.rules.hashing import erased_id
-from dripstone.projections.store import Store
 
 
 class Tombstones:
-    def __init__(self, store: Store) -> None:
-        self.as_of = store.last_erasure
-        erasures = [event for event in store.fetch(store.directory.erasures) if isinstance(event, ContentErased)]
+    def __init__(self, erasures: Sequence[ContentErased]) -> None:
         self.key = erasures[0].key if erasures else None  # reused, so that a lookup costs one hash
         self._erasure_of = {erased: event.seq for event in erasures for erased in event.ids}
 

@@ -5,16 +5,23 @@ a single share; an executor folds several side by side, each from its own readin
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from dripstone.events.schema.turns import Trace
-from dripstone.events.schema.types import EntryRuled, RulesUpgraded, SharedEvent, TurnRecorded
+from dripstone.events.schema.types import (
+    ContentErased,
+    RulesUpgraded,
+    ScopeEvent,
+    TurnRecorded,
+)
 from dripstone.events.storage.log import Log, Mapper, Progress
 from dripstone.handlers.rules.hashing import digest_of
+from dripstone.handlers.rules.version import RULES_VERSION
+from dripstone.projections.remembered import LooseScope
 from dripstone.projections.scope.fold import ScopeState
 from dripstone.projections.shared.fold import Shared
 from dripstone.replay.projection_files import scope_lines
@@ -36,16 +43,18 @@ class Task:
     with_lines: bool = False
     with_reread: bool = False
     with_crosscheck: bool = False
+    erasures: dict[int, list[ContentErased]] = field(default_factory=dict)  # by scope
 
 
 class ScopeResult(Struct):
+    number: int
     name: str | None
     turns: int
     digest: str
     statuses: dict[str, int]
     candidates: int
     diverged: int | None  # the first event whose recorded trace is not what the fold derives
-    upgraded: int  # the events before this one ran under older rules
+    unchecked: list[tuple[int, int]]  # from and to which event the traces are those of older rules
     lines: dict[str, bytes]
 
 
@@ -66,69 +75,91 @@ class Replay(Struct, frozen=True):
     differences: list[Difference]
 
 
+class _Scope:
+    """One scope's fold, and how it compares with what the live run recorded."""
+
+    __slots__ = ("differences", "diverged", "past", "state", "unchecked")
+
+    def __init__(self, log: Log, shared: Shared, task: Task, erasures: Sequence[ContentErased]) -> None:
+        self.state = ScopeState(shared.moments, erasures=erasures)
+        self.past = LooseScope(self.state, log.fetch) if task.with_reread else None
+        self.diverged: int | None = None
+        self.unchecked: list[tuple[int, int]] = []
+        self.differences: list[Difference] = []
+
+    def apply(self, event: ScopeEvent) -> None:
+        if self.past is not None:
+            if isinstance(event, TurnRecorded) and (difference := reread(self.past, event)):
+                self.differences.append(difference)
+            self.past.seqs.append(event.seq)
+        if isinstance(event, TurnRecorded):
+            derived = self.state.fold_turn(event.seq, event.scope, event.said, event.answer)
+        else:
+            derived = self.state.apply(event)
+            if isinstance(event, RulesUpgraded):
+                self.unchecked.append((event.since, event.seq))
+                if self.diverged is not None and self.diverged >= event.since:
+                    self.diverged = None
+            elif not isinstance(event, ContentErased):
+                return  # it records no trace: the scope's next turn covers it
+        if event.trace != derived and self.diverged is None and isinstance(event.trace, Trace):
+            self.diverged = event.seq
+
+    def result(self, number: int, task: Task) -> ScopeResult:
+        data = self.state.data
+        statuses = Counter(entry.status.value for entry in data.entries)
+        lines = scope_lines(self.state) if task.with_lines and data.name is not None else {}
+        counts = statuses, len(data.candidates)
+        return ScopeResult(number, data.name, data.turns, data.digest, *counts, self.diverged, self.unchecked, lines)
+
+
 def fold_share(log: Log, task: Task, share: int = 0, shares: int = 1, progress: Progress | None = None) -> ShareResult:
     shared = Shared(log.get_object)
-    states: dict[int, ScopeState] = {}
-    diverged: dict[int, int] = {}
-    upgraded: dict[int, int] = {}
-    differences = []
+    scopes: dict[int, _Scope] = {}
     for chunk in log.read(0, task.until):
         for event in chunk:
-            if not isinstance(event, TurnRecorded) and isinstance(
-                event, SharedEvent
-            ):  # the first test is the quick one
+            if not isinstance(event, ScopeEvent):
                 shared.apply(event)
-                continue
-            if event.scope % shares != share:
-                continue
-            state = states.get(event.scope) or states.setdefault(event.scope, ScopeState(shared.moments))
-            if isinstance(event, TurnRecorded):
-                if task.with_reread and (difference := reread(state, event)):
-                    differences.append(difference)
-                derived = state.fold_turn(event)
-            else:
-                derived = state.apply(event)
-                if isinstance(event, EntryRuled):
-                    continue  # it records no trace: the scope's next turn covers it
-                if isinstance(event, RulesUpgraded):
-                    upgraded[event.scope] = event.seq
-                    diverged.pop(event.scope, None)
-            if event.trace != derived and isinstance(event.trace, Trace):
-                diverged.setdefault(event.scope, event.seq)
+            elif event.scope % shares == share:
+                scope = scopes.get(event.scope)
+                if scope is None:
+                    scope = scopes[event.scope] = _Scope(log, shared, task, task.erasures.get(event.scope, ()))
+                scope.apply(event)
         if progress and chunk:
             progress(chunk[-1].seq, task.until)
+    states = {number: scope.state for number, scope in scopes.items()}
     for state in states.values():
         state.merge(task.until)
-    scopes = [
-        ScopeResult(
-            state.data.name,
-            state.data.turns,
-            state.data.digest,
-            Counter(entry.status.value for entry in state.data.entries),
-            len(state.data.candidates),
-            diverged.get(number),
-            upgraded.get(number, 0),
-            scope_lines(state) if task.with_lines and state.data.name is not None else {},
-        )
-        for number, state in states.items()
-    ]
     checked = task.with_crosscheck
-    problems = [*versor_problems(states), *cache_problems(log, task.until, states, share == 0)] if checked else []
-    return ShareResult(scopes, differences, problems)
+    return ShareResult(
+        [scope.result(number, task) for number, scope in scopes.items()],
+        [difference for scope in scopes.values() for difference in scope.differences],
+        [*versor_problems(states), *cache_problems(log, task.until, states, share == 0)] if checked else [],
+    )
 
 
 def fold_all(log: Log, task: Task, workers: Workers | None = None, progress: Progress | None = None) -> ShareResult:
+    """An erasure reaches back in time, so the fold is given them all beforehand, and starts again if another comes."""
+    head, task = log.refresh(), replace(task, erasures={})
+    for erasure in log.erasures(head):
+        task.erasures.setdefault(erasure.scope, []).append(erasure)
     results: Iterable[ShareResult]
     if workers is None:
         results = [fold_share(log, task, progress=progress)]
     else:
         jobs = [(workers.open_log, task, share, workers.shares) for share in range(workers.shares)]
         results = list(workers.map(_open_and_fold, jobs))
+    if log.erasures(log.refresh(), head):
+        return fold_all(log, task, workers, progress)
     return ShareResult(
         sorted((scope for result in results for scope in result.scopes), key=lambda s: (s.name or "", s.digest)),
         sorted((each for result in results for each in result.differences), key=lambda difference: difference.seq),
         [problem for result in results for problem in result.problems],
     )
+
+
+def first_divergence(result: ShareResult) -> int | None:
+    return min((scope.diverged for scope in result.scopes if scope.diverged), default=None)
 
 
 def summarise(result: ShareResult, shared: Shared, until: int) -> Replay:
@@ -140,7 +171,7 @@ def summarise(result: ShareResult, shared: Shared, until: int) -> Replay:
         len(named),
         dict(sorted(sum((Counter(scope.statuses) for scope in named), Counter[str]()).items())),
         sum(scope.candidates for scope in named),
-        min((scope.diverged for scope in result.scopes if scope.diverged), default=None),
+        first_divergence(result) if shared.rules == RULES_VERSION else None,
         result.differences,
     )
 

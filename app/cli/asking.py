@@ -5,8 +5,9 @@ from typing import Any
 import click
 
 from dripstone.cli.options import COUNT, STATUS, one_scope, open_memory, query, wants_json
-from dripstone.cli.output import emit_all, short, table
+from dripstone.cli.output import emit_all, table
 from dripstone.projections.scope.rows import Entry
+from dripstone.wording import short
 
 
 @click.command()

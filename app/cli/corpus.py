@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 
 from dripstone.cli.options import PATH, common, open_memory, query, wants_json
-from dripstone.cli.output import emit_all, hint, short, table
+from dripstone.cli.output import emit_all, hint, table
 from dripstone.cli.review import amending, report_proposal
 from dripstone.events.schema.changes import CaseEdit
+from dripstone.wording import short
 
 
 @click.group()

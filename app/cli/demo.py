@@ -9,11 +9,12 @@ import click
 
 from dripstone import shipped
 from dripstone.cli.options import common, named_store, wants_json
-from dripstone.cli.output import count, emit, say, short
+from dripstone.cli.output import emit, say
 from dripstone.events.errors import InputError, RefusedError
 from dripstone.events.schema.knowledge import RuntimeConfig
 from dripstone.events.storage.file_log import FileLog
 from dripstone.runtime import Runtime
+from dripstone.wording import count, short
 
 FOLDER = "dripstone-demo"
 QUESTION = "Why do we get disk alerts?"

@@ -7,10 +7,11 @@ import click
 from msgspec import to_builtins
 
 from dripstone.cli.options import COUNT, common, open_memory, query, wants_json
-from dripstone.cli.output import count, emit_all, hint, say, short, table
+from dripstone.cli.output import emit_all, hint, say, table
 from dripstone.cli.stories import proposal_lines
 from dripstone.handlers.rules.discovery import ProposedChain
 from dripstone.projections.gaps.leads import Gap
+from dripstone.wording import count, short
 
 LONGEST_EXCERPT = 150
 

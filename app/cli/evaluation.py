@@ -7,9 +7,10 @@ import click
 import msgspec
 
 from dripstone.cli.options import PATH, SPLIT, common, open_memory, query, read_json, wants_json
-from dripstone.cli.output import count, emit, emit_all, hint, say, table
+from dripstone.cli.output import emit, emit_all, hint, say, table
 from dripstone.events.schema.knowledge import Case
 from dripstone.replay.gate.evaluation import METRICS, Evaluation
+from dripstone.wording import count
 
 split_option = click.option("--split", type=SPLIT, default="dev", show_default=True)
 

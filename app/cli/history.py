@@ -9,11 +9,12 @@ import click
 import msgspec
 
 from dripstone.cli.options import PATH, common, executor_for, open_memory, parallel, query, read_json, wants_json
-from dripstone.cli.output import count, emit, progress_bar, say
+from dripstone.cli.output import emit, progress_bar, say
 from dripstone.cli.stories import effect_lines
 from dripstone.events.schema.readings import Reading
 from dripstone.replay.reread import Difference
 from dripstone.replay.verify.checks import Checkpoint
+from dripstone.wording import count
 
 LAST_EVENTS = 20
 

@@ -7,10 +7,11 @@ import click
 from msgspec import to_builtins
 
 from dripstone.cli.options import PATH, common, open_memory, query, wants_json
-from dripstone.cli.output import emit, emit_all, hint, say, short, table
+from dripstone.cli.output import emit, emit_all, hint, say, table
 from dripstone.cli.review import amending, report_proposal
 from dripstone.cli.stories import proposal_lines
 from dripstone.events.schema.changes import CaseEdit
+from dripstone.wording import short
 
 
 @click.group()

@@ -9,6 +9,7 @@ from importlib import import_module
 
 import click
 
+from dripstone.cli.advice import explained
 from dripstone.cli.options import common
 from dripstone.cli.output import hint
 from dripstone.events.errors import DamageError, DripstoneError, RefusedError
@@ -21,7 +22,12 @@ PIPE_CLOSED = 141
 # By heading and module. A module is imported only when one of its commands runs.
 COMMANDS = {
     "Start": {"demo": ["demo"], "stores": ["init", "config", "status", "scopes"]},
-    "Remember": {"turns": ["ingest", "chat", "erase"], "asking": ["vault", "recall", "search"]},
+    "Remember": {
+        "ingesting": ["ingest"],
+        "turns": ["chat"],
+        "asking": ["vault", "recall", "search"],
+        "erasing": ["erase"],
+    },
     "Teach": {
         "discovery": ["gaps", "candidates", "propose"],
         "review": ["teach", "proposals", "review"],
@@ -62,7 +68,7 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except DripstoneError as error:
-            hint(f"error: {error}")
+            hint(f"error: {explained(error, ctx)}")
             ctx.exit(CHECK_SAID_NO if isinstance(error, RefusedError | DamageError) else BAD_INPUT)
         except OSError as error:
             hint(f"error: {error.filename or 'the system'}: {error.strerror or error}")

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import click
 import msgspec
 
+from dripstone.cli.advice import COMMAND
 from dripstone.events.errors import InputError
 from dripstone.events.schema.turns import EpistemicStatus
 from dripstone.runtime import Runtime
@@ -28,6 +29,7 @@ PATH = click.Path(path_type=Path)
 
 
 def _keep(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    context.meta[COMMAND] = context.command
     if value:
         context.meta[f"dripstone.{parameter.name}"] = value
 

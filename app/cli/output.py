@@ -8,8 +8,6 @@ from itertools import chain, islice
 
 import msgspec
 
-from dripstone.handlers.answering.replies import SHORT_ID
-
 # Controls, line separators and the marks that reorder text.
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _WHITESPACE = {"\n": " ", "\r": " ", "\t": " "}
@@ -28,14 +26,6 @@ STATUS_STYLES = {
 
 def inert(text: object) -> str:
     return _ACTIVE.sub(lambda found: _WHITESPACE.get(found[0]) or _escaped(found), str(text))
-
-
-def short(full_id: str | None) -> str:
-    return (full_id or "")[:SHORT_ID]
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def say(*lines: str) -> None:

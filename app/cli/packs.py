@@ -7,9 +7,10 @@ from typing import Any
 import click
 
 from dripstone.cli.options import COUNT, PATH, common, open_memory, query, wants_json
-from dripstone.cli.output import count, emit, emit_all, hint, say, short, table
+from dripstone.cli.output import emit, emit_all, hint, say, table
 from dripstone.cli.review import amending, report_proposal
 from dripstone.events.schema.changes import CaseEdit
+from dripstone.wording import count, short
 
 
 @click.group()

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from dripstone.cli.options import PATH, common, open_memory, query, wants_json
-from dripstone.cli.output import emit, emit_all, hint, say, short, table
+from dripstone.cli.output import emit, emit_all, hint, say, table
 from dripstone.cli.stories import proposal_lines
 from dripstone.events.errors import InputError, RefusedError
 from dripstone.events.schema.changes import CaseEdit
@@ -18,6 +18,7 @@ from dripstone.replay.audit.stories import ProposalStory
 from dripstone.replay.gate.proposals import Proposal
 from dripstone.runtime import Runtime
 from dripstone.services.evaluating import checked_cases
+from dripstone.wording import short
 
 F = TypeVar("F", bound=Callable[..., Any])
 

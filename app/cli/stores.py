@@ -4,11 +4,12 @@ import click
 from msgspec.structs import asdict, replace
 
 from dripstone.cli.options import common, open_memory, query, store_path, wants_json
-from dripstone.cli.output import count, emit, emit_all, hint, say
+from dripstone.cli.output import emit, emit_all, hint, say
 from dripstone.events.errors import InputError
 from dripstone.events.schema.knowledge import RuntimeConfig
 from dripstone.events.storage.file_log import FileLog
 from dripstone.runtime import Runtime
+from dripstone.wording import count
 
 PROMOTION_OFF = "off (`dripstone config --promotion` turns it on)"
 NO_TURNS = "No turns yet. Add some with `dripstone ingest FILE` or `dripstone chat`."
@@ -17,13 +18,14 @@ NO_TURNS = "No turns yet. Add some with `dripstone ingest FILE` or `dripstone ch
 @click.command()
 @click.option("--promotion", is_flag=True, help="Let what nobody contradicts settle as COHERENT.")
 @click.option("--pack", "packs", multiple=True, metavar="NAME", help="Add a shipped pack, or a glossary file.")
+@click.option("--starter/--no-starter", default=True, help="With or without the pack and chains about servers.")
 @common
-def init(promotion: bool, packs: tuple[str, ...]) -> None:
+def init(promotion: bool, packs: tuple[str, ...], starter: bool) -> None:
     """Create a store."""
     path = store_path()
     if FileLog.exists(path):
         raise InputError(f"there is already a store at {path}; `dripstone config` changes its settings")
-    with Runtime.open(path, RuntimeConfig(vault_promotion_enabled=promotion), packs=packs) as memory:
+    with Runtime.open(path, RuntimeConfig(vault_promotion_enabled=promotion), packs=packs, starter=starter) as memory:
         names = [pack.name for pack in memory.packs()]
     if wants_json():
         emit({"store": str(path), "packs": names, "vault_promotion_enabled": promotion})

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 import click
 
 from dripstone.cli.options import open_memory, query, wants_json
-from dripstone.cli.output import emit, emit_all, hint, say, short
+from dripstone.cli.output import emit, emit_all, hint, say
 from dripstone.projections.discovery.recognizers import NewReading
 from dripstone.projections.scope.rows import Entry, Turn, claim_parts
 from dripstone.replay.audit.effects import LoggedEvent
 from dripstone.replay.audit.entry_story import EntryStory, StatusChange
 from dripstone.replay.audit.stories import CandidateStory, ChainStory, EventStory, ProposalStory, Story
 from dripstone.replay.gate.proposals import ChangedAnswer, Proposal
+from dripstone.wording import short
 
 MOST_LISTED = 10
 

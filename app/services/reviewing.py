@@ -1,10 +1,12 @@
 """The one way into shared knowledge: proposal, gate, review."""
 
-from typing import Any
+import sys
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any, NamedTuple
 
 import msgspec
 
-from dripstone.access import Access, check_count
 from dripstone.events.errors import InputError, RefusedError
 from dripstone.events.schema.changes import AnyChange, ClaimRef
 from dripstone.events.schema.messages import check_text
@@ -16,117 +18,181 @@ from dripstone.projections.shared.acceptance import acceptance_events
 from dripstone.projections.shared.admission import objections
 from dripstone.projections.shared.fold import ProposalRecord, ProposalState
 from dripstone.projections.store import Store
-from dripstone.replay.gate.proposals import ChangedAnswer, Proposal, changed_answers, lapsed_evidence, proposal_row
+from dripstone.replay.gate import proposals as rows
+from dripstone.replay.gate.proposals import ChangedAnswer, Proposal, lapsed_evidence, proposal_row
 from dripstone.replay.gate.run import GateReport, run_gate
+from dripstone.services.checks import check_count
+from dripstone.session import Session
+from dripstone.transaction import Transaction
 
 LONGEST_NOTE = 10_000
 
 
+class Draft(NamedTuple):
+    """What to propose, with the fields of `ChangeProposed` that say where it came from."""
+
+    change: AnyChange
+    lineage: dict[str, Any] = {}  # noqa: RUF012
+
+
+class _Gated(NamedTuple):
+    """The gate runs without the write lock, so its result counts only if `basis` is still the store's."""
+
+    report: GateReport
+    basis: str
+    until: int
+
+
 def find_proposal(store: Store, proposal_id: str) -> ProposalRecord:
     proposals = store.shared.proposals
-    return proposals[lookup.only(lookup.starting(proposal_id, proposals), "proposal", proposal_id, "proposals")]
+    return proposals[lookup.one_of(proposal_id, proposals, "proposal")]
 
 
-class Reviewing(Access):
-    def proposals(self, state: ProposalState | None = None) -> list[Proposal]:
-        with self._reading() as store:
-            return [proposal_row(store, r) for r in store.shared.proposals.values() if state in (None, r.state)]
+def proposals(store: Store, state: ProposalState | None = None) -> list[Proposal]:
+    return [proposal_row(store, r) for r in store.shared.proposals.values() if state in (None, r.state)]
 
-    def proposal(self, proposal_id: str) -> Proposal:
-        with self._reading() as store:
-            return proposal_row(store, find_proposal(store, proposal_id))
 
-    def changed_answers(self, proposal_id: str, limit: int = 10) -> list[ChangedAnswer]:
-        """Recorded questions with their answers before and after the proposal."""
-        check_count("limit", limit)
-        with self._reading() as store:
-            return changed_answers(store, find_proposal(store, proposal_id), limit)
+def proposal(store: Store, proposal_id: str) -> Proposal:
+    return proposal_row(store, find_proposal(store, proposal_id))
 
-    def reproduce_gate(self, proposal_id: str) -> GateReport:
-        """Run a proposal's last gate again, on the store as it was then. Nothing is recorded."""
-        with self._reading() as store:
-            record = find_proposal(store, proposal_id)
-            past = Store(store.log, record.gates[-1].seq - 1)
-            past.refresh()
-            return run_gate(past, record.proposed)
 
-    def accept(self, proposal_id: str, *, reviewer: str, note: str = "") -> Proposal:
-        """Raises `RefusedError` if the evidence has lapsed, or if the gate, run again after any change, says no."""
-        return self._review(proposal_id, "accepted", reviewer, note)
+def changed_answers(store: Store, proposal_id: str, limit: int = 10) -> list[ChangedAnswer]:
+    """Recorded questions with their answers before and after the proposal."""
+    check_count("limit", limit)
+    return rows.changed_answers(store, find_proposal(store, proposal_id), min(limit, sys.maxsize))
 
-    def reject(self, proposal_id: str, *, reviewer: str, note: str = "") -> Proposal:
-        return self._review(proposal_id, "rejected", reviewer, note)
 
-    def withdraw(self, proposal_id: str, *, reviewer: str, note: str = "") -> Proposal:
-        return self._review(proposal_id, "withdrawn", reviewer, note)
+def reproduce_gate(store: Store, proposal_id: str) -> GateReport:
+    """Run a proposal's last gate again, on the store as it was then. Nothing is recorded."""
+    record = find_proposal(store, proposal_id)
+    past = Store(store.log, record.gates[-1].until or record.gates[-1].seq - 1)
+    past.refresh()
+    return run_gate(past, record.proposed)
 
-    def falsify(self, entry_id: str, *, reviewer: str) -> Entry:
-        """Rule a vault entry false. Stating it again does not undo that; `reinstate` does."""
-        return self._rule(entry_id, True, reviewer)
 
-    def reinstate(self, entry_id: str, *, reviewer: str) -> Entry:
-        return self._rule(entry_id, False, reviewer)
+def accept(session: Session, proposal_id: str, *, reviewer: str, note: str = "") -> Proposal:
+    """Raises `RefusedError` if the evidence has lapsed, or if the gate, run again after any change, says no."""
+    return _review(session, proposal_id, "accepted", reviewer, note)
 
-    def _submit(self, store: Store, change: AnyChange, **lineage: Any) -> Proposal:
-        """Record a proposal with its gate result. Call it while writing."""
-        shared = store.shared
-        change = _as_stored(change)
-        if reasons := objections(shared, change):
-            raise RefusedError("; ".join(reasons))
-        for record in shared.proposals.values():
-            if record.state == "pending" and record.proposed.change == change and not lapsed_evidence(store, record):
-                return proposal_row(store, record)
-        proposal_id = id_of("proposal", change, len(shared.proposals))
-        store.add(ChangeProposed(store.position + 1, self._now(), proposal_id, change, **lineage))
-        self._gate(store, shared.proposals[proposal_id])
-        return proposal_row(store, shared.proposals[proposal_id])
 
-    def _gate(self, store: Store, record: ProposalRecord) -> None:
-        report = run_gate(store, record.proposed)
-        seal = store.log.put_object(msgspec.json.encode(report))
-        store.add(
-            GateRan(store.position + 1, self._now(), record.proposed.id, report.passed, store.shared.basis(), seal)
-        )
+def reject(session: Session, proposal_id: str, *, reviewer: str, note: str = "") -> Proposal:
+    return _review(session, proposal_id, "rejected", reviewer, note)
 
-    def _review(self, proposal_id: str, decision: Decision, reviewer: str, note: str) -> Proposal:
-        check_text("reviewer", reviewer)
-        check_text("note", note, LONGEST_NOTE, may_be_empty=True)
-        with self._writing() as store:
-            record = find_proposal(store, proposal_id)
-            if (state := record.state) != "pending":
-                raise RefusedError(f"proposal {record.proposed.id} is already {state}; to try again, propose it anew")
-            if decision == "accepted":
-                if lapsed := lapsed_evidence(store, record):
-                    raise RefusedError(f"proposal {record.proposed.id} cannot be accepted: {lapsed}")
-                if record.gates[-1].basis != store.shared.basis():
-                    self._gate(store, record)
-            if record.gates[-1].passed:
-                review = ProposalReviewed(store.position + 1, self._now(), record.proposed.id, decision, reviewer, note)
-                landing = decision == "accepted"
-                for event in (
-                    acceptance_events(store.shared, record.proposed, review, store.log.put_object)
-                    if landing
-                    else [review]
+
+def withdraw(session: Session, proposal_id: str, *, reviewer: str, note: str = "") -> Proposal:
+    return _review(session, proposal_id, "withdrawn", reviewer, note)
+
+
+def falsify(session: Session, entry_id: str, *, reviewer: str) -> Entry:
+    """Rule a vault entry false. Stating it again does not undo that; `reinstate` does."""
+    return _rule(session, entry_id, True, reviewer)
+
+
+def reinstate(session: Session, entry_id: str, *, reviewer: str) -> Entry:
+    return _rule(session, entry_id, False, reviewer)
+
+
+def submit(session: Session, draft: Callable[[Store], Draft | None]) -> Proposal | None:
+    """Record a proposal with its gate result. `draft` is asked again if shared knowledge changes meanwhile."""
+    while True:
+        with session.aside() as store:
+            if (drafted := draft(store)) is None:
+                return None
+            change = _as_stored(drafted.change)
+            if reasons := objections(store.shared, change):
+                raise RefusedError("; ".join(reasons))
+            for record in store.shared.proposals.values():
+                if (
+                    record.state == "pending"
+                    and record.proposed.change == change
+                    and not lapsed_evidence(store, record)
                 ):
-                    store.add(event)
-            proposal = proposal_row(store, record)
-        if proposal.state != decision:
-            reasons = "; ".join(proposal.gate.reasons)
-            raise RefusedError(
-                f"things have changed since proposal {proposal.id} was gated, and the gate now rejects it: {reasons}"
+                    return proposal_row(store, record)
+            number = len(store.shared.proposals)
+            proposal_id = id_of("proposal", change, number)
+            gated = _gate(
+                store, ChangeProposed(store.position + 1, datetime.min, proposal_id, change, **drafted.lineage)
             )
-        return proposal
+        with session.writing() as tx:
+            shared = tx.store.shared
+            if (shared.basis(), len(shared.proposals)) == (gated.basis, number):
+                tx.add(ChangeProposed, tx.now(), proposal_id, change, **drafted.lineage)
+                _add_result(tx, proposal_id, gated)
+                tx.commit()
+                return proposal_row(tx.store, shared.proposals[proposal_id])
 
-    def _rule(self, entry_id: str, falsified: bool, reviewer: str) -> Entry:
-        check_text("reviewer", reviewer)
-        with self._writing() as store:
-            state, entry = lookup.only(lookup.entries_by(store, entry_id), "entry", entry_id, "vault")
-            if entry.ruled_false == falsified:
-                raise RefusedError(f"entry {entry.id} is {'already' if falsified else 'not'} ruled false")
-            statements = tuple(ClaimRef(statement.seq, statement.claim) for statement in entry.statements)
-            number = store.directory.numbers[state.data.name or ""]
-            store.add(EntryRuled(store.position + 1, number, self._now(), statements, falsified, reviewer))
-            return entry_row(state, entry)
+
+def submit_change(session: Session, change: Callable[[Store], AnyChange]) -> Proposal:
+    """For a change that has no lineage, and always leads to a proposal."""
+    submitted = submit(session, lambda store: Draft(change(store)))
+    assert submitted is not None
+    return submitted
+
+
+def _gate(store: Store, proposed: ChangeProposed) -> _Gated:
+    return _Gated(run_gate(store, proposed), store.shared.basis(), store.position)
+
+
+def _add_result(tx: Transaction, proposal_id: str, gated: _Gated) -> None:
+    seal = tx.store.log.put_object(msgspec.json.encode(gated.report))
+    tx.add(GateRan, tx.now(), proposal_id, gated.report.passed, gated.basis, seal, gated.until)
+
+
+def _review(session: Session, proposal_id: str, decision: Decision, reviewer: str, note: str) -> Proposal:
+    check_text("reviewer", reviewer)
+    check_text("note", note, LONGEST_NOTE, may_be_empty=True)
+    with session.reading() as store:
+        _undecided(store, proposal_id, decision)
+    gated = None
+    while True:
+        with session.writing() as tx:
+            store, record = tx.store, _undecided(tx.store, proposal_id, decision)
+            if gated and gated.basis == store.shared.basis():
+                _add_result(tx, record.proposed.id, gated)
+            if decision != "accepted" or record.gates[-1].basis == store.shared.basis():
+                if record.gates[-1].passed:
+                    _add_decision(tx, record, decision, reviewer, note)
+                tx.commit()
+                decided = proposal_row(store, record)
+                break
+        with session.aside() as store:
+            gated = _gate(store, record.proposed)
+    if decided.state != decision:
+        reasons = "; ".join(decided.gate.reasons)
+        raise RefusedError(
+            f"things have changed since proposal {decided.id} was gated, and the gate now rejects it: {reasons}"
+        )
+    return decided
+
+
+def _undecided(store: Store, proposal_id: str, decision: Decision) -> ProposalRecord:
+    record = find_proposal(store, proposal_id)
+    if (state := record.state) != "pending":
+        raise RefusedError(f"proposal {record.proposed.id} is already {state}; to try again, propose it anew")
+    if decision == "accepted" and (lapsed := lapsed_evidence(store, record)):
+        raise RefusedError(f"proposal {record.proposed.id} cannot be accepted: {lapsed}")
+    return record
+
+
+def _add_decision(tx: Transaction, record: ProposalRecord, decision: Decision, reviewer: str, note: str) -> None:
+    review, store = ProposalReviewed(tx.next_seq, tx.now(), record.proposed.id, decision, reviewer, note), tx.store
+    landing = decision == "accepted"
+    for event in (
+        acceptance_events(store.shared, record.proposed, review, store.log.put_object) if landing else [review]
+    ):
+        tx.add_made(event)
+
+
+def _rule(session: Session, entry_id: str, falsified: bool, reviewer: str) -> Entry:
+    check_text("reviewer", reviewer)
+    with session.writing() as tx:
+        state, entry = lookup.find_entry(tx.store, entry_id)
+        if entry.ruled_false == falsified:
+            raise RefusedError(f"entry {entry.id} is {'already' if falsified else 'not'} ruled false")
+        statements = tuple(ClaimRef(statement.seq, statement.claim) for statement in entry.statements)
+        tx.add(EntryRuled, tx.store.directory.numbers[state.data.name or ""], tx.now(), statements, falsified, reviewer)
+        tx.commit()
+        return entry_row(state, entry)
 
 
 def _as_stored(change: AnyChange) -> AnyChange:

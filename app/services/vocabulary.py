@@ -1,17 +1,15 @@
-"""The calls of `Runtime` that concern packs."""
+"""Packs and their terms."""
 
 import os
 import re
 from collections.abc import Iterable
-from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from dripstone import shipped
-from dripstone.access import check_count
-from dripstone.events.errors import InputError, RefusedError
-from dripstone.events.schema.changes import CaseEdit, PackEdit, PackMutationProposal
+from dripstone.events.errors import InputError, NotFoundError, RefusedError
+from dripstone.events.schema.changes import AnyChange, CaseEdit, PackEdit, PackMutationProposal
 from dripstone.events.schema.knowledge import Pack, PackKind, Term
 from dripstone.events.schema.messages import check_text
 from dripstone.events.schema.types import PackInstalled
@@ -22,7 +20,9 @@ from dripstone.projections.gaps.unanswered import unknown_subjects
 from dripstone.projections.shared.rows import InstalledPack, pack_rows
 from dripstone.projections.store import Store
 from dripstone.replay.gate.proposals import Proposal
-from dripstone.services.reviewing import Reviewing
+from dripstone.services.checks import check_limit, checked_path
+from dripstone.services.reviewing import Draft, submit, submit_change
+from dripstone.session import Session
 
 LOCAL_PACK = "local"  # takes the terms that are proposed one by one
 
@@ -46,115 +46,131 @@ def load_pack(source: str | os.PathLike[str], name: str | None = None, kind: Pac
     """A shipped pack by its name, or a glossary file."""
     if isinstance(source, str) and source in shipped.pack_names():
         return shipped.pack(source), Tally()
-    if not Path(source).exists():
+    if not checked_path(source).exists():
         raise InputError(f"{source} is neither a file nor a shipped pack ({', '.join(shipped.pack_names())})")
     from dripstone.importers.glossary import read_glossary
 
-    pack, tally = read_glossary(Path(source), name, kind)
+    pack, tally = read_glossary(checked_path(source), name, kind)
     _check_name(pack.name)
     return pack, tally
 
 
-class Vocabulary(Reviewing):
-    def packs(self) -> list[InstalledPack]:
-        with self._reading() as store:
-            return pack_rows(store.shared)
+def packs(store: Store) -> list[InstalledPack]:
+    return pack_rows(store.shared)
 
-    def terms(self, pack: str) -> list[Term]:
-        with self._reading() as store:
-            if (found := store.shared.pack(pack)) is None:
-                raise InputError(f"there is no pack {pack!r}; `dripstone pack list` shows them")
-            return list(found.terms)
 
-    def import_pack(
-        self, source: str | os.PathLike[str], *, name: str | None = None, cases: Iterable[CaseEdit] = ()
-    ) -> tuple[Proposal | None, Tally]:
-        """Propose a glossary's new and changed terms. None if there are none; the tally says what was left out.
+def terms(store: Store, pack: str) -> list[Term]:
+    if (found := store.shared.pack(pack)) is None:
+        raise NotFoundError(f"there is no pack {pack!r}", kind="pack")
+    return list(found.terms)
 
-        A word that another pack has keeps its meaning: changing that takes `define`.
-        """
-        pack, tally = load_pack(source, name)
-        if pack.kind != "domain":
-            raise RefusedError(f"{pack.name!r} is a protected pack: an operator adds it with `dripstone pack install`")
-        with self._writing() as store:
-            lexicon, current = store.shared.now.lexicon, store.shared.pack(pack.name) or Pack(pack.name, ())
 
-            def is_free(word: str) -> bool:
-                return word not in lexicon.canonical or lexicon.pack_of[lexicon.name(word)].name == pack.name
+def import_pack(
+    session: Session, source: str | os.PathLike[str], *, name: str | None = None, cases: Iterable[CaseEdit] = ()
+) -> tuple[Proposal | None, Tally]:
+    """Propose a glossary's new and changed terms. None if there are none; the tally says what was left out.
 
-            terms = []
-            for term in pack.terms:
-                if not is_free(term.name):
-                    tally.skipped["already in another pack"] += 1
-                    continue
-                parent = None if term.parent and lexicon.is_protected(term.parent) else term.parent
-                terms.append(replace(term, synonyms=tuple(filter(is_free, term.synonyms)), parent=parent))
-            known = set(current.terms)
-            new = replace(pack, terms=tuple(term for term in terms if term not in known))
-            if not new.terms and {*new.opposites, *new.single_valued} <= {*current.opposites, *current.single_valued}:
-                return None, tally
-            return self._submit(store, propose_terms(store, new, cases=cases)), tally
+    A word that another pack has keeps its meaning: changing that takes `define`.
+    """
+    pack, tally = load_pack(source, name)
+    cases, skipped = tuple(cases), tally.skipped.copy()
+    if pack.kind != "domain":
+        raise RefusedError(f"{pack.name!r} is a protected pack: only an operator installs it")
 
-    def define(
-        self,
-        term: str,
-        definition: str,
-        *,
-        synonyms: Iterable[str] = (),
-        parent: str | None = None,
-        cases: Iterable[CaseEdit] = (),
-    ) -> Proposal:
-        """Propose one term, or a new definition and more synonyms for one that exists."""
-        synonyms = [synonyms] if isinstance(synonyms, str) else list(synonyms)
-        for word in (term, *synonyms, *filter(None, [parent])):
-            check_text("a term", word)
-        check_text("the definition", definition, LONGEST_SENTENCE)
-        with self._writing() as store:
-            lexicon = store.shared.now.lexicon
-            name = term_name(term, lexicon)
-            old = lexicon.terms.get(name) or Term(
-                name, parent=head_term(name, lexicon), label=None if term.islower() else term
-            )
-            new = replace(
-                old,
-                definition=" ".join(definition.split()),
-                synonyms=tuple(dict.fromkeys([*old.synonyms, *(term_name(word, Lexicon()) for word in synonyms)])),
-                parent=term_name(parent, lexicon) if parent else old.parent,
-            )
-            pack = lexicon.pack_of[name].name if name in lexicon.terms else LOCAL_PACK
-            return self._submit(store, propose_terms(store, Pack(pack, (new,)), cases=cases))
+    def draft(store: Store) -> Draft | None:
+        tally.skipped = skipped.copy()
+        lexicon, current = store.shared.now.lexicon, store.shared.pack(pack.name) or Pack(pack.name, ())
 
-    def remove_term(self, term: str, *, cases: Iterable[CaseEdit] = ()) -> Proposal:
-        """Propose to take a term out of its pack. Chains that use it stop being active."""
-        with self._writing() as store:
-            lexicon = store.shared.now.lexicon
-            if (name := term_name(term, lexicon)) not in lexicon.terms:
-                raise InputError(f"no pack has the term {term!r}")
-            return self._submit(store, propose_terms(store, Pack(lexicon.pack_of[name].name, ()), [name], cases))
+        def is_free(word: str) -> bool:
+            return word not in lexicon.canonical or lexicon.pack_of[lexicon.name(word)].name == pack.name
 
-    def draft_pack(self, *, min_askers: int = 2, limit: int | None = 50) -> list[Term]:
-        """Subjects that people ask about and no pack knows, the most asked first, for an operator to define."""
-        check_count("limit", limit)
-        with self._reading() as store:
-            now = store.shared.now
-            subjects = unknown_subjects(store.topics, now, min_askers)[:limit]
-            return [Term(subject, parent=head_term(subject, now.lexicon)) for subject in subjects]
+        terms = []
+        for term in pack.terms:
+            if not is_free(term.name):
+                tally.skipped["already in another pack"] += 1
+                continue
+            parent = None if term.parent and lexicon.is_protected(term.parent) else term.parent
+            terms.append(replace(term, synonyms=tuple(filter(is_free, term.synonyms)), parent=parent))
+        known = set(current.terms)
+        new = replace(pack, terms=tuple(term for term in terms if term not in known))
+        if not new.terms and {*new.opposites, *new.single_valued} <= {*current.opposites, *current.single_valued}:
+            return None
+        return Draft(propose_terms(store, new, cases=cases))
 
-    def install_pack(
-        self, source: str | os.PathLike[str], *, name: str | None = None, kind: PackKind = "domain"
-    ) -> InstalledPack:
-        """An operator's own act, for the protected kinds, which no proposal may add or change."""
-        pack, _ = load_pack(source, name, kind)
-        if pack.kind not in ("identity", "safety", "ethics"):
-            raise InputError(
-                "only an identity, safety or ethics pack is installed; a domain pack goes through `pack import`"
-            )
-        with self._writing() as store:
-            seal = store.log.put_object(msgspec.json.encode(pack))
-            store.add(PackInstalled(store.position + 1, self._now(), pack.name, pack.kind, seal))
-            return next(row for row in pack_rows(store.shared) if row.name == pack.name)
+    return submit(session, draft), tally
+
+
+def define(
+    session: Session,
+    term: str,
+    definition: str,
+    *,
+    synonyms: Iterable[str] = (),
+    parent: str | None = None,
+    cases: Iterable[CaseEdit] = (),
+) -> Proposal:
+    """Propose one term, or a new definition and more synonyms for one that exists."""
+    synonyms = [synonyms] if isinstance(synonyms, str) else list(synonyms)
+    for word in (term, *synonyms, *filter(None, [parent])):
+        check_text("a term", word)
+    check_text("the definition", definition, LONGEST_SENTENCE)
+    cases = tuple(cases)
+
+    def change(store: Store) -> AnyChange:
+        lexicon = store.shared.now.lexicon
+        name = term_name(term, lexicon)
+        old = lexicon.terms.get(name) or Term(
+            name, parent=head_term(name, lexicon), label=None if term.islower() else term
+        )
+        new = replace(
+            old,
+            definition=" ".join(definition.split()),
+            synonyms=tuple(dict.fromkeys([*old.synonyms, *(term_name(word, Lexicon()) for word in synonyms)])),
+            parent=term_name(parent, lexicon) if parent else old.parent,
+        )
+        pack = lexicon.pack_of[name].name if name in lexicon.terms else LOCAL_PACK
+        return propose_terms(store, Pack(pack, (new,)), cases=cases)
+
+    return submit_change(session, change)
+
+
+def remove_term(session: Session, term: str, *, cases: Iterable[CaseEdit] = ()) -> Proposal:
+    """Propose to take a term out of its pack. Chains that use it stop being active."""
+    check_text("a term", term)
+    cases = tuple(cases)
+
+    def change(store: Store) -> AnyChange:
+        lexicon = store.shared.now.lexicon
+        if (name := term_name(term, lexicon)) not in lexicon.terms:
+            raise NotFoundError(f"no pack has the term {term!r}", kind="term")
+        return propose_terms(store, Pack(lexicon.pack_of[name].name, ()), [name], cases)
+
+    return submit_change(session, change)
+
+
+def draft_pack(store: Store, *, min_askers: int = 2, limit: int | None = 50) -> list[Term]:
+    """Subjects that people ask about and no pack knows, the most asked first, for an operator to define."""
+    check_limit("limit", limit)
+    now = store.shared.now
+    subjects = unknown_subjects(store.topics, now, min_askers)[:limit]
+    return [Term(subject, parent=head_term(subject, now.lexicon)) for subject in subjects]
+
+
+def install_pack(
+    session: Session, source: str | os.PathLike[str], *, name: str | None = None, kind: PackKind = "domain"
+) -> InstalledPack:
+    """An operator's own act, for the protected kinds, which no proposal may add or change."""
+    pack, _ = load_pack(source, name, kind)
+    if pack.kind not in ("identity", "safety", "ethics"):
+        raise InputError(
+            "only an identity, safety or ethics pack is installed; a domain pack is imported, and goes through review"
+        )
+    with session.writing() as tx:
+        tx.add(PackInstalled, tx.now(), pack.name, pack.kind, tx.store.log.put_object(msgspec.json.encode(pack)))
+        tx.commit()
+        return next(row for row in pack_rows(tx.store.shared) if row.name == pack.name)
 
 
 def _check_name(name: str) -> None:
     if not _PACK_NAME.fullmatch(name):
-        raise InputError("a pack's name has up to 64 letters, digits, spaces, dots and dashes; give one with --name")
+        raise InputError("a pack's name has up to 64 letters, digits, spaces, dots and dashes; give one as `name`")

@@ -8,11 +8,11 @@ from urllib.parse import unquote, urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse, RedirectResponse
 
-from dripstone.cli.output import count, short
 from dripstone.events.errors import InputError
 from dripstone.projections.scope.rows import claim_parts
 from dripstone.runtime import Runtime
 from dripstone.web.verifier import Verifier
+from dripstone.wording import count, short
 
 PAGE_SIZE = 50
 REVIEWER_COOKIE = "dripstone-reviewer"

@@ -5,6 +5,7 @@ Nothing here does I/O, so one parser serves opening, reading, following, erasing
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from hashlib import sha256
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 MARK_BYTES = len(COMMIT_KEY) + 64 + len(b'"}\n')
 _MARK_AND_MORE = re.compile(rb',"commit":"[0-9a-f]{64}"\}.')
+_BARE_MARK = re.compile(rb',"commit":"[0-9a-f]{64}"\}')
 _FORMAT = re.compile(rb'"format": ?([0-9]{1,9})')
 
 
@@ -59,6 +61,11 @@ def new_batch(
     hasher.update(batch)
     batch += commit_mark(hasher)
     return batch, Position(end.seq + count, link, end.size + len(batch), hasher)
+
+
+def with_final_break(content: bytes) -> bytes:
+    """Put back the line break that an editor may strip from a file's end. The batch is whole without it."""
+    return content + b"\n" if _BARE_MARK.fullmatch(content[1 - MARK_BYTES :]) else content
 
 
 def check_line(line: bytes, seq: int, previous: bytes) -> re.Match[bytes]:
@@ -155,9 +162,10 @@ def refuse_newer_format(opening: bytes) -> None:
     found = _FORMAT.search(line)
     if found is None or int(found[1]) <= FORMAT_VERSION:
         return
-    try:  # If the link holds with our own number put back, the number is damage, and is reported as that.
-        check_line(b"%b%d%b" % (line[: found.start(1)], FORMAT_VERSION, line[found.end(1) :]), 1, lines.FIRST_LINK)
-    except Flaw:
-        raise StoreError(
-            f"the store has format {int(found[1])}, and this release reads format {FORMAT_VERSION}: upgrade Dripstone"
-        ) from None
+    for known in range(1, FORMAT_VERSION + 1):
+        with suppress(Flaw):  # If the link holds with a known number put back, the number is damage, reported as that.
+            check_line(b"%b%d%b" % (line[: found.start(1)], known, line[found.end(1) :]), 1, lines.FIRST_LINK)
+            return
+    raise StoreError(
+        f"the store has format {int(found[1])}, and this release reads format {FORMAT_VERSION}: upgrade Dripstone"
+    )

@@ -8,6 +8,8 @@ from dripstone.events.codec import batches, lines
 from dripstone.events.errors import InputError
 from dripstone.events.schema.types import AnyEvent, ContentErased, TurnRecorded
 
+_IN_A_SCOPE = re.compile(rb'","seq":([0-9]+),"scope":([0-9]+),')
+
 
 def traces_blanked(erasure: ContentErased) -> range:
     """The seqs between which the scope's traces go. No other part that it blanks lies outside them."""
@@ -29,22 +31,24 @@ def check_erasure(erasure: ContentErased, fetch: Callable[[Sequence[int]], Itera
 
 
 class Eraser:
-    def __init__(self, erasure: ContentErased) -> None:
-        self._reach = traces_blanked(erasure)
-        self._turns = frozenset(erasure.turns)
-        self._user_turns = frozenset(erasure.user_turns)
-        self._answers = self._turns.union(erasure.answers)
-        self._in_scope = re.compile(rb'","seq":([0-9]+),"scope":%d,' % erasure.scope)
+    def __init__(self, erasures: Sequence[ContentErased]) -> None:
+        self._reaches: dict[int, list[range]] = {}
+        for erasure in erasures:
+            self._reaches.setdefault(erasure.scope, []).append(traces_blanked(erasure))
+        self._turns = {seq for erasure in erasures for seq in erasure.turns}
+        self._user_turns = {seq for erasure in erasures for seq in erasure.user_turns}
+        self._answers = self._turns.union(*(erasure.answers for erasure in erasures))
 
     def rewrite(self, content: bytes) -> bytes | None:
         """A checked segment with its parts blanked and its commit marks made anew, or None if nothing changes."""
         pieces, copied = [], 0
-        for found in self._in_scope.finditer(content):
-            if (seq := int(found[1])) not in self._reach:
+        for found in _IN_A_SCOPE.finditer(content):
+            reaches = self._reaches.get(int(found[2]))
+            if reaches is None or not any(int(found[1]) in reach for reach in reaches):
                 continue
             start, stop = content.rfind(b"\n", 0, found.start()) + 1, content.index(lines.LINK_KEY, found.end())
             body = content[start:stop]
-            if (blanked := self._blank(seq, body)) != body:
+            if (blanked := self._blank(int(found[1]), body)) != body:
                 pieces += [content[copied:start], blanked]
                 copied = stop
         return _marked_anew(b"".join([*pieces, content[copied:]])) if pieces else None

@@ -6,7 +6,7 @@ from typing import get_args
 from dripstone.events.errors import InputError
 from dripstone.events.schema.readings import Claim
 from dripstone.events.schema.record import Record
-from dripstone.events.schema.turns import Role
+from dripstone.events.schema.turns import Role, Told
 
 MAX_TEXT = 1_000_000  # characters
 MAX_NAME = 1_000
@@ -25,6 +25,8 @@ class Message(Record, frozen=True):
     at: datetime | None = None  # in UTC
     boundary_clean: bool = True
     claims: tuple[Claim, ...] | None = None  # the host's own, in place of the reader's
+    source: str = ""
+    told: Told | None = None
 
 
 def check_text(field: str, value: object, limit: int = MAX_NAME, *, may_be_empty: bool = False) -> None:
@@ -47,6 +49,7 @@ def check_message(message: Message) -> Message:
     check_text("scope", message.scope)
     check_text("speaker", message.speaker)
     check_text("conversation", message.conversation, may_be_empty=True)
+    check_text("source", message.source, may_be_empty=True)
     if not isinstance(message.role, str) or message.role not in ROLES:
         raise InputError("role must be user, assistant or tool")
     if not isinstance(message.boundary_clean, bool):

@@ -4,10 +4,11 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
-from dripstone.events.schema.readings import Reading
+from dripstone.events.schema.readings import Passage, Reading
 from dripstone.events.schema.record import Record
 
 Role = Literal["user", "assistant", "tool"]
+Section = Literal["instructions", "limits", "about", "taught", "turns"]
 GroundingSource = Literal["corpus", "vault", "pack", "none"]
 
 
@@ -16,6 +17,22 @@ class EpistemicStatus(StrEnum):
     COHERENT = "coherent"
     CONTESTED = "contested"
     FALSIFIED = "falsified"
+
+
+class Note(Record, frozen=True):
+    """One line of a context. It refers to its words and never quotes them, so that erasure is complete."""
+
+    section: Section
+    passage: Passage | None = None  # of a turn in the same scope
+    taught: str | None = None  # or the id of an article or a chain
+    marks: tuple[str, ...] = ()  # such as "hedged"
+
+
+class Told(Record, frozen=True):
+    """The context that a host's model was given."""
+
+    seq: int  # the last event that it took into account
+    notes: tuple[Note, ...] = ()
 
 
 class Said(Record, frozen=True):
@@ -30,6 +47,8 @@ class Said(Record, frozen=True):
     at: datetime | None = None
     conversation: str = ""
     boundary_clean: bool = True
+    source: str = ""  # the workspace or help desk that an imported turn is from
+    told: Told | None = None
 
 
 class Citation(Record, frozen=True):
@@ -42,6 +61,7 @@ class Citation(Record, frozen=True):
     speaker: str | None = None
     turn: int | None = None
     origin: str = "reader"
+    at: datetime | None = None  # when it was said, where the reply gives its date
 
 
 class Answer(Record, frozen=True):

@@ -1,19 +1,18 @@
-"""The events of the log. They record inputs only: all else is derived.
-
-An erasable part that has been blanked is a string: see `BLANK`.
-"""
+"""The events of the log. They record inputs only: all else is derived."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NewType
 
 from dripstone.events.schema.changes import AnyChange, ClaimRef
-from dripstone.events.schema.knowledge import Chain, PackKind, RuntimeConfig, SplitName
+from dripstone.events.schema.knowledge import Chain, PackKind, RuntimeConfig, SplitName, Term
+from dripstone.events.schema.readings import Passage, StatementRef
 from dripstone.events.schema.record import Record
 from dripstone.events.schema.turns import Answer, EpistemicStatus, Said, Trace
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
-# A blanked part is one of these prefixes and then the part's salted digest.
+# What stands for a part once it is blanked: one of these prefixes, and then the part's salted digest.
+Erased = NewType("Erased", str)
 BLANK = "erased:"
 BLANK_USER_TURN = "erased-user:"  # the fold must still count it towards age
 
@@ -29,9 +28,9 @@ class ScopeEvent(Event, frozen=True):
 
 
 class TurnRecorded(ScopeEvent, frozen=True, tag="turn"):
-    said: Said | str
-    answer: Answer | str | None  # None when nothing was asked and no reply was given
-    trace: Trace | str
+    said: Said | Erased
+    answer: Answer | Erased | None  # None when nothing was asked and no reply was given
+    trace: Trace | Erased
 
 
 class EntryRuled(ScopeEvent, frozen=True, tag="entry_ruled"):
@@ -43,7 +42,28 @@ class EntryRuled(ScopeEvent, frozen=True, tag="entry_ruled"):
     reviewer: str
 
 
-class ContentErased(ScopeEvent, frozen=True, tag="content_erased"):
+class EntryForgotten(ScopeEvent, frozen=True, tag="entry_forgotten"):
+    """A host asked for these sentences to be forgotten, as a speaker can in a turn."""
+
+    at: datetime
+    passages: tuple[Passage, ...]
+
+
+class AnswerRated(ScopeEvent, frozen=True, tag="answer_rated"):
+    at: datetime
+    turn: int  # its seq
+    helpful: bool
+
+
+class Upheld(Record, frozen=True):
+    """What happened at a turn that an erasure leaves, and would no longer follow from the turns that remain."""
+
+    seq: int  # of that turn
+    statement: StatementRef
+    was: Literal["retracted", "ruled_false"]  # the turn took the statement back, or made it against a ruling
+
+
+class ContentErased(ScopeEvent, frozen=True, kw_only=True, tag="content_erased"):
     """Blanks every part of `turns`, the answers of `answers`, and the scope's traces from its first turn named."""
 
     at: datetime
@@ -52,7 +72,10 @@ class ContentErased(ScopeEvent, frozen=True, tag="content_erased"):
     answers: tuple[int, ...]
     key: str
     ids: tuple[str, ...]  # keyed hashes of the erased ids, so that an import cannot bring them back
-    trace: Trace | str
+    upheld: tuple[Upheld, ...] = ()
+    asked_by: str = ""
+    reference: str = ""  # such as the number of the request
+    trace: Trace | Erased
 
 
 class MovedStatus(Record, frozen=True):
@@ -61,13 +84,14 @@ class MovedStatus(Record, frozen=True):
     after: EpistemicStatus
 
 
-class RulesUpgraded(ScopeEvent, frozen=True, tag="rules_upgraded"):
-    """Written once for each scope by a release whose fold derives something else."""
+class RulesUpgraded(ScopeEvent, frozen=True, kw_only=True, tag="rules_upgraded"):
+    """Newer rules no longer derive the traces that this scope recorded from event `since` up to here."""
 
     at: datetime
     rules: int
-    moved: tuple[MovedStatus, ...]
-    trace: Trace | str
+    moved: tuple[MovedStatus, ...]  # format 1 requires it; it is empty, as no release keeps older rules to compare with
+    since: int = 0
+    trace: Trace | Erased
 
 
 class SharedEvent(Event, frozen=True):
@@ -75,6 +99,8 @@ class SharedEvent(Event, frozen=True):
 
 
 class StoreCreated(SharedEvent, frozen=True, tag="store_created"):
+    """The first event. An upgrade writes another, as this is where every release looks for the store's versions."""
+
     format: int
     rules: int
 
@@ -88,6 +114,14 @@ class PackInstalled(SharedEvent, frozen=True, tag="pack_installed"):
     kind: PackKind
     seal: str
     proposal: str | None = None  # None when an operator installed it
+
+
+class TermsAdded(SharedEvent, frozen=True, tag="terms_added"):
+    """Accepted terms, none of whose spellings any pack had. The rest of their pack is not stored again."""
+
+    pack: str
+    proposal: str
+    terms: tuple[Term, ...]
 
 
 class SplitStored(SharedEvent, frozen=True, tag="split_stored"):
@@ -109,6 +143,8 @@ class ChangeProposed(SharedEvent, frozen=True, tag="change_proposed"):
     dissent: tuple[ClaimRef, ...] = ()
     source_turn: int | None = None  # the seq of the turn that raised the candidate
     trigger: str | None = None
+    author: str = ""
+    gap: str | None = None  # the gap that prompted it
 
 
 class GateRan(SharedEvent, frozen=True, tag="gate_ran"):
@@ -116,6 +152,7 @@ class GateRan(SharedEvent, frozen=True, tag="gate_ran"):
     passed: bool  # False rejects the proposal
     basis: str  # a digest of the corpus, packs, recognizers and splits that it ran on
     report: str  # the seal of the full report
+    until: int = 0  # the last event that it saw, where that is not the one before it
 
 
 class ProposalReviewed(SharedEvent, frozen=True, tag="proposal_reviewed"):
@@ -123,19 +160,42 @@ class ProposalReviewed(SharedEvent, frozen=True, tag="proposal_reviewed"):
     decision: Decision
     reviewer: str
     note: str = ""
+    title: str = ""  # a customer's question that becomes an article's title: until now the proposal only referred to it
+
+
+class GapDismissed(SharedEvent, frozen=True, tag="gap_dismissed"):
+    turns: tuple[int, ...]  # the seqs of the gap's requests
+    reviewer: str = ""
+    note: str = ""
+
+
+class GapRestored(SharedEvent, frozen=True, tag="gap_restored"):
+    turns: tuple[int, ...]
+    reviewer: str = ""
+
+
+class GapsMerged(SharedEvent, frozen=True, tag="gaps_merged"):
+    turns: tuple[int, ...]
+    reviewer: str = ""
 
 
 AnyEvent = (
     TurnRecorded
     | EntryRuled
+    | EntryForgotten
+    | AnswerRated
     | ContentErased
     | RulesUpgraded
     | StoreCreated
     | SettingsChanged
     | PackInstalled
+    | TermsAdded
     | SplitStored
     | CorpusSeeded
     | ChangeProposed
     | GateRan
     | ProposalReviewed
+    | GapDismissed
+    | GapRestored
+    | GapsMerged
 )

@@ -1,4 +1,11 @@
-"""Files that may be deleted at any time. Each starts with a checksum, so that a damaged one counts as missing."""
+"""Files that may be deleted at any time. Each starts with a checksum, so that a damaged one counts as missing.
+
+A cache's name says whose words it may hold, so that an erasure need delete no others:
+
+    kind-12, kind-12.345   scope 12's alone
+    _kind                  nobody's
+    any other name         everybody's
+"""
 
 import os
 import re
@@ -9,7 +16,17 @@ from dripstone.events.errors import InputError
 from dripstone.events.storage import disk
 
 _NAME = re.compile(r"[a-z0-9_][a-z0-9_.-]{0,99}")
+_OF_A_SCOPE = re.compile(r"[a-z_]+-([0-9]+)(?:\.[0-9]+)?")
 _CHECKSUM_BYTES = 32
+
+ALL_SCOPES = 0
+
+
+def scope_of(name: str) -> int | None:
+    """Whose words a cache may hold: a scope's number, `ALL_SCOPES`, or None for nobody's."""
+    if name.startswith("_"):
+        return None
+    return int(found[1]) if (found := _OF_A_SCOPE.fullmatch(name)) else ALL_SCOPES
 
 
 def _checksum(name: str, content: bytes) -> bytes:
@@ -44,6 +61,11 @@ class Caches:
     def drop(self, name: str) -> None:
         with suppress(OSError):
             os.unlink(self._path(name))
+
+    def erase(self, scopes: set[int]) -> None:
+        """Durably delete all that may hold these scopes' words, half-written files among them."""
+        doomed = {ALL_SCOPES, *scopes}
+        disk.remove(self.folder, [name for name in disk.names(self.folder) if scope_of(name) in doomed])
 
     def names(self) -> list[str]:
         return [name for name in disk.names(self.folder) if _NAME.fullmatch(name)]

@@ -53,7 +53,12 @@ def write(descriptor: int, content: bytes | bytearray) -> None:
 
 def sync(descriptor: int) -> None:
     if sys.platform == "darwin":  # where fsync stops at the drive's cache
-        fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOTTY, errno.EINVAL):
+                raise
+            os.fsync(descriptor)  # the best that this file system offers
     elif sys.platform == "linux":
         os.fdatasync(descriptor)
     else:
@@ -140,6 +145,19 @@ def replace(path: str, content: bytes, *, durable: bool = True) -> None:
         raise
     if durable:
         sync_folder(folder)
+
+
+def reserve(path: str, size: int) -> None:
+    """Fill a file, to show that there is room and to keep it. Zeros would take none on a disk that compresses."""
+    descriptor = open_file(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+    try:
+        write(descriptor, os.urandom(size))
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(path)
+        raise
+    finally:
+        os.close(descriptor)
 
 
 def remove(folder: str, doomed: list[str]) -> None:

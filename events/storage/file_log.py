@@ -9,8 +9,9 @@ Three locks order the processes that share a store:
 """
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
@@ -26,7 +27,9 @@ from dripstone.events.storage.log import ChainReport, Mapper, Progress, check_ap
 from dripstone.events.storage.segments import Segments, Tail, firsts_among
 
 SEGMENT_BYTES = 4_000_000
-_MARKER = "erasing"  # while it exists, an erasure that is the log's last event may be half done
+_MARKER = "erasing"  # while it exists, the erasures at the log's end may be half done
+_ROOM = f".room{disk.TEMPORARY}"
+_SPARE_BYTES = 1 << 16  # for folder entries and part-filled blocks
 
 T = TypeVar("T")
 
@@ -139,11 +142,19 @@ class FileLog:
     def fetch(self, seqs: Sequence[int]) -> Iterator[AnyEvent]:
         return self._checked(seqs, self._segments.fetch(seqs))
 
+    def erasures(self, until: int, after: int = 0) -> list[ContentErased]:
+        among = range(after + 1, until + 1)
+        seqs = list(self._checked(among, self._segments.erasures(among)))
+        return [event for event in self.fetch(seqs) if isinstance(event, ContentErased)]
+
+    def stored_lines(self, seqs: Sequence[int]) -> Iterator[bytes]:
+        return self._checked(seqs, self._segments.stored_lines(seqs))
+
     def link(self, seq: int) -> str:
         end = self._segments.tail.end
         if seq in (0, end.seq):
             return (end.link if seq else lines.FIRST_LINK).decode()
-        (line,) = self._checked([seq], self._segments.line_at(seq))
+        (line,) = self.stored_lines([seq])
         return lines.link_of(line).decode()
 
     # Writing
@@ -214,8 +225,7 @@ class FileLog:
 
     def _commit(self, plain: bytes, count: int) -> None:
         self._current = False
-        if self._segments.tail.torn_bytes:
-            self._set_aside_torn_end()
+        self._mend_end()
         before = self._segments.tail
         firsts, path, end, _ = before
         if not firsts or end.size >= self._segment_bytes:
@@ -231,6 +241,24 @@ class FileLog:
         self._current = True
         if before.firsts and path != before.path:
             self._sealed.seal(before)
+
+    def start_segment(self) -> None:
+        self._prepare([])
+        try:
+            self._mend_end()
+            tail = self._segments.tail
+            if tail.end.size:
+                disk.append(self._segments.path(tail.end.seq + 1), b"", 0)
+                self._scan()
+        except OSError as error:
+            self._fail(error)
+
+    def _mend_end(self) -> None:
+        tail = self._segments.tail
+        if tail.torn_bytes > 0:
+            self._set_aside_torn_end()
+        elif tail.torn_bytes:
+            self._segments.tail = tail._replace(stamp=disk.append(tail.path, b"\n", tail.end.size - 1))
 
     def _set_aside_torn_end(self) -> None:
         tail = self._segments.tail
@@ -248,42 +276,57 @@ class FileLog:
 
     # Erasing
 
-    def erase(self, event: ContentErased) -> None:
-        plain = self._prepare([event])
-        check_erasure(event, self.fetch)
-        try:  # Damage met after the event is committed would leave the erasure stuck halfway.
-            for index in self._segments.indexes(traces_blanked(event)):
-                self._segments.load(index)
+    def erase(self, events: Sequence[ContentErased], reached: Iterable[int] | None = None) -> None:
+        plain = self._prepare(events)
+        for event in events:
+            check_erasure(event, self.fetch)
+        try:  # Damage or a full disk, met after the commit, would leave the erasure stuck halfway.
+            indexes = self._segments_reached(events, reached)
+            largest = max((len(self._segments.load(index)) for index in indexes), default=0)
         except (OSError, DamageError) as error:
             self._raise_unreadable(error)
+        try:  # The batch is written, and may then be copied with its segment. A blank can be longer than its part.
+            disk.reserve(self._path("log", _ROOM), largest + largest // 16 + 2 * len(plain) + _SPARE_BYTES)
+        except OSError as error:
+            raise disk.failure(f"make room for the erasure, so nothing was erased, in {self.root}", error) from error
         try:
             os.close(disk.open_file(self._marker, os.O_WRONLY | os.O_CREAT))
             disk.sync_folder(str(self.root))
             self._erasing = True
-            self._commit(plain, 1)
+            disk.remove(self._segments.folder, [_ROOM])
+            self._commit(plain, len(events))
         except OSError as error:
             self._fail(error)
         finally:
             self._current = False
+        self._finish_erasure(events, indexes)
         self.refresh()
 
+    def _segments_reached(self, erasures: Sequence[ContentErased], seqs: Iterable[int] | None = None) -> list[int]:
+        if seqs is not None:
+            return sorted(set(map(self._segments.index_of, seqs)))
+        return sorted({index for erasure in erasures for index in self._segments.indexes(traces_blanked(erasure))})
+
     def _see_erasure_through(self) -> None:
-        """Every writer does this before it appends, so a half-done erasure is always the log's last event."""
-        head = self._segments.tail.end.seq
-        last = next(self._segments.fetch([head])) if head else None
+        """Every writer does this before it appends, so half-done erasures are always the log's last events."""
+        newest_first = (next(self._segments.fetch([seq])) for seq in range(self._segments.tail.end.seq, 0, -1))
+        last = takewhile(lambda event: isinstance(event, ContentErased), newest_first)
+        erasures = [event for event in last if isinstance(event, ContentErased)]
         if not self._holding:
-            if isinstance(last, ContentErased):
+            if erasures:
                 self._wait_for_eraser()
         elif os.access(self._marker, os.F_OK):
             self._refuse_after_failure()
-            try:
-                if isinstance(last, ContentErased):
-                    self._blank(last)
-                disk.remove(str(self.root), [_MARKER])
-            except OSError as error:
-                self._fail(error, "finish an erasure, which the next command takes up, in")
-            self._scan()
+            self._finish_erasure(erasures, self._segments_reached(erasures))
         self._erasing = False
+
+    def _finish_erasure(self, erasures: Sequence[ContentErased], indexes: list[int]) -> None:
+        try:
+            self._blank(erasures, indexes)
+            disk.remove(str(self.root), [_MARKER])
+        except OSError as error:
+            self._fail(error, "finish an erasure, which the next command takes up, in")
+        self._scan()
 
     def _wait_for_eraser(self) -> None:
         if self.writable:
@@ -297,14 +340,15 @@ class FileLog:
         finally:
             self._write_lock.release()
 
-    def _blank(self, erasure: ContentErased) -> None:
-        for folder in (self._caches.folder, self._path("torn")):
-            disk.remove(folder, disk.names(folder))
+    def _blank(self, erasures: Sequence[ContentErased], indexes: list[int]) -> None:
+        if erasures:
+            self._caches.erase({erasure.scope for erasure in erasures})
+            disk.remove(self._path("torn"), disk.names(self._path("torn")))
         folder = self._segments.folder
         disk.remove(folder, [name for name in disk.names(folder) if name.endswith(disk.TEMPORARY)])
-        eraser = Eraser(erasure)
+        eraser = Eraser(erasures)
         # Newest first: a reader who meets a blanked turn then finds the traces after it blanked as well.
-        for index in reversed(self._segments.indexes(traces_blanked(erasure))):
+        for index in reversed(indexes):
             if content := eraser.rewrite(self._segments.load(index)):
                 disk.replace(self._segments.path(self._segments.tail.firsts[index]), content)
 
@@ -326,6 +370,9 @@ class FileLog:
     def put_cache(self, name: str, content: bytes) -> None:
         self._caches.put(name, content)
 
+    def drop_cache(self, name: str) -> None:
+        self._caches.drop(name)
+
     def cache_names(self) -> list[str]:
         return [name for name in self._caches.names() if name != sealed.CACHE]
 
@@ -345,7 +392,7 @@ class FileLog:
 
     def _erasures_after(self, seq: int) -> list[ContentErased]:
         try:
-            return [e for chunk in self.read(seq, self.refresh()) for e in chunk if isinstance(e, ContentErased)]
+            return self.erasures(self.refresh(), seq)
         except DamageError:
             return []
 

@@ -9,7 +9,7 @@ from dripstone.events.schema.types import ContentErased
 from dripstone.events.storage import disk, verification
 from dripstone.events.storage.log import ChainReport, Mapper, Problem, Progress
 from dripstone.events.storage.objects import SUFFIX, Objects
-from dripstone.events.storage.segments import NAME, final_link, firsts_among, segment_name
+from dripstone.events.storage.segments import NAME, final_link, firsts_among, read_segment, segment_name
 from dripstone.events.storage.verification import SegmentReport, segment_file
 
 
@@ -28,7 +28,7 @@ def take_snapshot(folder: str, marker: str) -> Snapshot:
     names = disk.names(folder)
     firsts = firsts_among(names)
     return Snapshot(
-        folder, erasing, names, disk.read(os.path.join(folder, segment_name(firsts[-1]))) if firsts else b""
+        folder, erasing, names, read_segment(os.path.join(folder, segment_name(firsts[-1]))) if firsts else b""
     )
 
 
@@ -39,7 +39,7 @@ def verify_segment(
     try:
         link = final_link(os.path.join(folder, segment_name(previous))) if previous else lines.FIRST_LINK
         if content is None:
-            content = disk.read(os.path.join(folder, segment_name(first)))
+            content = read_segment(os.path.join(folder, segment_name(first)))
     except OSError as error:
         problem = Problem(segment_file(first), first, str(disk.failure(f"read {error.filename}", error)))
         return SegmentReport(first, first - 1, "", [problem], [], {}, (), b"", b"")

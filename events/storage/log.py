@@ -49,6 +49,12 @@ class Log(Protocol):
     def fetch(self, seqs: Sequence[int]) -> Iterator[AnyEvent]:
         """The checked events at these ascending seqs, at a cost that does not depend on the log's length."""
 
+    def erasures(self, until: int, after: int = 0) -> list[ContentErased]:
+        """Those with `after < seq <= until`, found without decoding the other events."""
+
+    def stored_lines(self, seqs: Sequence[int]) -> Iterator[bytes]:
+        """The bytes of these events, without line breaks, checked as `fetch` checks them."""
+
     def link(self, seq: int) -> str:
         """The chain's hash at this event. Erasure does not change it."""
 
@@ -58,8 +64,14 @@ class Log(Protocol):
     def append(self, events: Sequence[AnyEvent]) -> None:
         """Commit one batch, whole or not at all. It is on disk when this returns."""
 
-    def erase(self, event: ContentErased) -> None:
-        """Commit the event, blank what it names, and delete caches and set-aside ends. Safe to interrupt."""
+    def start_segment(self) -> None:
+        """Put what is appended from now on into a new file."""
+
+    def erase(self, events: Sequence[ContentErased], reached: Iterable[int] | None = None) -> None:
+        """Commit the events, blank what they name, and delete set-aside ends and caches that may hold it.
+
+        Safe to interrupt. `reached` lists the seqs of all events with a part to blank, which saves looking for them.
+        """
 
     def put_object(self, content: bytes) -> str:
         """Durably store a pack, split, report or course, and return its seal: its SHA-256 in hex."""
@@ -75,6 +87,8 @@ class Log(Protocol):
 
     def put_cache(self, name: str, content: bytes) -> None:
         """Replace a cache in one step, if possible. Call it under `locked`, or it may outlive an erasure."""
+
+    def drop_cache(self, name: str) -> None: ...
 
     def cache_names(self) -> list[str]: ...
 

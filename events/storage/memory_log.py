@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from dripstone.events.codec import batches, lines
@@ -26,7 +26,12 @@ class MemoryLog:
         self._objects: dict[str, bytes] = {}
         self._lines: list[bytes] = []
         self._end = batches.segment_start(1, lines.FIRST_LINK)
+        self.new_locks()
+
+    def new_locks(self) -> None:
+        """A forked child needs them, as the thread that held the old ones is not in it."""
         self._lock = threading.Lock()
+        self._storing = threading.RLock()  # threads may read while one writes
 
     def refresh(self) -> int:
         return len(self._events)
@@ -41,6 +46,14 @@ class MemoryLog:
         for seq in seqs:
             yield self._events[seq - 1]
 
+    def erasures(self, until: int, after: int = 0) -> list[ContentErased]:
+        return [event for event in self._events[after:until] if isinstance(event, ContentErased)]
+
+    def stored_lines(self, seqs: Sequence[int]) -> Iterator[bytes]:
+        check_seqs(seqs, len(self._events))
+        stored = self._stored()
+        return (stored[seq - 1][:-1] for seq in seqs)
+
     def link(self, seq: int) -> str:
         if seq == 0:
             return lines.FIRST_LINK.decode()
@@ -54,28 +67,35 @@ class MemoryLog:
 
     def append(self, events: Sequence[AnyEvent]) -> None:
         check_appendable(events)
-        self._commit(events)
+        self._encoded(events)
+        self._events += events
 
-    def erase(self, event: ContentErased) -> None:
-        lines.encode([event], len(self._events))
-        check_erasure(event, self.fetch)
-        self._commit([event])
-        if content := Eraser(event).rewrite(b"".join(self._stored())):
+    def start_segment(self) -> None:
+        """There are no files."""
+
+    def erase(self, events: Sequence[ContentErased], reached: Iterable[int] | None = None) -> None:
+        plain = self._encoded(events)
+        for event in events:
+            check_erasure(event, self.fetch)
+        with self._storing:
+            content = b"".join(self._stored())
+            content += batches.new_batch(self._end, plain, len(events), self._random_bytes)[0]
+            content = Eraser(events).rewrite(content) or content
             end = batches.last_commit(batches.segment_start(1, lines.FIRST_LINK), content)
             self._events, self._lines, self._end = batches.decode(content, 1), content.splitlines(keepends=True), end
 
-    def _commit(self, events: Sequence[AnyEvent]) -> None:
+    def _encoded(self, events: Sequence[AnyEvent]) -> bytes:
         if not self._lock.locked():
             raise StoreError("the log must be locked to be written")
-        lines.encode(events, len(self._events))
-        self._events += events
+        return lines.encode(events, len(self._events))
 
     def _stored(self) -> list[bytes]:
-        if waiting := self._events[self._end.seq :]:
-            plain = lines.encode(waiting, self._end.seq)
-            batch, self._end = batches.new_batch(self._end, plain, len(waiting), self._random_bytes)
-            self._lines += bytes(batch).splitlines(keepends=True)
-        return self._lines
+        with self._storing:
+            if waiting := self._events[self._end.seq :]:
+                plain = lines.encode(waiting, self._end.seq)
+                batch, self._end = batches.new_batch(self._end, plain, len(waiting), self._random_bytes)
+                self._lines += bytes(batch).splitlines(keepends=True)
+            return self._lines
 
     def put_object(self, content: bytes) -> str:
         seal = objects.seal_of(content)
@@ -98,6 +118,9 @@ class MemoryLog:
 
     def put_cache(self, name: str, content: bytes) -> None:
         """Keeps nothing: no later process could use it."""
+
+    def drop_cache(self, name: str) -> None:
+        """There is none."""
 
     def cache_names(self) -> list[str]:
         return []

@@ -15,6 +15,7 @@ from dripstone.events.storage import disk
 from dripstone.events.storage.seeking import seek_lines
 
 NAME = re.compile(r"(?!0{12})[0-9]{12}\.jsonl")
+_ERASURE = re.compile(rb'"content_erased","seq":([0-9]{1,18}),')
 CHUNK_BYTES = 1 << 17
 _BYTES_PER_SEEK = 12_000  # reading and hashing this much in bulk costs about as much as seeking one line
 _GONE = "it was there when last read, and is gone. If the store was restored from a backup, open it again"
@@ -26,6 +27,10 @@ def segment_name(first: int) -> str:
 
 def firsts_among(names: list[str]) -> tuple[int, ...]:
     return tuple(int(name[:12]) for name in names if NAME.fullmatch(name))
+
+
+def read_segment(path: str, offset: int = 0) -> bytes:
+    return batches.with_final_break(disk.read(path, offset))
 
 
 def final_link(path: str) -> bytes:
@@ -43,6 +48,7 @@ class Tail(NamedTuple):
 
     @property
     def torn_bytes(self) -> int:
+        """How many follow the last batch, or -1 if that batch has lost its line break."""
         return self.stamp[0] - self.end.size
 
 
@@ -90,7 +96,7 @@ class Segments:
         if stamp == known.stamp:
             return known
         with suppress(Flaw):
-            end = batches.last_commit(known.end, disk.read(known.path, known.end.size))
+            end = batches.last_commit(known.end, read_segment(known.path, known.end.size))
             if end.seq > known.end.seq:  # its mark covers the bytes that we knew, so no erasure has moved them
                 return known._replace(end=end, stamp=stamp)
         tail, content = self._scan_whole(known.firsts)
@@ -101,7 +107,7 @@ class Segments:
     def _scan_whole(self, firsts: tuple[int, ...]) -> tuple[Tail, bytes]:
         path = self.path(firsts[-1])
         stamp = disk.stamp(path)  # before the read: if an erasure comes between, the next scan starts afresh
-        content = disk.read(path)
+        content = read_segment(path)
         return Tail(firsts, path, self._last_commit(firsts, len(firsts) - 1, content), stamp), content
 
     def _link_before(self, firsts: tuple[int, ...], index: int) -> bytes:
@@ -116,7 +122,7 @@ class Segments:
                 batches.check_complete(end, len(content), firsts[index + 1] - 1)
         except Flaw as flaw:
             if flaw.seq == first and index and look_back:  # the fault may lie at the end of the segment before
-                self._last_commit(firsts, index - 1, disk.read(self.path(firsts[index - 1])), look_back=False)
+                self._last_commit(firsts, index - 1, read_segment(self.path(firsts[index - 1])), look_back=False)
             raise self.damage(first, flaw) from None
         return end
 
@@ -130,7 +136,7 @@ class Segments:
     def load(self, index: int) -> bytes:
         """A segment's checked bytes, up to the last commit that is known."""
         firsts, last = self.tail.firsts, self.last_of(index)
-        content = disk.read(self.path(firsts[index]))
+        content = read_segment(self.path(firsts[index]))
         if index + 1 == len(firsts) and (at := content.rfind(lines.seq_key(last))) >= 0:
             content = content[: content.find(b"\n", at) + 1 or None]
         end = self._last_commit(firsts, index, content)
@@ -169,19 +175,30 @@ class Segments:
             raise self.damage(first, Flaw(seqs[-1], "the file has too few lines"))
         return [every[seq - first] for seq in seqs]
 
-    def line_at(self, seq: int) -> Iterator[bytes]:
-        yield from self.lines_at(self.index_of(seq), [seq])
-
-    def fetch(self, seqs: Sequence[int]) -> Iterator[AnyEvent]:
+    def _by_segment(self, seqs: Sequence[int]) -> Iterator[tuple[int, Sequence[int]]]:
         done = 0
         while done < len(seqs):
             index = self.index_of(seqs[done])
             wanted = seqs[done : bisect_right(seqs, self.last_of(index), done)]
+            yield index, wanted
+            done += len(wanted)
+
+    def erasures(self, among: range) -> Iterator[int]:
+        """Their seqs, unchecked."""
+        for index in self.indexes(among):
+            found = _ERASURE.findall(disk.read(self.path(self.tail.firsts[index])))
+            yield from (seq for seq in map(int, found) if seq in among)
+
+    def stored_lines(self, seqs: Sequence[int]) -> Iterator[bytes]:
+        for index, wanted in self._by_segment(seqs):
+            yield from self.lines_at(index, wanted)
+
+    def fetch(self, seqs: Sequence[int]) -> Iterator[AnyEvent]:
+        for index, wanted in self._by_segment(seqs):
             try:
                 yield from map(batches.decode_line, self.lines_at(index, wanted), wanted)
             except Flaw as flaw:
                 raise self.damage(self.tail.firsts[index], flaw) from None
-            done += len(wanted)
 
     def read(self, after: int, until: int) -> Iterator[list[AnyEvent]]:
         while after < until:

@@ -12,6 +12,7 @@ from dripstone.events.codec import batches, lines
 from dripstone.events.codec.batches import Flaw
 from dripstone.events.codec.erasure import traces_blanked
 from dripstone.events.errors import StoreError
+from dripstone.events.schema.turns import Trace
 from dripstone.events.schema.types import (
     BLANK_USER_TURN,
     AnyEvent,
@@ -77,7 +78,7 @@ def verify_content(content: bytes, first: int, link: bytes, last: int | None) ->
         end.seq,
         end.link.decode("ascii", "replace"),
         problems,
-        [replace(event, key="", ids=(), trace="") for event in events if isinstance(event, ContentErased)],
+        [replace(event, key="", ids=(), trace=Trace("")) for event in events if isinstance(event, ContentErased)],
         seals,
         [event.scope if isinstance(event, ScopeEvent) else 0 for event in events],
         bytes(parts for parts, _ in states),
@@ -169,15 +170,17 @@ def chain_report(
 ) -> ChainReport:
     """Join the segments' reports.
 
-    `erasing` says that an erasure at the log's end was still running when the check began. `later` gives the erasures
-    committed after a seq.
+    `erasing` says that the erasures at the log's end were still running when the check began. `later` gives
+    the erasures committed after a seq.
     """
     found = [problem for report in reports for problem in report.problems]
     head, link = (reports[-1].last, reports[-1].link) if reports else (0, lines.FIRST_LINK.decode())
     decoded = sum(len(report.parts) for report in reports)
     if decoded == head:  # else some erasures are unknown, and their blanks would be false alarms
         erasures = [erasure for report in reports for erasure in report.erasures]
-        running = [erasures.pop()] if erasing and erasures and erasures[-1].seq == head else []
+        running: list[ContentErased] = []
+        while erasing and erasures and erasures[-1].seq == head - len(running):
+            running.insert(0, erasures.pop())
         if next(blank_problems(reports, erasures, running), None):
             found += blank_problems(reports, erasures, [*running, *later(head)])
     events = sum(report.last - report.first + 1 for report in reports)

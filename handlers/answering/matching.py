@@ -10,34 +10,19 @@ from dripstone.events.schema.readings import SELF, Intent, Question
 from dripstone.handlers.rules.conflict import NO_OWNER, SCOPE_OWNER, SPEAKER_MARK, ClaimKey, owner_key
 from dripstone.handlers.rules.connectives import (
     CAUSED_BY,
-    DIFFERS_FROM,
-    DONE_BY,
+    EQUALS,
     FIXED_BY,
-    HAPPENS_BY,
     IMPLIES,
     IS,
     MEANS,
+    intent_of,
 )
 from dripstone.handlers.rules.lexicon import Lexicon
 
 # (owner, subject, state, connective, object), with None for each part that the shelf does not fix
 Shelf = tuple[str | None, str | None, str | None, str | None, str | None]
 
-EQUALS = "equals"
 _ALSO_ANSWERED_BY = {MEANS: (EQUALS,), EQUALS: (IS,), IS: (EQUALS,)}
-_INTENTS = {
-    CAUSED_BY: Intent.CAUSE,
-    FIXED_BY: Intent.PROCEDURE,
-    DONE_BY: Intent.PROCEDURE,
-    HAPPENS_BY: Intent.PROCEDURE,
-    DIFFERS_FROM: Intent.COMPARISON,
-    MEANS: Intent.DEFINITION,
-}
-
-
-def intent_of(connective: str) -> Intent:
-    """The kind of question that a chain with this connective is there to answer."""
-    return _INTENTS.get(connective, Intent.COMPARISON if connective.endswith("_than") else Intent.VERIFICATION)
 
 
 def shelves_of(key: ClaimKey) -> list[Shelf]:

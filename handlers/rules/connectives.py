@@ -3,6 +3,8 @@
 The fold reads these tables, so a change to them after a release is a change of its rules.
 """
 
+from dripstone.events.schema.readings import Intent
+
 
 def _pairs(text: str) -> frozenset[tuple[str, str]]:
     return frozenset((one, other) for one, _, other in (pair.partition("/") for pair in text.split()))
@@ -51,3 +53,17 @@ PERSONS = frozenset({"man", "woman", "child", "boy", "girl"})
 
 # A claim with the first connective also answers a question with the second.
 IMPLIES = frozenset({("love", "like"), ("hate", "dislike")})
+
+_INTENTS = {
+    CAUSED_BY: Intent.CAUSE,
+    FIXED_BY: Intent.PROCEDURE,
+    DONE_BY: Intent.PROCEDURE,
+    HAPPENS_BY: Intent.PROCEDURE,
+    DIFFERS_FROM: Intent.COMPARISON,
+    MEANS: Intent.DEFINITION,
+}
+
+
+def intent_of(connective: str) -> Intent:
+    """The kind of question that a chain with this connective is there to answer."""
+    return _INTENTS.get(connective, Intent.COMPARISON if connective.endswith("_than") else Intent.VERIFICATION)

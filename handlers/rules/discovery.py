@@ -11,9 +11,8 @@ from dripstone.events.schema.knowledge import Chain, RuntimeConfig
 from dripstone.events.schema.readings import Intent, Question
 from dripstone.events.schema.turns import Answer, EpistemicStatus, Said, Trace
 from dripstone.events.schema.types import TurnRecorded
-from dripstone.handlers.answering.matching import intent_of
 from dripstone.handlers.rules.conflict import NO_OWNER, ClaimKey
-from dripstone.handlers.rules.connectives import DIFFERS_FROM, IS, UNREAD
+from dripstone.handlers.rules.connectives import DIFFERS_FROM, IS, UNREAD, intent_of
 from dripstone.handlers.rules.hashing import canonical_json
 from dripstone.handlers.rules.lexicon import Lexicon
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from dripstone.events.errors import InputError
 from dripstone.events.schema.knowledge import Chain, Term
 from dripstone.events.schema.messages import check_text
-from dripstone.handlers.answering.matching import intent_of
 from dripstone.handlers.reading import labelled, read, sentence, term_key
 from dripstone.handlers.rules.conflict import ClaimKey
+from dripstone.handlers.rules.connectives import intent_of
 from dripstone.handlers.rules.lexicon import Lexicon
 
 LONGEST_SENTENCE = 2_000

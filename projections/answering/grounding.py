@@ -1,21 +1,21 @@
-"""Find what answers a question: the reviewed corpus, then the scope's vault, then pack definitions."""
+"""The sources of answers: the reviewed corpus, a scope's vault, and the packs' definitions."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
 from dripstone.events.schema.readings import Intent, Question
-from dripstone.events.schema.turns import Citation, EpistemicStatus, GroundingSource
+from dripstone.events.schema.turns import Citation, EpistemicStatus, GroundingSource, Said
 from dripstone.handlers.answering.matching import (
     affirming,
-    in_todays_terms,
     keys_for,
     owners_for,
     shelves_for,
     shelves_of,
 )
 from dripstone.handlers.rules.conflict import NO_OWNER, entailed
-from dripstone.handlers.rules.lexicon import Lexicon
+from dripstone.projections.answering.past_vault import vault_before
+from dripstone.projections.remembered import Remembered
 from dripstone.projections.scope.entries import EntryState
 from dripstone.projections.scope.vault_index import VaultIndex
 from dripstone.projections.shared.corpus import TaughtChain
@@ -34,19 +34,15 @@ class Grounds(NamedTuple):
     verdict: bool | None = None  # for a yes/no question
 
 
-def ground(
-    intent: Intent, question: Question, asker: str, knowledge: Knowledge, vault: Callable[[], VaultIndex]
-) -> Grounds:
-    """`vault` is called only if the vault is needed."""
-    question = in_todays_terms(question, knowledge.lexicon)
-    if question.owner == "speaker":
-        found = from_vault(intent, question, asker, knowledge, vault()) or from_corpus(intent, question, knowledge)
-    else:
-        found = from_corpus(intent, question, knowledge) or from_vault(intent, question, asker, knowledge, vault())
-    return found or from_packs(intent, question, knowledge.lexicon) or Grounds()
+class Asking(NamedTuple):
+    said: Said
+    question: Question  # in today's terms
+    knowledge: Knowledge
+    past: Remembered | None
 
 
-def from_corpus(intent: Intent, question: Question, knowledge: Knowledge) -> Grounds | None:
+def from_corpus(asking: Asking) -> Grounds | None:
+    intent, question, knowledge = asking.said.reading.intent, asking.question, asking.knowledge
     chains = knowledge.chains_on(question.subject or question.object or "")
     if not chains or (question.owner and intent not in GENERAL_INTENTS):
         return None
@@ -63,9 +59,12 @@ def from_corpus(intent: Intent, question: Question, knowledge: Knowledge) -> Gro
     return None
 
 
-def from_vault(
-    intent: Intent, question: Question, asker: str, knowledge: Knowledge, index: VaultIndex
-) -> Grounds | None:
+def from_vault(asking: Asking) -> Grounds | None:
+    said, question, knowledge, past = asking
+    if past is None:
+        return None
+    intent, asker, vault = said.reading.intent, said.speaker, past.state.vault
+    index = vault.index if past.before is None else vault_before(vault, past.before, question, knowledge.lexicon)
     if not index.entries:
         return None
     owners = owners_for(question, asker)
@@ -85,7 +84,8 @@ def from_vault(
     return None
 
 
-def from_packs(intent: Intent, question: Question, lexicon: Lexicon) -> Grounds | None:
+def from_packs(asking: Asking) -> Grounds | None:
+    intent, question, lexicon = asking.said.reading.intent, asking.question, asking.knowledge.lexicon
     if question.owner or intent not in (Intent.DEFINITION, Intent.COMPARISON):
         return None
     names = [question.subject] if intent is Intent.DEFINITION else [question.subject, question.object]

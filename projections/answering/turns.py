@@ -1,84 +1,52 @@
-"""Taking a turn: answer it from the scope as it stands, then fold it."""
-
-from collections.abc import Callable, Iterable
-
-from msgspec.structs import replace
+"""Taking a turn: settle what it refers to, answer it from the scope as it stands, then fold it."""
 
 from dripstone.events.schema.messages import LIVE_ID_PREFIX, Message
-from dripstone.events.schema.readings import SELF, Reading
-from dripstone.events.schema.turns import Answer, Citation, Said
-from dripstone.events.schema.types import AnyEvent, TurnRecorded
-from dripstone.handlers.answering.replies import acknowledgement, grounded_reply, ungrounded_reply
-from dripstone.projections.answering.grounding import ground
-from dripstone.projections.scope.fold import ScopeState
-from dripstone.projections.search.index import SearchIndex
-
-MOST_QUOTATIONS = 2
-LONGEST_QUOTATION = 240  # characters
-
-Quoter = Callable[[Said], tuple[Citation, ...]]
+from dripstone.events.schema.readings import Reading
+from dripstone.events.schema.turns import Answer, Said
+from dripstone.events.schema.types import TurnRecorded
+from dripstone.handlers.answering.replies import acknowledgement
+from dripstone.projections.answering.answer import answer, reply_to
+from dripstone.projections.answering.quotations import quote_turns
+from dripstone.projections.remembered import Remembered
+from dripstone.projections.scope.references import resolve
 
 
 def take_turn(
-    state: ScopeState, seq: int, scope: int, message: Message, reading: Reading, quoter: Quoter | None
+    seq: int, scope: int, message: Message, reading: Reading, past: Remembered, *, with_reply: bool
 ) -> TurnRecorded:
-    """The event to append. With a `quoter` the turn gets a reply; without one it is only observed."""
-    state.merge(seq)
+    """The event to append. `past.state` has folded it."""
+    state = past.state
     said = Said(
         message.scope,
         message.id or f"{LIVE_ID_PREFIX}{state.data.turns + 1}",
         message.speaker,
         message.role,
         message.text,
-        reading,
+        resolve(reading, message, past),
         message.at,
         message.conversation,
         message.boundary_clean,
+        message.source,
+        message.told,
     )
-    event = TurnRecorded(seq, scope, said, answer_turn(state, said, quoter), "")
-    return replace(event, trace=state.fold_turn(event))
+    answered = replied(said, past) if with_reply else observed(said, past)
+    return TurnRecorded(seq, scope, said, answered, state.fold_turn(seq, scope, said, answered))
 
 
-def answer_turn(state: ScopeState, said: Said, quoter: Quoter | None) -> Answer | None:
-    reading, vault = said.reading, state.vault
-    if reading.question is None:
-        if quoter is None:
-            return None
-        heard = said.role == "user" and said.boundary_clean
-        withdrawn = heard and reading.retracts and bool(state.would_retract(said.speaker, said.conversation))
-        return Answer("none", acknowledgement(reading, heard and bool(reading.claims), withdrawn))
-    if quoter is None and said.role != "user":
+def observed(said: Said, past: Remembered) -> Answer | None:
+    """A user's question gets its grounding, which tells gaps from what is known, and no reply."""
+    if said.reading.question is None or said.role != "user":
         return None
-    source, citations, verdict = ground(
-        reading.intent, reading.question, said.speaker, vault.knowledge, lambda: vault.index
-    )
-    if quoter is None:
-        return Answer(source, None, citations)
-    if citations:
-        return Answer(source, grounded_reply(citations, verdict, said.speaker), citations)
-    quotations = quoter(said)
-    return Answer(source, ungrounded_reply(quotations, said.speaker), quotations)
+    grounds = answer(said, past.state.vault.knowledge, past)
+    return Answer(grounds.source, None, grounds.citations)
 
 
-def quote_turns(
-    said: Said, state: ScopeState, index: SearchIndex, fetch: Callable[[list[int]], Iterable[AnyEvent]]
-) -> tuple[Citation, ...]:
-    """The turns that best match a question that no claim answers, less those whose claims have been given up."""
-    question = said.reading.question
-    speaker = said.speaker if question and question.owner == "speaker" else None
-    found = []
-    for match in index.quotable(said.text, MOST_QUOTATIONS, speaker=speaker):
-        for event in fetch([match.seq]):
-            if isinstance(event, TurnRecorded) and isinstance(event.said, Said) and _fits(event.said, said, state):
-                text = event.said.text
-                text = text if len(text) <= LONGEST_QUOTATION else text[:LONGEST_QUOTATION] + "…"
-                found.append(Citation("turn", event.said.id, text, None, event.said.speaker, match.ordinal))
-    return tuple(found)
-
-
-def _fits(said: Said, asking: Said, state: ScopeState) -> bool:
-    subjects = {claim.subject for claim in said.reading.claims}
-    if asking.reading.subject == SELF and subjects and SELF not in subjects:
-        return False  # where my sister lives is no lead to where I do
-    entries = (state.vault.entry_of(claim, said.speaker) for claim in said.reading.claims)
-    return all(entry and said.speaker in entry.holders and not entry.ruled_false for entry in entries)
+def replied(said: Said, past: Remembered) -> Answer:
+    reading = said.reading
+    if reading.question is None:
+        heard = said.role == "user" and said.boundary_clean
+        return Answer("none", acknowledgement(reading, heard and bool(reading.claims), bool(reading.withdraws)))
+    grounds = answer(said, past.state.vault.knowledge, past)
+    if grounds.source == "none":
+        grounds = grounds._replace(citations=quote_turns(said, past))
+    return Answer(grounds.source, reply_to(said, grounds), grounds.citations)

@@ -12,7 +12,7 @@ from dripstone.handlers.rules.conflict import NO_OWNER, ClaimKey, conflicts
 from dripstone.handlers.rules.connectives import CAUSED_BY, DIFFERS_FROM
 from dripstone.handlers.rules.discovery import DiscoveryCandidate, ProposedChain
 from dripstone.handlers.teaching.chains import chain_of
-from dripstone.projections.answering.grounding import from_corpus, from_packs
+from dripstone.projections.answering.answer import shared_answer
 from dripstone.projections.gaps.leads import stated_about, would_answer
 from dripstone.projections.scope.entries import EntryState
 from dripstone.projections.scope.fold import ScopeState
@@ -43,11 +43,12 @@ def complete(store: Store, candidate: DiscoveryCandidate) -> Completion:
     connective = CAUSED_BY if proposed.intent is Intent.CAUSE else proposed.connective
     object_ = proposed.object and lexicon.name(proposed.object)
     question = Question(lexicon.name(proposed.subject), connective, object_, state=proposed.state)
-    if from_corpus(proposed.intent, question, knowledge):
+    known = shared_answer(proposed.intent, question, knowledge)
+    if known.source == "corpus":
         return Completion("the corpus already answers it")
     found = _from_entries(store, proposed, question)
-    if found.lacks and connective == DIFFERS_FROM and (defined := from_packs(proposed.intent, question, lexicon)):
-        contrast = " ".join(citation.text for citation in defined.citations)
+    if found.lacks and connective == DIFFERS_FROM and known.source == "pack":
+        contrast = " ".join(citation.text for citation in known.citations)
         return Completion(
             chain=Chain(question.subject or "", proposed.intent, DIFFERS_FROM, object_ or "", sentence=contrast)
         )

@@ -9,7 +9,8 @@ from dripstone.events.schema.readings import SELF, Intent, Question
 from dripstone.handlers.answering.matching import in_todays_terms
 from dripstone.handlers.rules.connectives import UNREAD
 from dripstone.handlers.rules.lexicon import Lexicon
-from dripstone.projections.answering.grounding import GENERAL_INTENTS, from_corpus, from_packs
+from dripstone.projections.answering.answer import shared_answer
+from dripstone.projections.answering.grounding import GENERAL_INTENTS
 from dripstone.projections.gaps.topics import Asked, Topics
 from dripstone.projections.shared.knowledge import Knowledge
 
@@ -48,7 +49,7 @@ def unanswered(topics: Topics, knowledge: Knowledge, scope: int | None) -> list[
     still_open = [
         group
         for (intent, question), group in groups.items()
-        if not (from_corpus(intent, question, knowledge) or from_packs(intent, question, knowledge.lexicon))
+        if shared_answer(intent, question, knowledge).source == "none"
     ]
     for group in still_open:
         group.asked.sort(key=lambda asked: asked.seq)

@@ -10,7 +10,16 @@ from dripstone.handlers.rules.conflict import ClaimKey
 from dripstone.handlers.rules.energy import CLEAN, FRESH_HEAT, Energy, energy_of
 
 Reason = Literal[
-    "stated", "restated", "promoted", "contested", "resolved", "replaced", "retracted", "ruled", "reinstated"
+    "stated",
+    "restated",
+    "promoted",
+    "contested",
+    "resolved",
+    "replaced",
+    "retracted",
+    "ruled",
+    "reinstated",
+    "forgotten",
 ]
 
 
@@ -24,6 +33,7 @@ class Statement(Struct, frozen=True, array_like=True, gc=False):
     text: str
     hedged: bool
     origin: str
+    span: tuple[int, int]  # of `text` in the turn's
 
 
 class Stance(Struct, frozen=True, array_like=True, gc=False):

@@ -1,15 +1,27 @@
 """The fold of one scope. Live turns and replay both come through here, and it never parses text."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from datetime import datetime
 from operator import attrgetter
 from typing import TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
+from dripstone.events.schema.readings import Passage, StatementRef
 from dripstone.events.schema.turns import Answer, Said, Trace
-from dripstone.events.schema.types import BLANK_USER_TURN, AnyEvent, EntryRuled, TurnRecorded
+from dripstone.events.schema.types import (
+    BLANK_USER_TURN,
+    ContentErased,
+    EntryForgotten,
+    EntryRuled,
+    Erased,
+    Event,
+    TurnRecorded,
+    Upheld,
+)
 from dripstone.handlers.rules.discovery import (
     AWAITS_NEXT_TURN,
     Circumstances,
@@ -18,6 +30,7 @@ from dripstone.handlers.rules.discovery import (
 )
 from dripstone.handlers.rules.hashing import digest_of
 from dripstone.projections.scope.entries import EntryState, Statement, Step
+from dripstone.projections.scope.take_backs import TakeBacks
 from dripstone.projections.scope.vault import Vault
 from dripstone.projections.shared.knowledge import Knowledge
 
@@ -26,13 +39,6 @@ class Raised(Struct, frozen=True, array_like=True, gc=False):
     seq: int  # of the turn that raised it
     asked: int  # of the question, which is earlier if it waited for the asker's next turn
     candidate: DiscoveryCandidate
-
-
-class Retractable(Struct, frozen=True, array_like=True, gc=False):
-    """What "that" would mean if the same speaker's next words were "that's wrong"."""
-
-    speaker: str
-    entries: tuple[str, ...]
 
 
 class ScopeData(Struct):
@@ -44,7 +50,8 @@ class ScopeData(Struct):
     entries: list[EntryState] = []
     candidates: list[Raised] = []
     awaiting: dict[str, list[Raised]] = {}  # by asker
-    retractable: dict[str, Retractable] = {}  # by conversation
+    take_backs: TakeBacks = field(default_factory=TakeBacks)
+    forgotten: dict[int, list[tuple[int, int]]] = {}  # the spans that are withheld, by the turn's ordinal
     cited: dict[str, list[int]] = {}  # for each entry, the seqs of the answers that cited it
     step_seqs: list[int] = []  # for each step of any entry, in order, its event
     step_rows: list[int] = []  # and its entry
@@ -58,7 +65,14 @@ def _at(items: list[T], seq: int) -> list[T]:
 
 
 class ScopeState:
-    def __init__(self, moments: list[Knowledge], data: ScopeData | None = None) -> None:
+    def __init__(
+        self, moments: list[Knowledge], data: ScopeData | None = None, erasures: Iterable[ContentErased] = ()
+    ) -> None:
+        """To fold from the first turn it needs the scope's `erasures` beforehand, for what they uphold."""
+        self._upheld: dict[int, list[Upheld]] = {}
+        for erasure in erasures:
+            for upheld in erasure.upheld:
+                self._upheld.setdefault(upheld.seq, []).append(upheld)
         self.moments = moments
         self.data = data or ScopeData()
         self.vault = Vault(self.data.entries, self.data.clock, moments[self.data.moment])
@@ -70,14 +84,16 @@ class ScopeState:
     def from_bytes(cls, content: bytes, moments: list[Knowledge]) -> "ScopeState":
         return cls(moments, msgspec.msgpack.decode(content, type=ScopeData))
 
-    def apply(self, event: AnyEvent) -> Trace:
+    def apply(self, event: Event) -> Trace:
         """Fold one of the scope's events, and return the trace that it must have recorded."""
         if isinstance(event, TurnRecorded):
-            return self.fold_turn(event)
+            return self.fold_turn(event.seq, event.scope, event.said, event.answer)
         self.merge(event.seq)
         self.vault.seq = event.seq
         if isinstance(event, EntryRuled):
             self._rule(event)
+        elif isinstance(event, EntryForgotten):
+            self._forget(event.passages, event.at)
         self._roll()
         return Trace(self.data.digest)
 
@@ -85,43 +101,49 @@ class ScopeState:
         """Take in the shared events up to `seq`. Doing it late gives the same result as doing it at once."""
         data, moments = self.data, self.moments
         while data.moment + 1 < len(moments) and moments[data.moment + 1].seq <= seq:
+            if not data.entries:  # nothing can move, so only the last of them matters
+                data.moment = bisect_right(moments, seq, key=attrgetter("seq")) - 2
             data.moment += 1
             self.vault.learn(moments[data.moment])
             self._roll()
 
-    def fold_turn(self, event: TurnRecorded) -> Trace:
-        data, vault, said = self.data, self.vault, event.said
+    def fold_turn(self, seq: int, scope: int, said: Said | Erased, answer: Answer | Erased | None) -> Trace:
+        data, vault = self.data, self.vault
         if data.moment + 1 < len(self.moments):
-            self.merge(event.seq)
-        vault.seq = event.seq
+            self.merge(seq)
+        vault.seq = seq
         data.turns += 1
-        answer = None if isinstance(event.answer, str) else event.answer
-        if isinstance(said, str):
-            from_user, said_parts, reading = said.startswith(BLANK_USER_TURN), None, None
-            data.clock = vault.clock = vault.clock + from_user
-            data.retractable.clear()  # a later "that's wrong" may have meant this turn
-        else:
+        if not isinstance(answer, Answer):
+            answer = None
+        if isinstance(said, Said):
             from_user, reading = said.role == "user", said.reading
             said_parts = said.scope, said.conversation, said.id, said.speaker, said.role, said.boundary_clean, said.text
             data.clock = vault.clock = vault.clock + from_user
             data.name = said.scope
-            if data.retractable or reading.claims or (answer and answer.citations):
-                self._take_in(event.seq, said, answer)
+            self._take_in(seq, said, answer)
+        else:
+            from_user, said_parts, reading = said.startswith(BLANK_USER_TURN), None, None
+            data.clock = vault.clock = vault.clock + from_user
+            data.take_backs.note_erased_turn()
         if from_user and vault.due and vault.knowledge.settings.vault_promotion_enabled:
             vault.promote_due()
 
         changes = self._changes() if vault.steps else None
         data.digest = trace_hash = digest_of(data.digest, changes, said_parts, reading, answer)
         trace = Trace(trace_hash)
-        if from_user and not isinstance(said, str):
-            raised = self._release(event.seq, said) if data.awaiting else []
+        if from_user and isinstance(said, Said):
+            raised = self._release(seq, said) if data.awaiting else []
             if answer and said.reading.subject:
-                raised += self._discover(TurnRecorded(event.seq, event.scope, said, answer, trace), said, answer)
+                raised += self._discover(TurnRecorded(seq, scope, said, answer, trace), said, answer)
             if raised:
                 data.candidates += raised
                 data.digest = digest_of(trace_hash, [each.candidate for each in raised])
                 return Trace(trace_hash, data.digest)
         return trace
+
+    def is_forgotten(self, turn: int, span: tuple[int, int]) -> bool:
+        """Whether any of this part of the turn with this ordinal is withheld."""
+        return any(start < span[1] and span[0] < end for start, end in self.data.forgotten.get(turn, ()))
 
     def steps_at(self, seq: int) -> list[tuple[EntryState, Step]]:
         data = self.data
@@ -132,13 +154,6 @@ class ScopeState:
     def candidates_at(self, seq: int) -> list[DiscoveryCandidate]:
         return [raised.candidate for raised in _at(self.data.candidates, seq)]
 
-    def would_retract(self, speaker: str, conversation: str) -> list[EntryState]:
-        last = self.data.retractable.get(conversation)
-        if last is None or last.speaker != speaker:
-            return []
-        entries = (self.vault.index.by_id.get(entry_id) for entry_id in last.entries)
-        return [entry for entry in entries if entry and speaker in entry.holders]
-
     def _take_in(self, seq: int, said: Said, answer: Answer | None) -> None:
         data, reading = self.data, said.reading
         touched: list[str] = []
@@ -148,18 +163,41 @@ class ScopeState:
                 data.cited.setdefault(entry_id, []).append(seq)
             if answer.reply is not None and len(cited) == 1:  # with more, "that" is ambiguous
                 touched = cited
-        if (reading.claims or reading.retracts) and said.role == "user" and said.boundary_clean:
-            if reading.retracts:
-                for entry in self.would_retract(said.speaker, said.conversation):
-                    self.vault.retract(entry, said.speaker, said.at)
+        if said.role == "user" and said.boundary_clean:
+            if reading.withdraws or reading.retracts:
+                self._withdraw(seq, said)
             for number, claim in enumerate(reading.claims):
                 text = said.text[claim.span[0] : claim.span[1]]
-                statement = Statement(seq, data.turns, number, said.speaker, text, claim.hedged, claim.origin)
-                touched.append(self.vault.state(said.scope, claim, statement, said.at, data.moment).id)
-        if touched:
-            data.retractable[said.conversation] = Retractable(said.speaker, tuple(touched))
-        elif data.retractable:
-            data.retractable.pop(said.conversation, None)
+                stated = Statement(seq, data.turns, number, said.speaker, text, claim.hedged, claim.origin, claim.span)
+                ruled_false = seq in self._upheld and StatementRef(data.turns, number) in self._held(seq, "ruled_false")
+                touched.append(self.vault.state(said.scope, claim, stated, said.at, data.moment, ruled_false).id)
+            if reading.forgets:
+                self._forget(reading.forgets, said.at)
+        if reading.reader == 1:
+            data.take_backs.note(said.speaker, said.conversation, touched)
+
+    def _held(self, seq: int, was: str) -> list[StatementRef]:
+        return [upheld.statement for upheld in self._upheld.get(seq, ()) if upheld.was == was]
+
+    def _withdraw(self, seq: int, said: Said) -> None:
+        vault, take_backs = self.vault, self.data.take_backs
+        entries = vault.named_by([*said.reading.withdraws, *self._held(seq, "retracted")])
+        if said.reading.reader == 1:
+            entries += filter(None, map(vault.index.by_id.get, take_backs.meant_by(said.speaker, said.conversation)))
+            take_backs.made += [(seq, entry.index, said.speaker) for entry in entries if said.speaker in entry.holders]
+        for entry in entries:
+            vault.retract(entry, said.speaker, said.at)
+
+    def _forget(self, passages: Iterable[Passage], at: datetime | None) -> None:
+        affected = {}
+        for passage in passages:
+            start, end = passage.span
+            self.data.forgotten.setdefault(passage.turn, []).append(passage.span)
+            for entry, statement in self.vault.stated_in(passage.turn):
+                if start < statement.span[1] and statement.span[0] < end:
+                    affected[entry.index, statement.speaker] = entry
+        for (_, speaker), entry in sorted(affected.items()):
+            self.vault.forget(entry, speaker, at)
 
     def _release(self, seq: int, said: Said) -> list[Raised]:
         """The candidates that waited for this speaker's next turn, if it bears them out."""

@@ -8,11 +8,11 @@ An entry's status follows from who stands by it, by the first rule that holds:
     SPECULATIVE  otherwise
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from heapq import heapify, heappop, heappush
 
-from dripstone.events.schema.readings import Claim
+from dripstone.events.schema.readings import Claim, StatementRef
 from dripstone.events.schema.turns import EpistemicStatus
 from dripstone.handlers.rules import energy
 from dripstone.handlers.rules.conflict import NO_OWNER, ClaimKey, canonical, key_of, owner_key
@@ -39,6 +39,7 @@ class Vault:
         self.steps: list[tuple[EntryState, Step]] = []  # taken since the digest last rolled
         self.restatused: set[int] | None = None  # kept only for whoever follows statuses
         self._index: VaultIndex | None = None
+        self._by_turn: dict[int, list[tuple[EntryState, Statement]]] | None = None
         self._revivals = max((entry.revived for entry in entries), default=0)
         self.due = [(entry.due, entry.index) for entry in entries if entry.due is not None]  # a heap
         heapify(self.due)
@@ -53,8 +54,24 @@ class Vault:
         recorded = key_of(claim, owner_key(claim.owner, speaker))
         return self.index.find(recorded, canonical(recorded, self.index.lexicon))
 
-    def state(self, scope: str, claim: Claim, statement: Statement, at: datetime | None, moment: int) -> EntryState:
-        """Take in one claim of a clean user turn."""
+    def stated_in(self, turn: int) -> Sequence[tuple[EntryState, Statement]]:
+        """The statements of the turn with this ordinal."""
+        if self._by_turn is None:
+            self._by_turn = {}
+            for entry in self.entries:
+                for statement in entry.statements:
+                    self._by_turn.setdefault(statement.turn, []).append((entry, statement))
+        return self._by_turn.get(turn, ())
+
+    def named_by(self, references: Iterable[StatementRef]) -> list[EntryState]:
+        """Each entry once. A statement that has been erased names none."""
+        named = (e for ref in references for e, statement in self.stated_in(ref.turn) if statement.claim == ref.claim)
+        return list({entry.index: entry for entry in named}.values())
+
+    def state(
+        self, scope: str, claim: Claim, statement: Statement, at: datetime | None, moment: int, ruled_false: bool
+    ) -> EntryState:
+        """Take in one claim of a clean user turn. `ruled_false` upholds a ruling on statements that are erased."""
         index, speaker = self.index, statement.speaker
         recorded = key_of(claim, owner_key(claim.owner, speaker))
         key = canonical(recorded, index.lexicon)
@@ -63,9 +80,17 @@ class Vault:
             entry = EntryState(len(self.entries), entry_id, recorded, moment, [], {}, [])
             index.add(entry, key)
         entry.statements.append(statement)
+        if self._by_turn is not None:
+            self._by_turn.setdefault(statement.turn, []).append((entry, statement))
+
+        if ruled_false and not entry.ruled_false:
+            self.rule(entry, True)
 
         rivals = list(index.rivals(key))
         own = rivals and [rival for rival in rivals if speaker in rival.holders]
+        if claim.replaces:
+            named = (each for each in self.named_by(claim.replaces) if each is not entry and speaker in each.holders)
+            own = list({each.index: each for each in (*own, *named)}.values())
         newer = own and [rival for rival in own if _is_later(rival.holders[speaker].at, at)]
         if newer or (entry.dropped and _is_later(entry.dropped.get(speaker), at)):
             # An old export: the speaker has already moved on from this.
@@ -87,6 +112,7 @@ class Vault:
             self._assess(entry, key, rivals, "restated", always=True)
         if rivals:
             self._assess_all(rival for rival in rivals if rival.status is not CONTESTED)
+        if replaced:
             self._assess_rivals_of(replaced)
         return entry
 
@@ -95,6 +121,12 @@ class Vault:
             self._drop(entry, speaker, at)
             self._reassess(entry, "retracted")
             self._assess_rivals_of([entry])
+
+    def forget(self, entry: EntryState, speaker: str, at: datetime | None) -> None:
+        if speaker in entry.holders:
+            self._drop(entry, speaker, at)
+        self._reassess(entry, "forgotten", always=True)
+        self._assess_rivals_of([entry])
 
     def rule(self, entry: EntryState, falsified: bool) -> None:
         entry.ruled_false = falsified

@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -31,6 +31,9 @@ class VaultIndex:
     def __init__(self, entries: list[EntryState], lexicon: Lexicon) -> None:
         self.entries = entries
         self.lexicon = lexicon
+        # Each way of filing that has been built adds what keeps it current.
+        self._on_add: list[Callable[[EntryState], None]] = []
+        self._filings: list[tuple[dict[Any, Filed], Callable[[ClaimKey], Iterable[Any]]]] = []
 
     def key(self, entry: EntryState) -> ClaimKey:
         return canonical(entry.key, self.lexicon)
@@ -38,11 +41,8 @@ class VaultIndex:
     def add(self, entry: EntryState, key: ClaimKey) -> None:
         self.by_key[key] = (entry,)
         self.entries.append(entry)
-        built = vars(self)
-        if "by_id" in built:
-            self.by_id[entry.id] = entry
-        if "by_word" in built:
-            self._file_words(self.by_word, entry)
+        for file in self._on_add:
+            file(entry)
 
     def find(self, recorded: ClaimKey, key: ClaimKey) -> EntryState | None:
         """The entry for a claim, given its key as recorded and as it is today."""
@@ -53,18 +53,12 @@ class VaultIndex:
 
     def set_standing(self, entry: EntryState, key: ClaimKey, standing: bool) -> None:
         """Note that an entry has just stopped being FALSIFIED, or become so."""
-        places: list[Filed] = []
-        if (slot := slot_of(key, self.lexicon)) is not None:
-            places.append(self.by_slot.setdefault(slot, {}))
-        if "by_entailed" in vars(self):
-            places += [self.by_entailed.setdefault(plainer, {}) for plainer in entailed(key)]
-        if "by_shelf" in vars(self):
-            places += [self.by_shelf.setdefault(shelf, {}) for shelf in shelves_of(key)]
-        for place in places:
-            if standing:
-                place[entry.index] = entry
-            else:
-                place.pop(entry.index, None)
+        for filing, places_of in self._filings:
+            for place in places_of(key):
+                if standing:
+                    filing.setdefault(place, {})[entry.index] = entry
+                elif place in filing:
+                    filing[place].pop(entry.index, None)
 
     def rivals(self, key: ClaimKey) -> Iterator[EntryState]:
         """The standing entries that conflict with this canonical key."""
@@ -102,20 +96,27 @@ class VaultIndex:
 
     @cached_property
     def by_id(self) -> dict[str, EntryState]:
-        return {entry.id: entry for entry in self.entries}
+        found: dict[str, EntryState] = {}
+        self._file_each(lambda entry: found.update({entry.id: entry}))
+        return found
 
     @cached_property
     def by_word(self) -> "dict[str, array[int]]":
         found: dict[str, array[int]] = {}
-        for entry in self.entries:
-            self._file_words(found, entry)
+
+        def file(entry: EntryState) -> None:
+            for word in words_of(self.key(entry)):
+                if word not in found:
+                    found[word] = array("I")
+                found[word].append(entry.index)
+
+        self._file_each(file)
         return found
 
-    def _file_words(self, found: "dict[str, array[int]]", entry: EntryState) -> None:
-        for word in words_of(self.key(entry)):
-            if word not in found:
-                found[word] = array("I")
-            found[word].append(entry.index)
+    def _file_each(self, file: Callable[[EntryState], None]) -> None:
+        for entry in self.entries:
+            file(entry)
+        self._on_add.append(file)
 
     def _filed(self, places_of: Callable[[ClaimKey], Iterable[Place]]) -> dict[Place, Filed]:
         """The standing entries, each under every place that its key has."""
@@ -124,4 +125,5 @@ class VaultIndex:
         for entry in sorted(standing, key=lambda entry: entry.revived):
             for place in places_of(self.key(entry)):
                 found.setdefault(place, {})[entry.index] = entry
+        self._filings.append((found, places_of))
         return found

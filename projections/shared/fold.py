@@ -10,7 +10,6 @@ from typing import Literal
 
 import msgspec
 
-from dripstone.events.errors import StoreError
 from dripstone.events.schema.knowledge import Case, Pack, Recognizer, RuntimeConfig, SplitName
 from dripstone.events.schema.types import (
     ChangeProposed,
@@ -25,11 +24,9 @@ from dripstone.events.schema.types import (
 )
 from dripstone.handlers.rules.hashing import digest_of, id_of
 from dripstone.handlers.rules.lexicon import Lexicon
+from dripstone.handlers.rules.version import RULES_VERSION, check_rules
 from dripstone.projections.shared.corpus import Corpus
 from dripstone.projections.shared.knowledge import Knowledge
-
-# The version of what the fold derives. A release that raises it must append `RulesUpgraded` events.
-RULES_VERSION = 1
 
 ProposalState = Literal["pending", "accepted", "rejected", "withdrawn"]
 
@@ -51,16 +48,12 @@ def recognizer_id(recognizer: Recognizer) -> str:
     return id_of("recognizer", recognizer)
 
 
-def check_rules(rules: int) -> None:
-    if rules > RULES_VERSION:
-        raise StoreError(f"this store uses rules {rules}, and this release knows {RULES_VERSION}: upgrade Dripstone")
-
-
 class Shared:
     def __init__(self, get_object: Callable[[str], bytes], events: Iterable[SharedEvent] = ()) -> None:
         self.get_object = get_object
         self.load_pack = cache(lambda seal: msgspec.json.decode(get_object(seal), type=Pack))
         self.events: list[SharedEvent] = []
+        self.rules = RULES_VERSION  # that the store was last written under
         self.corpus = Corpus()
         self.packs: dict[str, PackInstalled] = {}
         self.splits: dict[SplitName, str] = {}
@@ -79,6 +72,7 @@ class Shared:
         match event:
             case StoreCreated():
                 check_rules(event.rules)
+                self.rules = event.rules
             case SettingsChanged():
                 self._advance(event.seq, settings=event.settings)
             case PackInstalled():

@@ -66,9 +66,21 @@ def _summary(event: types.AnyEvent) -> str:
         case types.ContentErased():
             return f"erased {len(event.turns):,} of the scope's turns and {len(event.answers):,} later answers"
         case types.RulesUpgraded():
-            return f"rules {event.rules} moved {len(event.moved):,} statuses"
+            return f"rules {event.rules} derive other traces here" + f" from event {event.since} on" * bool(event.since)
+        case types.EntryForgotten():
+            return "the host asked to forget an entry"
+        case types.AnswerRated():
+            return f"the answer of event {event.turn} was marked {'helpful' if event.helpful else 'unhelpful'}"
+        case types.TermsAdded():
+            return f"{len(event.terms):,} terms added to pack {event.pack}"
+        case types.GapDismissed():
+            return f"a gap of {len(event.turns):,} requests was dismissed"
+        case types.GapRestored():
+            return f"a gap of {len(event.turns):,} requests was restored"
+        case types.GapsMerged():
+            return f"gaps of {len(event.turns):,} requests were merged"
         case types.StoreCreated():
-            return f"format {event.format}, rules {event.rules}"
+            return f"{'' if event.seq == 1 else 'upgraded to '}format {event.format}, rules {event.rules}"
         case types.SettingsChanged():
             return f"on: {', '.join(msgspec.to_builtins(event.settings)) or 'nothing'}"
         case types.PackInstalled():

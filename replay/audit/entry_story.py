@@ -62,6 +62,7 @@ _EXPLANATIONS = {
     "resolved": "its conflict ended, and its age starts anew",
     "replaced": "a speaker gave it up for {other}",
     "retracted": "a speaker took it back",
+    "forgotten": "a speaker asked to have it forgotten",
     "ruled": "{reviewer} ruled it false",
     "reinstated": "{reviewer} reinstated it",
 }
@@ -115,7 +116,7 @@ def status_change(store: Store, step: Step) -> StatusChange:
         kind = "chain" if step.other in store.shared.corpus.chains else "entry"
         other = f"{kind} {step.other}" if step.other else "a later word of theirs"
         explanation = _EXPLANATIONS[step.reason].format(
-            other=other, reviewer=ruling.reviewer if isinstance(ruling, EntryRuled) else ""
+            other=other, reviewer=ruling.reviewer if isinstance(ruling, EntryRuled) else "a reviewer had"
         )
         if step.other and step.reason not in ("contested", "replaced"):
             explanation += f", {'against' if step.status is EpistemicStatus.CONTESTED else 'in place of'} {other}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from dripstone.events.errors import InputError
+from dripstone.events.errors import InputError, NotFoundError
 from dripstone.events.schema.messages import LIVE_ID_PREFIX
 from dripstone.events.schema.turns import Trace
 from dripstone.events.schema.types import ContentErased, TurnRecorded
@@ -16,7 +16,6 @@ from dripstone.projections.scope.rows import Turn, turn_row
 from dripstone.projections.shared.fold import ProposalRecord, recognizer_id
 from dripstone.projections.shared.rows import CorpusChain, chain_row
 from dripstone.projections.store import IDS, Store
-from dripstone.projections.tombstones import Tombstones
 from dripstone.replay.audit.effects import LoggedEvent, logged_event
 from dripstone.replay.audit.entry_story import EntryStory, entry_story
 from dripstone.replay.gate.proposals import Proposal, proposal_row
@@ -56,14 +55,12 @@ def audit(store: Store, wanted: str, scope: str | None) -> Story:
     for search in (_events, _shared_and_entries, _turns, _candidates, _traces):
         if found := list(search(store, wanted, scope)):
             if len(found) > 1 and search is _turns:
-                raise InputError(f"{len(found):,} scopes have a turn {wanted!r}: name one with --scope")
-            return only(found, "", wanted, "")
+                raise InputError(f"{len(found):,} scopes have a turn {wanted!r}: name one with `scope`")
+            return only(found, "id", wanted)
     if wanted.isascii() and wanted.isdigit() and 0 < int(wanted[:18]) <= store.position and scope is None:
         return event_story(store, int(wanted))
-    erased = ", or it has been erased (`dripstone audit` lists erasures)" if store.directory.erasures else ""
-    raise InputError(
-        f"nothing has the id {wanted!r}{erased}. Ids come from `vault`, `corpus list`, `proposals` and `tail`"
-    )
+    erased = ", or it has been erased" if store.directory.erasures else ""
+    raise NotFoundError(f"nothing has the id {wanted!r}{erased}", kind="id")
 
 
 def event_story(store: Store, seq: int) -> EventStory:
@@ -94,7 +91,7 @@ def _shared_and_entries(store: Store, wanted: str, scope: str | None) -> Iterato
     shared = store.shared
     entries = entries_by(store, wanted, scope)
     if len(entries) > 1:
-        only(entries, "entry", wanted, "vault")
+        only(entries, "entry", wanted)
     yield from (entry_story(store, state, entry) for state, entry in entries)
     if scope is not None:
         return  # a lineage names people in other scopes
@@ -109,7 +106,7 @@ def _shared_and_entries(store: Store, wanted: str, scope: str | None) -> Iterato
 
 
 def _turns(store: Store, wanted: str, scope: str | None) -> Iterator[Story]:
-    if scope is not None and (erasure := Tombstones(store).erasure_of(scope, wanted)):
+    if scope is not None and (erasure := store.tombstones.erasure_of(scope, wanted)):
         yield event_story(store, erasure)
     for name, number in store.directory.numbers.items():
         if scope not in (None, name):

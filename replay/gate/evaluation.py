@@ -3,22 +3,23 @@
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dripstone.events.schema.knowledge import Case, ContextTurn
 from dripstone.events.schema.messages import Message
 from dripstone.events.schema.readings import Intent, Reading
-from dripstone.events.schema.turns import Answer, Citation, GroundingSource, Said
+from dripstone.events.schema.turns import Answer, GroundingSource, Said
 from dripstone.events.schema.types import TurnRecorded
 from dripstone.handlers.reading import read, term_key
 from dripstone.handlers.rules.algebra import claim_versor, versor_condition
 from dripstone.handlers.rules.hashing import digest_of
-from dripstone.projections.answering.turns import quote_turns, take_turn
+from dripstone.projections.answering.answer import answer, reply_to
+from dripstone.projections.answering.turns import take_turn
 from dripstone.projections.recall.nearest import versor_of
+from dripstone.projections.remembered import LooseScope, StoredScope
 from dripstone.projections.scope.fold import ScopeState
-from dripstone.projections.search.index import SearchIndex
 from dripstone.projections.shared.knowledge import Knowledge
 from dripstone.projections.store import Store
-from dripstone.replay.gate.reanswer import reground, reply_from
 
 VERSOR_TOLERANCE = 1e-6
 
@@ -64,24 +65,21 @@ def run_case(case: Case, knowledge: Knowledge, store: Store | None) -> CaseResul
     event = store.event(case.pinned) if store else None
     if not (store and isinstance(event, TurnRecorded) and isinstance(said := event.said, Said)):
         return None
-    reading = read(said.text, knowledge.lexicon)
-    grounds = reground(store, event.seq, event.scope, said.speaker, reading.intent, reading.question, knowledge)
-    answer = Answer(grounds.source, reply_from(grounds, said.speaker), grounds.citations)
-    return _judge(case, reading, answer, digest_of(reading, answer), [], knowledge)
+    said = replace(said, reading=read(said.text, knowledge.lexicon))
+    grounds = answer(said, knowledge, StoredScope(store, event.scope, event.seq))
+    given = Answer(grounds.source, reply_to(said, grounds), grounds.citations)
+    return _judge(case, said.reading, given, digest_of(said.reading, given), [], knowledge)
 
 
 def _play(case: Case, knowledge: Knowledge) -> tuple[Reading, Answer, str, list[float]]:
-    state, index = ScopeState([knowledge]), SearchIndex()
     events: dict[int, TurnRecorded] = {}
-
-    def quoter(said: Said) -> tuple[Citation, ...]:
-        return quote_turns(said, state, index, lambda seqs: map(events.__getitem__, seqs))
-
+    state = ScopeState([knowledge])
+    past = LooseScope(state, lambda seqs: map(events.__getitem__, seqs))
     turns = [ContextTurn(turn) if isinstance(turn, str) else turn for turn in (*case.context, case.prompt)]
     for seq, turn in enumerate(turns, 1):
         message, reading = Message("case", turn.text, turn.speaker, turn.role), read(turn.text, knowledge.lexicon)
-        event = events[seq] = take_turn(state, seq, 1, message, reading, quoter if seq == len(turns) else None)
-        index.apply(event)
+        event = events[seq] = take_turn(seq, 1, message, reading, past, with_reply=seq == len(turns))
+        past.seqs.append(seq)
     assert isinstance(event.answer, Answer)
     conditions = [versor_condition(versor_of(entry, state.moments)) for entry in state.data.entries]
     return reading, event.answer, state.data.digest, conditions

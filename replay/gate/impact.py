@@ -3,19 +3,22 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dripstone.events.schema.readings import Intent, Question
+from msgspec.structs import replace
+
+from dripstone.events.schema.turns import Said
+from dripstone.events.schema.types import TurnRecorded
 from dripstone.handlers.reading import read
-from dripstone.projections.answering.grounding import Grounds, ground
+from dripstone.projections.answering.answer import answer
+from dripstone.projections.answering.grounding import Grounds
 from dripstone.projections.gaps.topics import Asked
-from dripstone.projections.scope.rows import turn_row
-from dripstone.projections.scope.vault_index import VaultIndex
+from dripstone.projections.remembered import StoredScope
 from dripstone.projections.shared.knowledge import Knowledge
 from dripstone.projections.store import Store
-from dripstone.replay.gate.reanswer import reground
 
 
 class Impact(NamedTuple):
     asked: Asked
+    said: Said
     before: Grounds
     after: Grounds
 
@@ -36,32 +39,17 @@ def impacts(store: Store, before: Knowledge, after: Knowledge, until: int) -> It
     reworded = {term for term in store.topics.terms() if not heads.isdisjoint(term.split())} if heads else set()
 
     touched = sorted((a for a in store.topics.asked_about(terms | reworded) if a.seq <= until), key=lambda a: a.seq)
-    reread = [asked.seq for asked in touched if asked.question.subject in reworded or asked.question.object in reworded]
-    texts = {turn.seq: turn.text for turn in map(turn_row, store.fetch(reread)) if turn}
-    answerers = _Answerer(store, before), _Answerer(store, after)
-    for asked in touched:
-        was, would_be = (answerer.answer(asked, texts.get(asked.seq)) for answerer in answerers)
-        if was != would_be:
-            yield Impact(asked, was, would_be)
+    for asked, event in zip(touched, store.fetch([asked.seq for asked in touched]), strict=True):
+        if isinstance(event, TurnRecorded) and isinstance(said := event.said, Said):
+            reread = asked.question.subject in reworded or asked.question.object in reworded
+            was, would_be = (_answer_again(store, asked, said, knowledge, reread) for knowledge in (before, after))
+            if was != would_be:
+                yield Impact(asked, said, was, would_be)
 
 
-class _Answerer:
-    def __init__(self, store: Store, knowledge: Knowledge) -> None:
-        self._store = store
-        self._knowledge = knowledge
-        self._no_vault = VaultIndex([], knowledge.lexicon)
-        self._answers: dict[tuple[Intent, Question], Grounds] = {}
-
-    def answer(self, asked: Asked, text: str | None) -> Grounds:
-        intent: Intent = asked.intent
-        question: Question | None = asked.question
-        if text is not None:
-            reading = read(text, self._knowledge.lexicon)
-            intent, question = reading.intent, reading.question
-        # The record shows that the vault had nothing for this very question, which saves loading its scope.
-        if question == asked.question and asked.source in ("none", "pack"):
-            key = intent, asked.question
-            if key not in self._answers:
-                self._answers[key] = ground(intent, asked.question, "", self._knowledge, lambda: self._no_vault)
-            return self._answers[key]
-        return reground(self._store, asked.seq, asked.scope, asked.speaker, intent, question, self._knowledge)
+def _answer_again(store: Store, asked: Asked, said: Said, knowledge: Knowledge, reread: bool) -> Grounds:
+    if reread:
+        said = replace(said, reading=read(said.text, knowledge.lexicon))
+    # The record shows that the vault had nothing for this very question, which saves loading its scope.
+    had_nothing = said.reading.question == asked.question and asked.source in ("none", "pack")
+    return answer(said, knowledge, None if had_nothing else StoredScope(store, asked.scope, asked.seq))

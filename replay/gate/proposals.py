@@ -10,15 +10,15 @@ from dripstone.events.schema.changes import AnyChange, ClaimRef, CourseProposal
 from dripstone.events.schema.knowledge import Term
 from dripstone.events.schema.turns import EpistemicStatus
 from dripstone.handlers.answering.replies import SHORT_ID
+from dripstone.projections.answering.answer import reply_to
 from dripstone.projections.discovery.completion import entry_at
-from dripstone.projections.scope.rows import Entry, entry_row, turn_row
+from dripstone.projections.scope.rows import Entry, entry_row
 from dripstone.projections.shared.acceptance import as_if_accepted
 from dripstone.projections.shared.corpus import chain_id
 from dripstone.projections.shared.fold import ProposalRecord, ProposalState, Shared
 from dripstone.projections.store import Store
 from dripstone.replay.gate.formation import load_course
 from dripstone.replay.gate.impact import impacts
-from dripstone.replay.gate.reanswer import reply_from
 from dripstone.replay.gate.run import GateReport
 
 NAMED_TERMS = 4
@@ -100,11 +100,8 @@ def changed_answers(store: Store, record: ProposalRecord, limit: int) -> list[Ch
     after = as_if_accepted(before, record.proposed, gated.seq)
     moved = sorted(impacts(store, before.now, after.now, gated.seq), key=lambda impact: impact.before.source == "none")
     return [
-        ChangedAnswer(
-            turn.seq, turn.scope, turn.speaker, turn.text, reply_from(was, turn.speaker), reply_from(new, turn.speaker)
-        )
-        for asked, was, new in islice(moved, limit)
-        if (turn := turn_row(store.event(asked.seq)))
+        ChangedAnswer(asked.seq, said.scope, said.speaker, said.text, reply_to(said, was), reply_to(said, new))
+        for asked, said, was, new in islice(moved, limit)
     ]
 
 

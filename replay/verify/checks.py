@@ -3,9 +3,10 @@
 from msgspec import Struct
 
 from dripstone.events.errors import DamageError
-from dripstone.events.schema.types import ContentErased
 from dripstone.events.storage.log import Log, Problem, Progress
-from dripstone.replay.full import Task, Workers, fold_all
+from dripstone.handlers.rules.version import RULES_VERSION
+from dripstone.projections.store import Store
+from dripstone.replay.full import ShareResult, Task, Workers, first_divergence, fold_all
 
 
 class Checkpoint(Struct, frozen=True):
@@ -42,21 +43,39 @@ def verify(log: Log, checkpoint: Checkpoint | None, workers: Workers | None, pro
             )
         if not chain.problems:
             result = fold_all(log, Task(head, with_crosscheck=True), workers, progress)
-            if any(isinstance(event, ContentErased) for chunk in log.read(head, log.refresh()) for event in chunk):
-                return verify(log, checkpoint, workers, progress)  # the replay read a mix of before and after
-            diverged = min((scope.diverged for scope in result.scopes if scope.diverged), default=None)
-            if diverged:
+            diverged, notes = first_divergence(result), _notes(result)
+            if diverged and _rules(log, head) < RULES_VERSION:
+                notes.append(
+                    f"the store has not been upgraded, and from event {diverged} on today's rules derive other traces "
+                    "in some scopes: those turns are checked by their chain alone"
+                )
+                diverged = None
+            elif diverged:
                 problems.append(
                     f"replay diverges at event {diverged}: the fold no longer derives the trace it recorded"
                 )
             problems += result.problems
-            if upgraded := max((scope.upgraded for scope in result.scopes), default=0):
-                notes.append(
-                    f"turns before event {upgraded} ran under older rules, and are checked by their chain alone"
-                )
     except DamageError as error:
         problems = problems or [str(error)]
     return Verification(not problems, chain.events, chain.head_link, diverged, problems, notes)
+
+
+def _rules(log: Log, until: int) -> int:
+    store = Store(log, until, cached=False)
+    store.refresh()
+    return store.shared.rules
+
+
+def _notes(result: ShareResult) -> list[str]:
+    spans = [span for scope in result.scopes for span in scope.unchecked]
+    if not spans:
+        return []
+    scopes = sum(bool(scope.unchecked) for scope in result.scopes)
+    first, last = max(1, min(start for start, _ in spans)), max(end for _, end in spans)
+    return [
+        f"in {scopes:,} of {len(result.scopes):,} scopes, turns between events {first} and {last} ran under older "
+        "rules, and are checked by their chain alone"
+    ]
 
 
 def _describe(problem: Problem) -> str:

@@ -1,11 +1,10 @@
 """Checks of a replay against independent sources: clifford's algebra, and the caches that live runs left."""
 
-from typing import Any
-
+from dripstone.events.storage.caches import ALL_SCOPES
 from dripstone.events.storage.log import Log
 from dripstone.projections.recall.nearest import versor_of
 from dripstone.projections.scope.fold import ScopeState
-from dripstone.projections.store import ALL_SCOPES, DIRECTORY, IDS, SEARCH, STATE, TOPICS, Store, ViewKind
+from dripstone.projections.store import DIRECTORY, SCOPE_VIEWS, STATE, STORE_VIEWS, Store
 from dripstone.replay.verify.closure import unclosed
 
 
@@ -27,11 +26,11 @@ def cache_problems(log: Log, until: int, states: dict[int, ScopeState], across_s
     fresh.refresh()
     if cached.directory.to_bytes() != fresh.directory.to_bytes():
         return [_differs(DIRECTORY)] if across_scopes else []
-    kinds: list[ViewKind[Any]] = [STATE, IDS, SEARCH]
-    views = [(kind, scope) for scope in states for kind in kinds] + [(TOPICS, ALL_SCOPES)] * across_scopes
+    views = [(kind, scope) for scope in states for kind in SCOPE_VIEWS]
+    views += [(kind, ALL_SCOPES) for kind in STORE_VIEWS if across_scopes]
     problems = []
     for kind, scope in views:
-        if (name := f"{kind.name}-{scope}") in names:
+        if (name := cached.cache_name(kind, scope)) in names:
             believed = cached.state(scope) if kind is STATE else cached.view(kind, scope)
             derived = states[scope] if kind is STATE else fresh.view(kind, scope)
             if believed.to_bytes() != derived.to_bytes():

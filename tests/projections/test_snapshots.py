@@ -8,7 +8,7 @@ from dripstone import Runtime
 from dripstone.projections import store
 from dripstone.projections.scope.fold import ScopeState
 from dripstone.projections.snapshots import Snapshot
-from dripstone.services.history import open_log
+from dripstone.session import open_log
 
 
 @pytest.fixture(autouse=True)

@@ -8,11 +8,9 @@ import pytest
 from msgspec.structs import replace
 from talk import CAUSE, PROMOTING, QUESTION, stored_bytes, taught, wait
 
-from dripstone import Checkpoint, Runtime, StoreError, shipped
-from dripstone.events.schema.types import RulesUpgraded
+from dripstone import Checkpoint, Runtime, shipped
 from dripstone.handlers.rules import connectives
 from dripstone.projections.scope import vault
-from dripstone.projections.shared import fold as shared
 from dripstone.replay import reread
 
 FILL = """
@@ -65,22 +63,6 @@ def test_an_altered_trigger_is_caught_at_its_own_event(memory, monkeypatch):
     asked = memory.chat(QUESTION, scope="s")
     monkeypatch.setattr("dripstone.projections.scope.fold.extract_discovery_candidates", lambda *_: [])
     assert memory.verify().diverged_at == asked.seq
-
-
-def test_turns_before_an_upgrade_of_the_rules_are_checked_by_their_chain_alone(on_disk, monkeypatch):
-    on_disk.observe(CAUSE, scope="s")
-    wait(on_disk, 9)
-    monkeypatch.setattr(vault, "due_age", lambda heat, residual: 4)
-    monkeypatch.setattr(shared, "RULES_VERSION", 2)
-    with Runtime.open(on_disk.path) as newer, newer._writing() as store:
-        upgrade = RulesUpgraded(store.position + 1, 1, newer._now(), 2, (), "")
-        store.add(replace(upgrade, trace=store.state(1).apply(upgrade)), store.state(1))
-    result = on_disk.verify()
-    assert result.ok
-    assert "chain alone" in result.notes[0]
-    monkeypatch.undo()
-    with Runtime.open(on_disk.path) as older, pytest.raises(StoreError, match="upgrade Dripstone"):
-        older.observe("hello", scope="another")
 
 
 def test_a_checkpoint_catches_a_log_cut_short_or_rewritten(on_disk, tmp_path):

@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 PART = re.compile(rb',"(said|answer|trace)":(.*?)(?=,"answer":|,"trace":|\Z)', re.DOTALL)
-LINE = re.compile(rb'(.*),"link":"([0-9a-f]{64})"(?:,"commit":"([0-9a-f]{64})")?\}\n', re.DOTALL)
+LINE = re.compile(rb'(.*),"link":"([0-9a-f]{64})"(?:,"commit":"([0-9a-f]{64})")?\}\n?', re.DOTALL)
 
 
 def require(holds, message):
@@ -83,7 +83,7 @@ def check_objects(root, events):
 def verify(root):
     """The last seq and link. Raises ValueError at the first fault, and takes a torn end for one."""
     events = read_events(root)
-    require(events and events[0].get("format") == 1, "not a store of format 1")
+    require(events and events[0].get("format") in (1, 2), "not a store of format 1 or 2")
     check_blanks(events)
     check_objects(root, events)
     return len(events), events[-1]["link"]

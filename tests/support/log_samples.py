@@ -22,7 +22,8 @@ def turn(seq, scope=1, text=None, role="user", reply=None):
 
 def erasure(seq, turns, scope=1, answers=(), user_turns=None):
     user_turns = turns if user_turns is None else user_turns
-    return ContentErased(seq, scope, AT, tuple(turns), tuple(user_turns), tuple(answers), "key", (), Trace("after"))
+    named = {"turns": tuple(turns), "user_turns": tuple(user_turns), "answers": tuple(answers)}
+    return ContentErased(seq, scope, at=AT, **named, key="key", ids=(), trace=Trace("after"))
 
 
 def open_log(root, segment_bytes=1000, reports=None):
@@ -36,7 +37,7 @@ def open_log(root, segment_bytes=1000, reports=None):
 def write(log, *events):
     with log.locked():
         if events and isinstance(events[0], ContentErased):
-            log.erase(*events)
+            log.erase(events)
         else:
             log.append(events)
 
@@ -57,7 +58,7 @@ def write_and_erase(root, scope):
         seqs.append(write_next(log, scope=scope)[0].seq)
         if count % 10 == 0:
             with log.locked():
-                log.erase(erasure(log.refresh() + 1, [seqs[-7]], scope))
+                log.erase([erasure(log.refresh() + 1, [seqs[-7]], scope)])
     return seqs
 
 

@@ -95,7 +95,7 @@ def test_audit_tells_the_story_of_each_kind_by_a_short_id(demo):
 
 
 def test_until_shows_the_past(demo):
-    assert rows("status", "--until", "9")[0]["turns"] == 1
+    assert rows("status", "--until", "10")[0]["turns"] == 1
     assert "no event" in run("vault", "--until", "9999", code=2).stderr
 
 
@@ -121,7 +121,7 @@ def test_a_check_that_says_no_exits_with_1(demo, tmp_path):
     assert "left its pack" in run("corpus", "audit", code=1).stdout
     (segment,) = (tmp_path / "dripstone-demo" / "log").iterdir()
     segment.write_bytes(segment.read_bytes().replace(b"48213", b"48214", 1))
-    assert "event 11" in run("verify", code=1).stdout
+    assert "event 12" in run("verify", code=1).stdout
     assert segment.name in run("chat", "hello", "--scope", "x", code=1).stderr
 
 

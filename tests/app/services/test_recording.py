@@ -127,7 +127,7 @@ def test_a_failed_write_leaves_no_trace_in_what_is_remembered(on_disk, monkeypat
         raise StoreError("the disk is full")
 
     with monkeypatch.context() as patch:
-        patch.setattr(on_disk._store.log, "append", fail)
+        patch.setattr(on_disk._session._main.store.log, "append", fail)
         with pytest.raises(StoreError):
             on_disk.observe("I live in Oslo.", scope="s")
     assert on_disk.entries(scope="s") == []

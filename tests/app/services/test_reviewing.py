@@ -148,7 +148,7 @@ def test_no_proposal_touches_a_protected_pack(memory, tmp_path):
     ):
         with pytest.raises(RefusedError, match="protected"):
             attempt()
-    with pytest.raises(InputError, match="pack import"):
+    with pytest.raises(InputError, match="goes through review"):
         memory.install_pack(tmp_path / "more.csv")
     assert "never crossed" in memory.chat("What is a red line?", scope="s").reply
 

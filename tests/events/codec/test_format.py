@@ -18,7 +18,7 @@ def log(tmp_path):
     log = open_log(tmp_path)
     write(log, created(), PackInstalled(2, AT, "ops", "domain", log.put_object(b"{}")))
     write(log, turn(3, text='a\u2028,"trace":\n🙂'), turn(4, scope=2, reply="b"), turn(5, role="tool"))
-    write(log, turn(6, reply="c"), RulesUpgraded(7, 1, AT, 2, (), Trace("d", "e")))
+    write(log, turn(6, reply="c"), RulesUpgraded(7, 1, at=AT, rules=2, moved=(), trace=Trace("d", "e")))
     write(log, erasure(8, [5], user_turns=[], answers=[6]))
     write(log, turn(9))
     write(log, erasure(10, [6]))
@@ -36,7 +36,7 @@ def test_a_verifier_written_from_the_page_agrees(log):
         lambda content: content.replace(b"text-4", b"text-x"),
         lambda content: content.replace(b'"commit":"', b'"commit":"0', 1),
         lambda content: content[:-1],
-        Eraser(erasure(11, [4], scope=2)).rewrite,
+        Eraser([erasure(11, [4], scope=2)]).rewrite,
     ],
 )
 def test_that_verifier_finds_faults(log, tamper):

@@ -96,7 +96,7 @@ def test_a_fault_at_every_call_then_a_power_cut_loses_nothing_acknowledged(tmp_p
                 pass
             except StoreError as error:
                 assert ("the disk is full" in str(error)) == (fault == errno.ENOSPC)
-                if acknowledged[-1]:
+                if acknowledged[-1] and "nothing was erased" not in str(error):
                     with pytest.raises(StoreError, match="earlier write failed"):
                         write_next(log)
             else:
@@ -143,7 +143,7 @@ def test_ctrl_c_at_any_moment_leaves_the_same_object_able_to_go_on(tmp_path, no_
         with suppress(KeyboardInterrupt), log.locked():
             sys.setprofile(interrupt_at(count))
             try:
-                log.erase(batch[0]) if isinstance(batch[0], ContentErased) else log.append(batch)
+                log.erase(batch) if isinstance(batch[0], ContentErased) else log.append(batch)
                 finished = True
             finally:
                 sys.setprofile(None)

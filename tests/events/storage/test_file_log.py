@@ -79,7 +79,7 @@ def test_a_batch_cut_anywhere_is_unseen_then_set_aside_and_reported(root):
     path = segment_paths(root)[-1]
     whole = path.read_bytes()
     start = whole.index(b"\n") + 1
-    for size in {*range(start + 1, len(whole), 37), whole.index(b"\n", start) + 1, len(whole) - 1}:
+    for size in {*range(start + 1, len(whole), 37), whole.index(b"\n", start) + 1, len(whole) - 2}:
         path.write_bytes(whole[:size])
         reports = []
         log = open_log(root, 10_000, reports)
@@ -94,6 +94,19 @@ def test_a_batch_cut_anywhere_is_unseen_then_set_aside_and_reported(root):
         assert (event, fields["bytes"]) == ("torn_end_set_aside", size - start)
         assert (root / fields["file"]).read_bytes() == whole[start:size]
         assert log.refresh() == 8 and log.verify().problems == []
+
+
+@pytest.mark.parametrize("segment", [0, -1])
+def test_a_batch_that_lost_only_its_line_break_is_kept(root, segment):
+    path, reports = segment_paths(root)[segment], []
+    before = everything(open_log(root))
+    path.write_bytes(path.read_bytes()[:-1])
+    log, reader = open_log(root, 10_000, reports), open_log(root)
+    assert everything(log) == everything(reader) == before
+    assert list(log.fetch(range(1, len(before) + 1))) == before and log.verify().problems == []
+    added = write_next(log)
+    assert everything(reader) == everything(open_log(root)) == before + added
+    assert reports == [] and log.verify().problems == []
 
 
 @pytest.mark.parametrize("left", [b"", b'{"type":"tu'])
@@ -175,7 +188,7 @@ def test_verify_names_stray_files_and_changed_objects(root):
 def test_verify_catches_blanks_without_an_erasure_though_every_hash_holds(root, forged, seq):
     write(open_log(root), erasure(10, [8]))
     path = segment_paths(root)[1]
-    path.write_bytes(Eraser(forged).rewrite(path.read_bytes()))
+    path.write_bytes(Eraser([forged]).rewrite(path.read_bytes()))
     assert len(everything(open_log(root))) == 10
     assert problems(root)[0] == (f"log/{path.name}", seq)
 
@@ -185,7 +198,7 @@ def test_verify_catches_an_erasure_undone_or_marked_otherwise(root, user_turns, 
     path = segment_paths(root)[1]
     before = path.read_bytes()
     write(open_log(root), erasure(10, [4]))
-    path.write_bytes(before if user_turns is None else Eraser(erasure(10, [4], user_turns=[])).rewrite(before))
+    path.write_bytes(before if user_turns is None else Eraser([erasure(10, [4], user_turns=[])]).rewrite(before))
     problem = open_log(root).verify().problems[0]
     assert problem.seq == 4 and words in problem.message
     if user_turns is None:
@@ -218,9 +231,9 @@ def test_deep_or_huge_lines_are_damage(root, line):
 
 
 def test_a_newer_format_is_refused_and_a_changed_number_is_damage(tmp_path):
-    write(open_log(tmp_path / "newer"), created(format=2))
+    write(open_log(tmp_path / "newer"), created(format=3))
     for use in (FileLog.refresh, FileLog.verify, write_next):
-        with pytest.raises(StoreError, match=r"format 2.*upgrade") as refusal:
+        with pytest.raises(StoreError, match=r"format 3.*upgrade") as refusal:
             use(open_log(tmp_path / "newer"))
         assert not isinstance(refusal.value, DamageError)
     write(open_log(tmp_path / "changed"), created())

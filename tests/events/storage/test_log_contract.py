@@ -134,7 +134,7 @@ def test_erasure_blanks_what_it_names_and_changes_no_link(log):
         turn(5, reply="b"),
         turn(6, reply="c"),
         ruling,
-        RulesUpgraded(8, 1, AT, 2, (), Trace("upgraded")),
+        RulesUpgraded(8, 1, at=AT, rules=2, moved=(), trace=Trace("upgraded")),
         turn(9, scope=11, reply="d"),
     ]
     for event in before:

@@ -1,0 +1,39 @@
+"""Checks of the arguments that many use cases share."""
+
+import os
+import sys
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from dripstone.events.errors import InputError
+
+T = TypeVar("T")
+
+
+def check_count(name: str, value: int) -> None:
+    if not isinstance(value, int) or value < 0:
+        raise InputError(f"{name} must be a whole number, 0 or more")
+
+
+def check_limit(name: str, value: int | None) -> None:
+    """None means no limit."""
+    if value is not None:
+        check_count(name, value)
+
+
+def page(items: Iterable[T], offset: int = 0, limit: int | None = None) -> list[T]:
+    check_count("offset", offset)
+    check_limit("limit", limit)
+    return list(islice(items, min(offset, sys.maxsize), None if limit is None else min(offset + limit, sys.maxsize)))
+
+
+def checked_path(path: str | os.PathLike[str]) -> Path:
+    try:
+        encoded = os.fsencode(checked := Path(path))
+    except (TypeError, UnicodeEncodeError):
+        raise InputError("a path must be text that can name a file") from None
+    if b"\0" in encoded:
+        raise InputError("a path cannot hold the character NUL")
+    return checked

@@ -1,0 +1,161 @@
+"""An open store, shared by threads. Every use case starts by asking it for a way in: reading, aside or writing."""
+
+import os
+import sys
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from dripstone.diagnostics import report
+from dripstone.events.errors import DripstoneError, InputError, StoreError
+from dripstone.events.schema.messages import instant
+from dripstone.events.schema.types import FORMAT_VERSION, RulesUpgraded, StoreCreated
+from dripstone.events.storage.batcher import Batcher
+from dripstone.events.storage.file_log import FileLog
+from dripstone.events.storage.log import Log
+from dripstone.events.storage.memory_log import MemoryLog
+from dripstone.handlers.rules.lexicon import Lexicon
+from dripstone.handlers.rules.version import RULES_VERSION
+from dripstone.projections.store import Store
+from dripstone.replay.upgrade import divergences
+from dripstone.sinks import Clock, DiscoveryCandidateSink
+from dripstone.transaction import Transaction
+
+
+def open_log(path: Path) -> FileLog:
+    return FileLog(path, random_bytes=os.urandom, report=report)
+
+
+class _Lane:
+    """A store, and the lock that lets one thread at a time use it."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.lock = threading.RLock()
+
+
+class Session:
+    def __init__(self, home: Path | MemoryLog, clock: Clock, until: int | None = None) -> None:
+        self.home = home
+        self.path = home if isinstance(home, Path) else None
+        self.clock = clock
+        self.until = until
+        self.sinks: list[DiscoveryCandidateSink] = []
+        self._closed = False
+        self._start()
+        _every_session.add(self)
+
+    def _start(self) -> None:
+        self._main = _Lane(Store(self._new_log(), self.until))
+        self._side = _Lane(Store(self._new_log(), self.until))
+        self._upgraded = False
+        self.arrivals: Batcher[Any, Any] = Batcher()  # turns that wait to be written together
+        self.last_lexicon: Lexicon | None = None  # lets a turn be read before its thread takes any lock
+
+    def _new_log(self) -> Log:
+        return open_log(self.home) if isinstance(self.home, Path) else self.home
+
+    def now(self) -> datetime:
+        return instant(self.clock())
+
+    def reading(self) -> AbstractContextManager[Store]:
+        """The store, caught up with the log. Other threads wait, so be quick."""
+        return self._caught_up(self._main)
+
+    def aside(self) -> AbstractContextManager[Store]:
+        """The same for long work, such as the gate. It has views of its own, so that turns and queries go on."""
+        return self._caught_up(self._side)
+
+    @contextmanager
+    def own_log(self) -> Iterator[Log]:
+        """For work that reads the whole log and needs no view. It holds up nobody."""
+        self._check_open()
+        with closing(self._new_log()) as log:
+            yield log
+
+    @contextmanager
+    def writing(self) -> Iterator[Transaction]:
+        """Lock out other writers and catch up. What is not committed inside is dropped."""
+        if self.until is not None:
+            raise InputError("a view of the past cannot be written to")
+        if not self._upgraded:
+            self._upgrade()
+        with self._transaction() as transaction:
+            yield transaction
+
+    def close(self) -> None:
+        with self._side.lock, self._main.lock:
+            if self._closed:
+                return
+            self._closed = True
+            for store in (self._main.store, self._side.store):
+                with closing(store.log), suppress(DripstoneError):  # a cache is never worth failing for
+                    if self.path and store.shared.rules == RULES_VERSION:  # reading an older store writes nothing
+                        store.save_caches()
+
+    @contextmanager
+    def _caught_up(self, lane: _Lane) -> Iterator[Store]:
+        with lane.lock:
+            self._check_open()
+            try:
+                lane.store.refresh()
+                yield lane.store
+            except BaseException as error:
+                if not isinstance(error, DripstoneError):
+                    lane.store.forget()  # Ctrl-C may have stopped a view halfway through an event
+                raise
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Transaction]:
+        store = self._main.store
+        with self._main.lock:
+            self._check_open()
+            with store.log.locked(), self._caught_up(self._main):
+                try:
+                    yield Transaction(store, self.now)
+                finally:
+                    if store.staged:
+                        store.forget()  # the views have run ahead of the log
+
+    def _upgrade(self) -> None:
+        """The first write to an older store folds it under today's rules, and records that in one batch."""
+        with self.reading() as store:
+            position, outdated = store.position, store.shared.rules < RULES_VERSION
+        if outdated:
+            with self.own_log() as log:
+                found = divergences(log, position)
+            with self._transaction() as tx:
+                if tx.store.shared.rules < RULES_VERSION:  # else another process got there first
+                    if tx.store.position != position:
+                        found = divergences(tx.store.log, tx.store.position)
+                    for scope, since, trace in found:
+                        tx.add(
+                            RulesUpgraded, scope, at=tx.now(), rules=RULES_VERSION, moved=(), since=since, trace=trace
+                        )
+                    tx.add(StoreCreated, tx.now(), FORMAT_VERSION, RULES_VERSION)
+                    tx.commit()
+                    # An older release decodes a file at a time. It must meet this before any event that it does not
+                    # know, or it would report damage where it should ask to be upgraded.
+                    tx.store.log.start_segment()
+        self._upgraded = True
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise StoreError("this runtime is closed")
+
+
+def _start_afresh() -> None:
+    """A forked child has only the thread that forked. Another may have held a lock, halfway through an event."""
+    for session in _every_session:
+        if isinstance(session.home, MemoryLog):
+            session.home.new_locks()
+        session._start()
+
+
+_every_session: weakref.WeakSet[Session] = weakref.WeakSet()
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_start_afresh)

@@ -1,0 +1,60 @@
+"""Lets many threads share one sync: whichever comes first does the work of all that are waiting."""
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+from dripstone.events.errors import DripstoneError, StoreError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_INTERRUPTED = "the thread that was writing this was interrupted, so it may not have been stored"
+
+
+class _Job(Generic[T, R]):
+    __slots__ = ("item", "outcome")
+
+    def __init__(self, item: T) -> None:
+        self.item = item
+        self.outcome: R | DripstoneError | None = None
+
+
+class Batcher(Generic[T, R]):
+    def __init__(self) -> None:
+        self._changed = threading.Condition(threading.Lock())
+        self._waiting: list[_Job[T, R]] = []
+        self._leader: _Job[T, R] | None = None  # the job of the thread that is at work
+
+    def submit(self, item: T, work: Callable[[list[T]], Sequence[R | DripstoneError]]) -> R:
+        """Return once `work` has finished a batch that holds the item. It gives each item's result, or its error."""
+        job: _Job[T, R] = _Job(item)
+        batch: list[_Job[T, R]] = []
+        failure = None
+        try:
+            with self._changed:
+                self._waiting.append(job)
+                while self._leader and job.outcome is None:
+                    self._changed.wait()
+                if job.outcome is None:
+                    self._leader, batch, self._waiting = job, self._waiting, []
+            if batch:
+                for each, outcome in zip(batch, work([each.item for each in batch]), strict=True):
+                    each.outcome = outcome
+        except DripstoneError as error:
+            failure = error
+        finally:
+            if self._leader is job:
+                self._hand_over(batch, failure)
+        if isinstance(job.outcome, DripstoneError):
+            raise job.outcome
+        assert job.outcome is not None
+        return job.outcome
+
+    def _hand_over(self, batch: list[_Job[T, R]], failure: DripstoneError | None) -> None:
+        with self._changed:
+            for job in batch:
+                if job.outcome is None:
+                    job.outcome = failure or StoreError(_INTERRUPTED)
+            self._leader = None
+            self._changed.notify_all()

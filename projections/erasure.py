@@ -1,0 +1,113 @@
+"""Working out all that an erasure must blank in one scope, what it must uphold, and what it moves."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from dripstone.events.schema.messages import LIVE_ID_PREFIX
+from dripstone.events.schema.readings import StatementRef
+from dripstone.events.schema.turns import Answer, EpistemicStatus, Said, Trace
+from dripstone.events.schema.types import BLANK, BLANK_USER_TURN, ContentErased, Erased, TurnRecorded, Upheld
+from dripstone.handlers.rules.hashing import erased_id
+from dripstone.projections.scope.entries import EntryState, Statement
+from dripstone.projections.scope.fold import ScopeState
+from dripstone.projections.store import Store
+
+
+class Moved(Struct, frozen=True):
+    """An entry that remains, and whose status the erasure changes."""
+
+    scope: str
+    entry: str
+    text: str
+    speaker: str
+    before: EpistemicStatus
+    after: EpistemicStatus
+
+
+class Plan(NamedTuple):
+    event: ContentErased  # its seq is 0 until a transaction numbers it
+    moved: list[Moved]
+
+
+def plan_erasure(store: Store, scope: int, doomed: Callable[[Said, int], bool], at: datetime, key: str) -> Plan | None:
+    """`doomed` is asked about each turn that is not erased yet, with its ordinal. None if it picks none."""
+    seqs = store.directory.seqs(scope)
+    turns, user_turns, ids, ordinals = [], [], [], set()
+    recorded = (event for event in store.fetch(seqs) if isinstance(event, TurnRecorded))
+    for ordinal, turn in enumerate(recorded, 1):
+        if isinstance(said := turn.said, Said) and doomed(said, ordinal):
+            turns.append(turn.seq)
+            ordinals.add(ordinal)
+            if said.role == "user":
+                user_turns.append(turn.seq)
+            if not said.id.startswith(LIVE_ID_PREFIX):
+                ids.append(erased_id(key, said.scope, said.id))
+    if not turns:
+        return None
+
+    erased, before = set(turns), store.state(scope)
+    touched = [entry for entry in before.data.entries if any(each.seq in erased for each in entry.statements)]
+    event = ContentErased(
+        0,
+        scope,
+        at=at,
+        turns=tuple(turns),
+        user_turns=tuple(user_turns),
+        answers=(),
+        key=key,
+        ids=tuple(sorted(ids)),
+        upheld=(*_take_backs(before, erased), *(each for entry in touched for each in _overruled(entry, erased))),
+        trace=Trace(""),
+    )
+    # An entry's id is a hash of its claim, so an answer that cites it must go even if it quoted somebody else.
+    entries, answers = {entry.id for entry in touched}, []
+    after = ScopeState(store.shared.moments, erasures=[*store.erasures_in(scope), event])
+    for each in store.fetch(seqs):
+        if isinstance(each, TurnRecorded) and isinstance(each.said, Said):
+            if each.seq in erased:
+                blank = BLANK_USER_TURN if each.said.role == "user" else BLANK
+                each = replace(each, said=Erased(blank), answer=Erased(BLANK))
+            elif isinstance(each.answer, Answer) and any(
+                citation.turn in ordinals or citation.id in entries for citation in each.answer.citations
+            ):
+                answers.append(each.seq)
+                each = replace(each, answer=Erased(BLANK))
+        after.apply(each)
+    after.merge(store.position)
+    return Plan(replace(event, answers=tuple(answers), trace=Trace(after.data.digest)), list(_moved(before, after)))
+
+
+def _reference(statement: Statement) -> StatementRef:
+    return StatementRef(statement.turn, statement.claim)
+
+
+def _take_backs(state: ScopeState, erased: set[int]) -> Iterator[Upheld]:
+    """Those that named no statement: what they meant rests on the turns before them, which may be about to go."""
+    first = min(erased)
+    for seq, row, speaker in state.data.take_backs.made:
+        if seq > first and seq not in erased:
+            for statement in state.data.entries[row].statements:
+                if statement.speaker == speaker and statement.seq < seq and statement.seq not in erased:
+                    yield Upheld(seq, _reference(statement), "retracted")
+
+
+def _overruled(entry: EntryState, erased: set[int]) -> Iterator[Upheld]:
+    """A ruling names the statements made before it. If those all go, it must hold for the first one that stays."""
+    first = next((statement for statement in entry.statements if statement.seq not in erased), None)
+    if first is None:
+        return
+    rulings = [step.reason for step in entry.history if step.seq < first.seq and step.reason in ("ruled", "reinstated")]
+    if rulings[-1:] == ["ruled"]:
+        yield Upheld(first.seq, _reference(first), "ruled_false")
+
+
+def _moved(before: ScopeState, after: ScopeState) -> Iterator[Moved]:
+    for entry in after.data.entries:
+        (was,) = before.vault.named_by([_reference(entry.statements[0])])
+        if was.status is not entry.status:
+            voice = entry.voice
+            yield Moved(after.data.name or "", entry.id, voice.text, voice.speaker, was.status, entry.status)
