@@ -99,7 +99,7 @@ def submit(session: Session, draft: Callable[[Store], Draft | None]) -> Proposal
             if (drafted := draft(store)) is None:
                 return None
             change = _as_stored(drafted.change)
-            if reasons := objections(store.shared, change):
+            if reasons := objections(store.shared, ChangeProposed(store.position + 1, datetime.min, "", change)):
                 raise RefusedError("; ".join(reasons))
             for record in store.shared.proposals.values():
                 if (

@@ -42,6 +42,11 @@ class Change(Record, frozen=True, tag_field="kind"):
     articles: tuple[Article, ...] = ()
     article_edits: tuple[ArticleEdit, ...] = ()
 
+    @property
+    def article_parts(self) -> list[Article | ArticleEdit]:
+        """All in it that has a title and questions."""
+        return [*self.articles, *self.article_edits]
+
 
 class TeachingChainProposal(Change, frozen=True, tag="chain"):
     """Adds, replaces or retires chains, with the terms that they lack."""

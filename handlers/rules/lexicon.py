@@ -1,6 +1,6 @@
 """The packs and recognizers in force at one moment, indexed for lookup."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from dripstone.events.schema.knowledge import Pack, Recognizer, Term
@@ -12,18 +12,21 @@ class Lexicon:
     def __init__(self, packs: Iterable[Pack] = (), recognizers: dict[str, Recognizer] | None = None) -> None:
         self.packs = sorted(packs, key=lambda pack: pack.kind != "domain")
         self.recognizers = recognizers or {}
-        self.terms: dict[str, Term] = {}
-        self.pack_of: dict[str, Pack] = {}
-        self.canonical: dict[str, str] = {}  # every name and synonym, to its term's name
+        terms: dict[str, Term] = {}
+        pack_of: dict[str, Pack] = {}
+        canonical: dict[str, str] = {}
         for pack in self.packs:
             for term in () if pack.background else pack.terms:
-                self.terms[term.name] = term
-                self.pack_of[term.name] = pack
+                terms[term.name] = term
+                pack_of[term.name] = pack
                 # Within domain packs a synonym never hides another term's name.
                 for synonym in term.synonyms:
-                    if synonym not in self.terms or pack.kind != "domain":
-                        self.canonical[synonym] = term.name
-                self.canonical[term.name] = term.name
+                    if synonym not in terms or pack.kind != "domain":
+                        canonical[synonym] = term.name
+                canonical[term.name] = term.name
+        self.terms: Mapping[str, Term] = terms
+        self.pack_of: Mapping[str, Pack] = pack_of
+        self.canonical: Mapping[str, str] = canonical  # every name and synonym, to its term's name
 
     def name(self, spelling: str) -> str:
         """The term that a spelling stands for, or the spelling itself where no pack knows it."""

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from dripstone.events.errors import InputError
 from dripstone.events.schema.knowledge import Chain, Term
 from dripstone.events.schema.messages import check_text
-from dripstone.handlers.reading import labelled, read, sentence, term_key
-from dripstone.handlers.rules.conflict import ClaimKey
+from dripstone.handlers.reading import read, sentence, term_key
 from dripstone.handlers.rules.connectives import intent_of
 from dripstone.handlers.rules.lexicon import Lexicon
 
@@ -17,31 +16,27 @@ LONGEST_SENTENCE = 2_000
 # In chat this is an order, and makes no claim. From an operator it is a lesson.
 _ADVICE = re.compile(r"(?P<means>(?:use|run|press|click) [^,]+?) to (?P<task>[^,]+?)\.?", re.I)
 _EXAMPLE = 'such as "Disk alerts are caused by log growth"'
+_AS_ARTICLE = "To teach it word for word, as an article, give the `questions` that it answers"
 
 
 def chains_in(text: str, lexicon: Lexicon) -> list[Chain]:
+    """Each chain answers with the whole text, so that an exception or a link that makes no claim is still given."""
     check_text("the sentence", text, LONGEST_SENTENCE)
     advice = _ADVICE.fullmatch(text.strip())
     claims = read(advice.expand(r"To \g<task>, \g<means>") if advice else text, lexicon).claims
     if not claims:
-        raise InputError(
-            f'no claim could be read in that. Write a plain statement, {_EXAMPLE} or "To install Java, use apt"; '
-            "to keep your wording, name its subject, connective and object"
-        )
+        raise InputError(f"no claim could be read in that. {_AS_ARTICLE}; or write a plain statement, {_EXAMPLE}")
     chains = []
     for claim in claims:
         if claim.owner:
-            raise InputError(
-                f'a chain is shared by everyone, so it cannot be about "I", "my" or "our". Write one {_EXAMPLE}'
-            )
+            raise InputError(f'a chain is shared by everyone, so it cannot be about "I", "my" or "our". {_AS_ARTICLE}')
         if claim.hedged:
-            raise InputError("a chain cannot be hedged: teach what is known, or wait until it is")
+            raise InputError(f"a chain cannot be hedged. {_AS_ARTICLE}")
         if not claim.object:
-            raise InputError(f"a chain joins two terms, and this has only {claim.subject!r}. Write one {_EXAMPLE}")
-        words = text if advice or len(claims) == 1 else text[claim.span[0] : claim.span[1]]
+            raise InputError(f"a chain joins two terms, and this has only {claim.subject!r}. {_AS_ARTICLE}")
         intent = intent_of(claim.connective)
         parts = claim.connective, claim.object, claim.negated, claim.state, claim.object_state
-        chains.append(Chain(claim.subject, intent, *parts, _as_sentence(words)))
+        chains.append(Chain(claim.subject, intent, *parts, _as_sentence(text)))
     return chains
 
 
@@ -65,13 +60,6 @@ def normalised(chain: Chain, lexicon: Lexicon) -> Chain:
     return replace(chain, sentence=_as_sentence(chain.sentence) if chain.sentence.strip() else sentence(chain))
 
 
-def chain_of(key: ClaimKey, lexicon: Lexicon) -> Chain:
-    """Worded from its terms alone, so that nobody's own words leave their scope."""
-    intent = intent_of(key.connective)
-    chain = Chain(key.subject, intent, key.connective, key.object, key.negated, key.state, key.object_state)
-    return replace(chain, sentence=labelled(sentence(chain), (key.subject, key.object), lexicon))
-
-
 def term_name(phrase: str, lexicon: Lexicon) -> str:
     plain = " ".join(phrase.lower().split())
     return lexicon.name(plain if plain in lexicon.canonical else term_key(phrase) or plain)
@@ -93,4 +81,5 @@ def head_term(name: str, lexicon: Lexicon) -> str | None:
 
 def _as_sentence(words: str) -> str:
     words = " ".join(words.split())
-    return words if words.endswith((".", "!", "`")) else words + "."
+    ends_in_link = "://" in words.rpartition(" ")[2]
+    return words if ends_in_link or words.endswith((".", "!", "?", "`")) else words + "."

@@ -8,10 +8,11 @@ from dripstone.events.schema.knowledge import Chain, Term
 from dripstone.events.schema.readings import Intent, Question
 from dripstone.events.schema.turns import EpistemicStatus, Said
 from dripstone.events.schema.types import TurnRecorded
-from dripstone.handlers.rules.conflict import NO_OWNER, ClaimKey, conflicts
+from dripstone.handlers.rules.conflict import NO_OWNER, ClaimKey
 from dripstone.handlers.rules.connectives import CAUSED_BY, DIFFERS_FROM
 from dripstone.handlers.rules.discovery import DiscoveryCandidate, ProposedChain
-from dripstone.handlers.teaching.chains import chain_of
+from dripstone.handlers.teaching.amounts import disagree
+from dripstone.handlers.teaching.phrasing import chain_of
 from dripstone.projections.answering.answer import shared_answer
 from dripstone.projections.gaps.leads import stated_about, would_answer
 from dripstone.projections.scope.entries import EntryState
@@ -82,10 +83,11 @@ def _from_entries(store: Store, proposed: ProposedChain, question: Question) -> 
     assert best.owner == NO_OWNER
     lexicon = store.shared.now.lexicon
     standing = [(entry, key) for entry, key in about if entry.status is not EpistemicStatus.FALSIFIED]
+    witnesses = [entry for entry, key in standing if key == best and entry.status is EpistemicStatus.COHERENT]
     return Completion(
-        chain=chain_of(best, lexicon),
-        evidence=tuple(reference_to(e) for e, key in standing if key == best and e.status is EpistemicStatus.COHERENT),
-        dissent=tuple(reference_to(entry) for entry, key in standing if conflicts(best, key, lexicon)),
+        chain=chain_of(best, witnesses[0].voice.text, lexicon),
+        evidence=tuple(map(reference_to, witnesses)),
+        dissent=tuple(reference_to(entry) for entry, key in standing if disagree(best, key, lexicon)),
     )
 
 

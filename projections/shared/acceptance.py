@@ -1,54 +1,62 @@
 """The events that accepting a proposal writes. The gate folds the same ones to see the world after the change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
-from hashlib import sha256
 
 import msgspec
 from msgspec.structs import replace
 
 from dripstone.events.schema.changes import CaseEdit, PackEdit
 from dripstone.events.schema.knowledge import Case, Pack
-from dripstone.events.schema.types import ChangeProposed, PackInstalled, ProposalReviewed, SplitStored
+from dripstone.events.schema.types import ChangeProposed, PackInstalled, ProposalReviewed, SplitStored, TermsAdded
+from dripstone.events.storage.objects import seal_of
+from dripstone.handlers.teaching.terms import Fit, fit_terms
 from dripstone.projections.shared.fold import Shared
 
-Landing = PackInstalled | SplitStored | ProposalReviewed
+Landing = PackInstalled | TermsAdded | SplitStored | ProposalReviewed
 
 
-def edited_pack(shared: Shared, edit: PackEdit) -> Pack:
+def additions_of(shared: Shared, edit: PackEdit) -> Pack:
+    return shared.load_pack(edit.additions) if edit.additions else Pack(edit.name, ())
+
+
+def fitted(shared: Shared, edit: PackEdit, proposed_at: int) -> Fit:
+    """What an edit that was proposed at this seq would do to its pack's terms now."""
     pack = shared.pack(edit.name) or Pack(edit.name, ())
-    added = shared.load_pack(edit.additions) if edit.additions else Pack(edit.name, ())
-    terms = {term.name: term for term in pack.terms if term.name not in edit.removals}
-    # A bare term only makes sure that the name exists: it must not wipe a definition accepted in the meantime.
-    terms.update(
-        (term.name, term) for term in added.terms if term.definition or term.synonyms or term.name not in terms
-    )
-    return replace(
-        pack,
-        terms=tuple(terms.values()),
-        opposites=tuple(dict.fromkeys(pack.opposites + added.opposites)),
-        single_valued=tuple(dict.fromkeys(pack.single_valued + added.single_valued)),
-    )
+    return fit_terms(additions_of(shared, edit), pack, shared.at(proposed_at).lexicon, shared.now.lexicon)
 
 
-def edited_split(shared: Shared, edit: CaseEdit) -> tuple[Case, ...]:
-    cases = {case.id: case for case in (*shared.cases(edit.split), *edit.cases) if case.id not in edit.removals}
+def edited_split(shared: Shared, *edits: CaseEdit) -> tuple[Case, ...]:
+    """The edits are all of one split."""
+    cases = {case.id: case for case in shared.cases(edits[0].split)}
+    for edit in edits:
+        cases.update((case.id, case) for case in edit.cases)
+        for gone in edit.removals:
+            cases.pop(gone, None)
     return tuple(cases.values())
 
 
 def acceptance_events(
-    shared: Shared, proposed: ChangeProposed, review: ProposalReviewed, put_object: Callable[[bytes], str]
+    shared: Shared,
+    proposed: ChangeProposed,
+    review: ProposalReviewed,
+    put_object: Callable[[bytes], str],
+    outgrown: Iterable[CaseEdit] = (),
 ) -> list[Landing]:
-    """Numbered from `review.seq`. The review itself comes last, once the terms of its chains exist."""
+    """Numbered from `review.seq`. The review itself comes last, once the terms of its chains exist.
+
+    `outgrown` removes the shipped cases that the gate found the change to overrule.
+    """
     events: list[Landing] = []
     for pack_edit in proposed.change.packs:
-        pack = edited_pack(shared, pack_edit)
-        seal = put_object(msgspec.json.encode(pack))
-        events.append(PackInstalled(review.seq + len(events), review.at, pack.name, pack.kind, seal, proposed.id))
-    for case_edit in proposed.change.cases:
-        seal = put_object(msgspec.json.encode(edited_split(shared, case_edit)))
-        events.append(SplitStored(review.seq + len(events), review.at, case_edit.split, seal, proposed.id))
-    return [*events, replace(review, seq=review.seq + len(events))]
+        if event := _pack_event(shared, pack_edit, proposed, review.at, put_object):
+            events.append(event)
+    case_edits = [*outgrown, *proposed.change.cases]
+    for split in dict.fromkeys(edit.split for edit in case_edits):
+        cases = edited_split(shared, *(edit for edit in case_edits if edit.split == split))
+        events.append(SplitStored(0, review.at, split, put_object(msgspec.json.encode(cases)), proposed.id))
+    events.append(review)
+    return [replace(event, seq=seq) for seq, event in enumerate(events, review.seq)]
 
 
 def as_if_accepted(shared: Shared, proposed: ChangeProposed, seq: int) -> Shared:
@@ -56,9 +64,35 @@ def as_if_accepted(shared: Shared, proposed: ChangeProposed, seq: int) -> Shared
     objects: dict[str, bytes] = {}
 
     def put_object(content: bytes) -> str:
-        objects[seal := sha256(content).hexdigest()] = content
+        objects[seal := seal_of(content)] = content
         return seal
 
     review = ProposalReviewed(seq, datetime.min, proposed.id, "accepted", "")
-    events = [*shared.events, proposed, *acceptance_events(shared, proposed, review, put_object)]
-    return Shared(lambda seal: objects.get(seal) or shared.get_object(seal), events)
+    trial = shared.fork(objects)
+    trial.apply(proposed)
+    for event in acceptance_events(shared, proposed, review, put_object):
+        trial.apply(event)
+    return trial
+
+
+def _pack_event(
+    shared: Shared, edit: PackEdit, proposed: ChangeProposed, at: datetime, put_object: Callable[[bytes], str]
+) -> PackInstalled | TermsAdded | None:
+    added = additions_of(shared, edit)
+    pack = shared.pack(edit.name) or Pack(edit.name, (), background=added.background)
+    terms = tuple(change.new for change in fitted(shared, edit, proposed.seq).changes)
+    ruled = replace(
+        pack,
+        opposites=tuple(dict.fromkeys(pack.opposites + added.opposites)),
+        single_valued=tuple(dict.fromkeys(pack.single_valued + added.single_valued)),
+    )
+    if ruled == pack and not edit.removals:
+        if not terms:
+            return None
+        known = shared.now.lexicon.canonical
+        all_new = not any(word in known for term in terms for word in (term.name, *term.synonyms))
+        if all_new and edit.name in shared.packs and not pack.background:
+            return TermsAdded(0, at, edit.name, proposed.id, terms)
+    kept = {term.name: term for term in (*pack.terms, *terms) if term.name not in edit.removals}
+    seal = put_object(msgspec.json.encode(replace(ruled, terms=tuple(kept.values()))))
+    return PackInstalled(0, at, pack.name, pack.kind, seal, proposed.id)

@@ -64,6 +64,10 @@ class Articles:
             found.append(found[-1].previous)
         return found[::-1]
 
+    def last_form(self, article_id: str) -> Article:
+        """The article as it stands, or as it stood when it went out of use."""
+        return next(each.article for each in reversed(self.history(article_id)) if each.article)
+
     def copy(self) -> "Articles":
         twin = Articles()
         twin.revisions, twin.latest = self.revisions.copy(), self.latest.copy()

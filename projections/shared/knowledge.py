@@ -1,13 +1,14 @@
 """What all scopes share, as it stood after one event."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from dripstone.events.schema.knowledge import RuntimeConfig
+from dripstone.events.schema.knowledge import Article, RuntimeConfig
 from dripstone.handlers.rules.conflict import ClaimKey, canonical, conflicts, key_of
 from dripstone.handlers.rules.lexicon import Lexicon
+from dripstone.projections.shared.articles import Articles
 from dripstone.projections.shared.corpus import Corpus, TaughtChain
+from dripstone.projections.shared.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -16,14 +17,26 @@ class Knowledge:
     settings: RuntimeConfig
     settings_seq: int
     corpus: Corpus
-    load_lexicon: Callable[[], Lexicon]  # most moments are never looked at, so their packs stay unread
+    articles: Articles
+    vocabulary: Vocabulary
+    revised: int = 0  # how many of `articles.revisions` had been made
+    grown: int = 0  # how many of `vocabulary.additions` had been made
+    new_spellings: frozenset[str] = frozenset()  # that this event added, if that is all it did to the lexicon
     retaught: frozenset[str] = frozenset()  # subjects of the chains that this event added or ended
     before: "Knowledge | None" = field(default=None, repr=False, compare=False)
     _chains_on: dict[str, list[tuple[ClaimKey, TaughtChain]]] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return self.load_lexicon()
+        """Most moments are never looked at, so their packs stay unread."""
+        return self.vocabulary.lexicon(self.grown)
+
+    def article(self, article_id: str) -> Article | None:
+        """None if it is not in use at this moment."""
+        return self.articles.at(article_id, self.seq)
+
+    def active_articles(self) -> dict[str, Article]:
+        return {each: article for each in self.articles.latest if (article := self.article(each))}
 
     def active_chains(self) -> list[TaughtChain]:
         return [taught for taught in self.corpus.chains.values() if self.is_active(taught)]
@@ -49,8 +62,8 @@ class Knowledge:
     @cached_property
     def respelled(self) -> frozenset[str]:
         """Terms, by their old and new names, for which this event changed a synonym or a pack."""
-        if self.before is None or self.before.load_lexicon is self.load_lexicon:
-            return frozenset()
+        if self.before is None or self.before.vocabulary is self.vocabulary:
+            return self.new_spellings
         old, new = self.before.lexicon, self.lexicon
         words = {word for word, _ in old.canonical.items() ^ new.canonical.items()}
         words.update(word for word in new.terms if old.is_protected(word) != new.is_protected(word))
@@ -58,7 +71,7 @@ class Knowledge:
 
     @cached_property
     def changed_conflict_rules(self) -> bool:
-        if self.before is None or self.before.load_lexicon is self.load_lexicon:
+        if self.before is None or self.before.vocabulary is self.vocabulary:
             return False
         old, new = self.before.lexicon, self.lexicon
         return (old.opposites, old.single_valued) != (new.opposites, new.single_valued)

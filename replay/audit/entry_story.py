@@ -87,7 +87,7 @@ def entry_story(store: Store, state: ScopeState, entry: EntryState) -> EntryStor
         statements,
         [status_change(store, step) for step in entry.history],
         [entry_row(state, rival) for rival in rivals],
-        [chain_row(taught, now) for taught in chains],
+        [chain_row(taught, store.shared) for taught in chains],
         entry.ruled_false,
         [turn for turn in map(turn_row, store.fetch(state.data.cited.get(entry.id, []))) if turn],
         _outlook(state, entry, due_in),

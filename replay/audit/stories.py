@@ -98,7 +98,7 @@ def _shared_and_entries(store: Store, wanted: str, scope: str | None) -> Iterato
     for chain_id in starting(wanted, shared.corpus.chains):
         taught = shared.corpus.chains[chain_id]
         lineage = proposal_story(store, shared.proposals[taught.proposal]) if taught.proposal else None
-        yield ChainStory(chain_row(taught, shared.now), lineage)
+        yield ChainStory(chain_row(taught, shared), lineage)
     for proposal_id, record in shared.proposals.items():
         learned = map(recognizer_id, record.proposed.change.recognizers if record.state == "accepted" else ())
         if starting(wanted, [proposal_id, *learned]):

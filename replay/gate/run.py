@@ -49,7 +49,7 @@ class GateReport(Struct, frozen=True):
 
 def run_gate(store: Store, proposed: ChangeProposed) -> GateReport:
     before = store.shared
-    if reasons := objections(before, proposed.change):
+    if reasons := objections(before, proposed):
         return GateReport(False, reasons)
     after = as_if_accepted(before, proposed, store.position + 1)
     reasons = corpus_faults(before.now, after.now)

@@ -1,0 +1,43 @@
+"""Whether two claims give different amounts for one thing, as "take 5 days" and "take 2 weeks" do."""
+
+import re
+
+from dripstone.handlers.rules.conflict import ClaimKey, conflicts
+from dripstone.handlers.rules.lexicon import Lexicon
+
+_NUMBER_WORDS = (
+    "one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty seventy "
+    "eighty ninety hundred thousand half"
+)
+_NUMBER = re.compile(rf"\d+(?:[.,:]\d+)*|\b(?:{_NUMBER_WORDS.replace(' ', '|')})\b")
+_UNITS = {
+    "duration": "second minute hour day week fortnight month year",
+    "money": "$ € £ ¥ dollar euro pound cent usd eur gbp",
+    "time of day": "am pm o'clock",
+    "weight": "g gram kg kilo kilogram lb ounce",
+    "length": "mm cm m km metre meter inch foot feet mile",
+    "data": "kb mb gb tb",
+}
+_MEASURE_OF = {unit: measure for measure, units in _UNITS.items() for unit in units.split()}
+_FILLERS = frozenset({"to", "or", "and", "business", "working", "calendar", "about", "around", "up"})
+
+
+def disagree(one: ClaimKey, other: ClaimKey, lexicon: Lexicon) -> bool:
+    """Whether the two should not both be taught: they conflict, or give different amounts. Both keys are canonical."""
+    if conflicts(one, other, lexicon):
+        return True
+    if one == other or one.negated or other.negated:
+        return False
+    if (one.subject, one.state, one.connective) != (other.subject, other.state, other.connective):
+        return False
+    return _what_is_counted(one) is not None and _what_is_counted(one) == _what_is_counted(other)
+
+
+def _what_is_counted(key: ClaimKey) -> list[str] | None:
+    """The object without its numbers, and with each unit as what it measures. None if it has no number."""
+    rest, numbers = _NUMBER.subn(" ", f"{key.object_state or ''} {key.object}")
+    words = [word for word in re.findall(r"[$€£¥%]|[\w']+", rest) if word not in _FILLERS]
+    counted = [_MEASURE_OF.get(word) or _MEASURE_OF.get(word.removesuffix("s"), word) for word in words]
+    # A number after a name is part of the name: "error 404" is no amount of errors.
+    is_amount = numbers and (_NUMBER.match(key.object_state or key.object) or not _UNITS.keys().isdisjoint(counted))
+    return sorted(set(counted)) if is_amount else None
