@@ -1,0 +1,1 @@
+"""How alike two requests are, from their words alone. Start at features.py."""

@@ -1,0 +1,54 @@
+"""The part of an agent's reply that answers, without its greeting, its "let me check" and its signature."""
+
+import re
+from functools import cache
+
+from dripstone.handlers.likeness.requests import telling_words
+
+LONGEST_REPLY = 20_000  # characters
+
+_SENTENCE = r"\S(?:[^\n.!?]|[.!?]+(?![\s.!?]|$))*[.!?]*\s*"
+_GREETING = r"^(?:(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening))\b(?: [\w'.-]+){0,2} ?[,!.:\n]|@\w+[,:]?)\s*"
+_SIGNATURE = (
+    r"(?is)(?:^|(?<=[.!?])\s|\n)(?:(?:best|kind|warm|many) )?(?:regards|wishes|sincerely|cheers|thanks|best),.{0,80}$"
+)
+# A sentence that holds one of these is about the conversation, and not about what was asked.
+_FILLER = r"""(?ix) \b (?:
+    let\ me\ (?!know) | (?:i|we)(?:'ll|\ will|\ am\ going\ to|'m\ going\ to|\ can)\ (?:\w+ly\ |just\ )?
+        (?:check|look|see|ask|find\ out|investigate|get\ back|pass|forward|escalate|transfer\ you|help)
+  | (?:i'm|i\ am|we're|we\ are)\ (?:checking|looking|on\ it|not\ sure) | (?:i|we)\ (?:do\ not|don't)\ know
+  | (?:passed|forwarded|escalated)\ (?:it|this|that|your) | get\ back\ to\ you | be\ (?:in\ touch|with\ you)
+  | (?:one|a)\ (?:moment|sec|second) | bear\ with
+  | (?:please|kindly)\ (?:hold|wait)(?!\ (?:\d|for|up|until|the)) | hold\ on
+  | thanks?\ (?:you\ )?(?:so\ much\ |very\ much\ )?for | (?:happy|glad|here)\ to\ (?:help|assist) | you're\ welcome
+  | (?:sorry|apologi[sz]e|apologies)\ (?:for|about|to\ hear) | i\ (?:\w+ly\ )?understand | my\ name\ is
+  | hope\ (?:this|that|it)\ helps | anything\ else | have\ a\ (?:nice|good|great|lovely) | let\ (?:me|us)\ know
+  | we(?:'ve|\ have)?\ received\ your\ (?:request|message|e-?mail|ticket|enquiry|inquiry)
+  | (?:ticket|request|case)\ (?:\S+\ )?(?:has\ been|is\ now|was)\ (?:created|received|closed|opened|resolved)
+) \b"""
+_BUT = r"(?i)[,;:] (?:but |and )?|\s[-–—]\s"
+
+
+def draft_of(reply: str) -> str:
+    """Empty if the reply answers nothing: it only greets, stalls or asks back."""
+    text = _pattern(_GREETING).sub("", reply[:LONGEST_REPLY].strip())
+    sentences = _pattern(_SENTENCE).findall(_pattern(_SIGNATURE).sub("", text))
+    kept = [sentence for sentence in sentences if not _is_filler(sentence)]
+    if not any(telling_words(sentence) or "://" in sentence for sentence in kept):
+        return ""
+    draft = "".join(kept).strip()
+    return draft if text == reply.strip() else draft[0].upper() + draft[1:]
+
+
+def _is_filler(sentence: str) -> bool:
+    if sentence.rstrip().endswith("?"):
+        return True
+    plain, filler = sentence.replace("’", "'"), _pattern(_FILLER)
+    # "Sorry for the wait, refunds take five working days" still answers.
+    others = (clause for clause in _pattern(_BUT).split(plain) if not filler.search(clause))
+    return bool(filler.search(plain)) and not any(len(telling_words(clause)) >= 2 for clause in others)
+
+
+@cache
+def _pattern(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)

@@ -1,0 +1,158 @@
+"""A text as weighted features: its words, their beginnings, pairs of neighbours, and pairs of nearby topic words.
+
+A topic word is one that says what a request is about. A feature is a number, hashed from its words, and is negative
+when it holds no topic word. Weights are whole hundredths, so that every machine reaches the same decisions.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from hashlib import blake2b
+from itertools import chain
+from math import isqrt
+from typing import NamedTuple
+
+from dripstone.handlers.likeness import words as english
+from dripstone.handlers.search.terms import STOP, TERMS_VERSION, query_terms
+
+# What was derived under another version must be derived again.
+FEATURES_VERSION = f"1 terms {TERMS_VERSION}"
+LONGEST_READ = 2_000  # characters; the rest of a long text is seldom its request
+UNIT = 1 << 10  # the length of a normalised vector
+
+TOPIC = 100
+SYNONYM_GROUP = 80
+OWN_SYNONYM = 50
+QUESTION_WORD = NEGATION = 70
+LIGHT_WORD = NUMBER = 50
+FUNCTION_WORD = 40
+BEGINNING = 45
+NEIGHBOURS = 35
+NEARBY = 30
+NEARBY_REACH = 4  # topic words
+BEGINNING_LENGTH = 4  # letters
+
+_CACHED_CHUNKS = 2**16
+_LONGEST_CHUNK = 40
+_LINK = re.compile(r"https?://|\S@\w")
+
+Vector = dict[int, int]
+
+
+class Word(NamedTuple):
+    feature: int  # shared by its synonyms
+    weight: int
+    own: tuple[tuple[int, int], ...]  # all the features and weights that it brings by itself
+    term: str
+    opposite: int = 0  # for a particle such as "off", the feature of "on"
+
+
+def words_of(text: str) -> list[Word]:
+    """Without courtesies, links and e-mail addresses."""
+    return list(chain.from_iterable(map(_chunks.__getitem__, text[:LONGEST_READ].split())))
+
+
+def wording(text: str) -> str:
+    """The same for two texts that differ only in case, punctuation, word endings and courtesies."""
+    return wording_of(words_of(text)) or " ".join(query_terms(text[:LONGEST_READ])) or text.strip()
+
+
+def wording_of(words: Iterable[Word]) -> str:
+    return " ".join([word.term for word in words])
+
+
+def topic_features(words: Iterable[Word]) -> set[int]:
+    """What a text can be looked up by: its topic words and their beginnings."""
+    return {feature for word in words if word.feature > 0 for feature, _ in word.own}
+
+
+def vector_of(words: Sequence[Word], rarity: dict[int, int] | None = None) -> Vector:
+    """`rarity` scales each word's features, in hundredths. A pair is as rare as the rarer of its words."""
+    vector: Vector = {}
+    nearby: list[tuple[int, int]] = []
+    last = last_scale = 0
+    for feature, weight, own, _, _ in words:
+        if rarity is None:
+            scale = 100
+            vector.update(own)
+        else:
+            scale = rarity[feature]
+            vector.update((each, part * scale // 100) for each, part in own)
+        if last:
+            vector[neighbours(last, feature)] = NEIGHBOURS * max(scale, last_scale) // 100
+        if weight == TOPIC or feature == _NOT:
+            for other, other_scale in nearby[-NEARBY_REACH:]:
+                if other != feature:
+                    vector[abs(other) + abs(feature)] = NEARBY * max(scale, other_scale) // 100
+            nearby.append((feature, scale))
+        last, last_scale = feature, scale
+    return vector
+
+
+def neighbours(first: int, second: int) -> int:
+    pair = 3 * abs(first) + abs(second)
+    return pair if first > 0 or second > 0 else -pair
+
+
+def normalised(vector: Vector) -> Vector:
+    length = isqrt(sum([weight * weight for weight in vector.values()]) << 16) or 1
+    return {feature: (weight * UNIT << 8) // length for feature, weight in vector.items()}
+
+
+def hashed(name: str) -> int:
+    return int.from_bytes(blake2b(name.encode(errors="replace"), digest_size=7).digest(), "little")
+
+
+_NOT = -hashed("not")
+
+
+class _Chunks(dict[str, tuple[Word, ...]]):
+    """The words of each run of text between spaces. Few runs are new, so most text costs one lookup a word."""
+
+    def __missing__(self, chunk: str) -> tuple[Word, ...]:
+        terms = () if _LINK.search(chunk) else query_terms(chunk)
+        words = tuple(word for term in terms if (word := _listed()[term] if term in _listed() else _word(term)))
+        if len(self) >= _CACHED_CHUNKS:
+            self.clear()
+        if len(chunk) <= _LONGEST_CHUNK:
+            self[chunk] = words
+        return words
+
+
+_chunks = _Chunks()
+
+
+def _word(term: str) -> Word:
+    if term[0] == STOP:
+        return _light(term, FUNCTION_WORD)
+    if term.isdecimal():
+        return _light(term, NUMBER)
+    feature = hashed(term)
+    return Word(feature, TOPIC, ((feature, TOPIC), _beginning(term)), term)
+
+
+def _light(term: str, weight: int) -> Word:
+    feature = -hashed(term)
+    return Word(feature, weight, ((feature, weight),), term)
+
+
+def _beginning(term: str) -> tuple[int, int]:
+    """It joins relatives that the stemmer keeps apart, and many misspellings."""
+    return hashed(f"{term[:BEGINNING_LENGTH]}-"), BEGINNING
+
+
+@cache
+def _listed() -> dict[str, Word | None]:
+    listed: dict[str, Word | None] = {}
+    for group in map(query_terms, english.SYNONYMS.split(",")):
+        shared = hashed(group[0])
+        for term in group:
+            own = (shared, SYNONYM_GROUP), (hashed(f"={term}"), OWN_SYNONYM), _beginning(term)
+            listed[term] = Word(shared, TOPIC, own, term)
+    listed |= {term: _light(term, LIGHT_WORD) for term in query_terms(english.LIGHT) if term[0] != STOP}
+    listed |= {term: _light(term, QUESTION_WORD) for term in query_terms(english.QUESTION_WORDS)}
+    for pair in map(query_terms, english.OPPOSITE_PARTICLES.split(",")):
+        for term, other in (pair, pair[::-1]):
+            listed[term] = _word(term)._replace(opposite=_word(other).feature)
+    listed |= dict.fromkeys(query_terms(english.NEGATIONS), Word(_NOT, NEGATION, ((_NOT, NEGATION),), "not"))
+    return listed | dict.fromkeys(query_terms(english.COURTESY))

@@ -1,0 +1,74 @@
+"""What counts as a request: a question, a wish or order, a report of trouble, or whatever opens a ticket."""
+
+import re
+from functools import cache
+
+from dripstone.events.schema.readings import Reading
+from dripstone.handlers.likeness.features import LONGEST_READ, words_of
+from dripstone.handlers.likeness.words import CHATTER
+
+# These patterns read lower-case text without apostrophes.
+_OPENING = r"(?:^|[.!,;:\n]_?)(?:(?:hi|hey|hello|so|and|but|also|ok|okay|well|sorry)_){0,3}"
+_PERSON = "(?:i|we|you|u|it|there|my|our|your|the|this|that|a|an|any\\w*|some\\w+)"
+_QUESTION = rf"""
+    [?？¿؟]
+    | {_OPENING} (?: (?:how|why|what|whats|where|wheres|who|which) \b
+                   | (?:when_)? (?:can|could|may|should|would|will|do|does|did|is|are|has|am) _{_PERSON} \b )
+    | \b (?:anyone|anybody|someone) _ (?:knows?|help|tell) \b | \b how_(?:to|do_i|can_i) \b
+"""
+_WISH = rf"""
+    \b (?:i|we) _ (?:\w+ly_|just_|also_|still_)? (?:want|wanna|need|wish|require|would_(?:like|love)) \b
+    | \b (?:id|wed) _ (?:like|love) \b | \b (?:im|am|are|was) _ (?:looking_for|trying_to|wondering|interested_in) \b
+    | \b (?:please|pls|plz|kindly|help_me) \b
+    | {_OPENING} (?: (?:tell|show|give|send|call|email|let|get) _ (?:me|us)
+                   | need | explain | (?:cancel|change|update|reset|refund|delete|remove|close|stop|book|track|add|fix
+                     |renew|replace|return|unlock|upgrade|check|resend) _ (?:my|our|the|this|a|an|me) ) \b
+"""
+_TROUBLE = r"""
+    \b (?:cant|cannot|can_not|couldnt|unable_to|not_able_to|wont) _ (?!eat|drink|stand|wait|believe|thank|be_|say)
+    | \b (?:hasnt|havent|has_not|have_not|still_no|still_not|still_waiting|stopped_\w+ing|keeps_\w+ing) \b
+    | \b (?:not|isnt|arent|doesnt|dont|didnt|wasnt|never|no_longer) _ (?:be_|been_|being_)?
+         (?:work|load|open|start|show|appear|arriv|receiv|deliver|connect|respond|accept|recogni|let|come|came|get|got|fit)
+    | \b (?:problems?|issues?|trouble|errors?|broken?|damaged|faulty|crash\w*|fail\w*|stuck|frozen|freezes|missing|lost
+           |stolen|wrong|incorrect|forgot|forgotten|locked_out|declined|rejected|refused|overcharged|charged|delayed
+           |complain\w*) \b
+"""
+_SETBACK = r"\b(?:but|only|too|still|help|didnt|did_not|wasnt|was_not|could_not)\b"
+_THANKS = r"^\W*(?:(?:ok|okay|great|perfect|many|oh|ah)\W+)*(?:thanks|thank_you|thx|cheers|no_problem|never_mind)\b"
+
+
+def is_small_talk(text: str) -> bool:
+    """Greetings, thanks, and calls for help that do not say with what."""
+    return not telling_words(text)
+
+
+def telling_words(text: str) -> set[int]:
+    """The features of the topic words that are more than chatter."""
+    chatter = _chatter()
+    return {word.feature for word in words_of(text) if word.feature > 0 and word.term not in chatter}
+
+
+def is_request(text: str, reading: Reading, opens: bool = False) -> bool:
+    """`opens` says that nothing but small talk came before the text in its conversation."""
+    if reading.forgets or reading.retracts:
+        return False
+    plain = text[:LONGEST_READ].lower().replace("'", "").replace("’", "")
+    if reading.question or _pattern(_QUESTION).search(plain):
+        return not is_small_talk(text)
+    explains = any(claim.connective == "caused_by" and not claim.owner for claim in reading.claims)
+    thanks = _pattern(_THANKS).match(plain)
+    if _pattern(_WISH).search(plain) or (not explains and _pattern(_TROUBLE).search(plain)):
+        return not is_small_talk(text) and not (thanks and " but " not in plain and "please" not in plain)
+    only_tells = reading.claims and not _pattern(_SETBACK).search(plain)
+    return opens and not (only_tells or thanks or is_small_talk(text))
+
+
+@cache
+def _pattern(spaced: str) -> re.Pattern[str]:
+    """Patterns are laid out with spaces, so "_" stands for a real one."""
+    return re.compile("".join(spaced.split()).replace("_", " "))
+
+
+@cache
+def _chatter() -> frozenset[str]:
+    return frozenset(word.term for word in words_of(CHATTER))

@@ -1,0 +1,315 @@
+"""Which article answers a text: one for sure, a few that might, or none.
+
+The index holds only which articles have each topic word. That picks a few, whose questions are then compared in full.
+Rarity weighs the text's words and never the articles', so one more article changes nothing stored for the others.
+"""
+
+from array import array
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from heapq import nlargest
+from math import isqrt
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from dripstone.events.schema.knowledge import Article, Phrasing
+from dripstone.events.schema.types import AnyEvent
+from dripstone.events.storage.caches import ALL_SCOPES
+from dripstone.handlers.likeness.features import (
+    FEATURES_VERSION,
+    Word,
+    hashed,
+    normalised,
+    topic_features,
+    vector_of,
+    wording,
+    words_of,
+)
+from dripstone.handlers.likeness.profiles import Fit, Profile, log2, rarity
+from dripstone.projections.scope.rows import turn_row
+from dripstone.projections.shared.articles import Revision
+from dripstone.projections.shared.knowledge import Knowledge
+from dripstone.projections.store import Store, ViewKind
+
+MOST_SUGGESTED = 3
+COMPARED_IN_FULL = 8  # articles
+MOST_LOOKED_UP = 1_500  # entries of the index for one text, its rarest words first
+UNKNOWN_RARITY = 80  # of a topic word that no article has
+LIGHT_RARITY = 65  # of any word that is not a topic word
+
+# All in thousandths. A match is sure when its score, less the doubts about it, reaches SURE.
+SURE = 400
+WORTH_SUGGESTING = 170
+RIVAL = 650  # the part of the runner-up's score that is taken off
+LEAST_RIVAL = 250  # there is always a rival: whatever the store has no article for
+MISS_MARGIN, MISS = 150, 950  # a near miss that comes this close to the nearest question costs this part of the rest
+THIN = 170  # taken off for a match that rests on one topic word
+EVIDENCE = 55  # added for each doubling of the text's topic words
+
+_SHARE_BITS = 8
+_IS_NOT_FOR = 0
+
+Texts = Callable[[Iterable[int]], Mapping[int, str]]  # the texts of those recorded turns that may still be read
+
+
+class Match(NamedTuple):
+    sure: str | None = None
+    near: tuple[str, ...] = ()  # the best first, and so `sure` first
+
+
+class Likeness(Struct, frozen=True):
+    """How one article fits a text. It holds no word of a referenced turn."""
+
+    id: str
+    score: int  # of 1,000
+    words: list[str]  # of the text, those that count most first
+    nearest: Phrasing
+    ruled_out_by: Phrasing | None  # the near miss that is nearer still
+
+
+class _Compared(NamedTuple):
+    fit: Fit
+    slot: int
+    profile: Profile
+
+
+class _Stored(Struct, array_like=True):
+    version: str
+    count: int
+    digest: str
+    holders: dict[int, bytes]
+
+
+class ArticleIndex:
+    """It never changes: `moved_to` makes another. An article's slot is the place of its revision in the list."""
+
+    def __init__(self, texts: Texts) -> None:
+        self._texts = texts
+        self._revisions: Sequence[Revision] = ()
+        self.count = 0  # of the revisions that it has taken in
+        self.digest = ""
+        self._slots: dict[str, int] = {}  # of the articles in use
+        # For each topic feature, and each whole wording: the slots that have it, each with how much it counts there.
+        self._holders: dict[int, bytes] = {}
+        self._profiles: dict[str, tuple[Profile, list[Phrasing], list[Phrasing]]] = {}  # by revision digest
+
+    def match(self, text: str) -> Match:
+        if not self._slots:
+            return Match()
+        words = words_of(text)
+        exact, barred = self._same_wording(text)
+        compared = [each for each in self._compare(words, exact) if each.slot not in barred]
+        near = [each for each in compared if each.slot in exact]
+        sure = len(near) == 1
+        near += [each for each in compared if each.slot not in exact and each.fit.score >= WORTH_SUGGESTING]
+        if near and not exact:
+            sure = _confidence(compared, words) >= SURE and not near[0].profile.swaps_a_word(words)
+        ids = tuple(self._revisions[each.slot].id for each in near[:MOST_SUGGESTED])
+        return Match(ids[0] if sure else None, ids)
+
+    def explain(self, text: str, article_ids: Iterable[str]) -> list[Likeness]:
+        """Why each of these articles, if it is in use, fits the text as it does."""
+        vector, found = self._vector(words_of(text)), []
+        for article_id in filter(self._slots.__contains__, article_ids):
+            profile, questions, not_for = self._profile(self._slots[article_id])
+            fit, shares = profile.fit(vector), Counter[str]()
+            for chunk in dict.fromkeys(text.split()):
+                share = sum(vector.get(each, 0) * profile.weight(each) for each in topic_features(words_of(chunk)))
+                shares[chunk.strip(".,;:!?\"'()").lower()] = share
+            words = [word for word, share in shares.most_common() if share]
+            miss = not_for[fit.miss_place] if fit.miss > fit.nearest else None
+            found.append(Likeness(article_id, fit.score, words, questions[fit.nearest_place], miss))
+        return found
+
+    def shared_words(self, text: str, article_id: str) -> list[str]:
+        """The text's own words that make it fit the article, those that count most first."""
+        return [word for likeness in self.explain(text, [article_id]) for word in likeness.words]
+
+    def at_risk(self, article_id: str) -> list[tuple[str, Phrasing]]:
+        """The questions of other articles that this one could take over, each with its article's id.
+
+        A question's own wording always leads to its article, so only one with the same wording can take it.
+        """
+        own, found = self._slots[article_id], []
+        for same in dict.fromkeys(map(wording, self._read(self._article(own))[0].values())):
+            for slot, share in self._entries(_whole(same)):
+                if slot != own and share != _IS_NOT_FOR:
+                    others = self._read(self._article(slot))[0].items()
+                    found += [(self._revisions[slot].id, each) for each, text in others if wording(text) == same]
+        return found
+
+    def moved_to(self, revisions: Sequence[Revision], count: int) -> "ArticleIndex":
+        """The index of `revisions[:count]`, at the cost of the articles that differ from this one's."""
+        if not self.is_along(revisions, count):
+            return ArticleIndex(self._texts).moved_to(revisions, count)
+        if count == self.count:
+            return self
+        index = self._over(revisions, count, self._holders.copy())
+        for _, slot in self._slots.items() - index._slots.items():
+            for key in self._keys(self._article(slot)):
+                holders = memoryview(index._holders[key]).cast("I")
+                kept = array("I", (packed for packed in holders if packed >> _SHARE_BITS != slot))
+                index._holders[key] = kept.tobytes()
+                if not kept:
+                    del index._holders[key]
+        for _, slot in index._slots.items() - self._slots.items():
+            for key, share in self._keys(index._article(slot)).items():
+                index._holders[key] = index._holders.get(key, b"") + array("I", [slot << _SHARE_BITS | share]).tobytes()
+        return index
+
+    def is_along(self, revisions: Sequence[Revision], count: int) -> bool:
+        """Whether one of the two lists of revisions begins with the other."""
+        shared = min(count, self.count)
+        return not shared or revisions[shared - 1].digest == self._revisions[shared - 1].digest
+
+    def to_bytes(self) -> bytes:
+        return msgspec.msgpack.encode(_Stored(FEATURES_VERSION, self.count, self.digest, self._holders))
+
+    @classmethod
+    def from_bytes(cls, content: bytes, texts: Texts, revisions: Sequence[Revision]) -> "ArticleIndex":
+        stored, empty = msgspec.msgpack.decode(content, type=_Stored), cls(texts)
+        fits = 0 < stored.count <= len(revisions) and revisions[stored.count - 1].digest == stored.digest
+        usable = fits and stored.version == FEATURES_VERSION
+        return empty._over(revisions, stored.count, stored.holders) if usable else empty
+
+    def _over(self, revisions: Sequence[Revision], count: int, holders: dict[int, bytes]) -> "ArticleIndex":
+        index = ArticleIndex(self._texts)
+        index._revisions, index.count, index._holders, index._profiles = revisions, count, holders, self._profiles
+        index.digest = revisions[count - 1].digest if count else ""
+        latest = {revisions[slot].id: slot for slot in range(count)}
+        index._slots = {article_id: slot for article_id, slot in latest.items() if revisions[slot].article}
+        return index
+
+    def _compare(self, words: Sequence[Word], also: set[int]) -> list[_Compared]:
+        """The likeliest articles, the best first."""
+        slots = also.union(self._likeliest(words))
+        vector = self._vector(words) if slots else {}
+        profiles = ((slot, self._profile(slot)[0]) for slot in slots)
+        compared = [_Compared(profile.fit(vector), slot, profile) for slot, profile in profiles]
+        return sorted(compared, key=lambda each: (-each.fit.score, each.slot))
+
+    def _likeliest(self, words: Sequence[Word]) -> list[int]:
+        held = sorted((len(self._holders[key]) // 4, key) for key in topic_features(words) if key in self._holders)
+        scores: dict[int, int] = {}
+        looked_up = 0
+        for holders, key in held:
+            looked_up += holders
+            if scores and looked_up > MOST_LOOKED_UP:
+                break
+            weight = rarity(holders, len(self._slots))
+            for packed in memoryview(self._holders[key]).cast("I"):
+                slot = packed >> _SHARE_BITS
+                scores[slot] = scores.get(slot, 0) + weight * (packed & 0xFF)
+        return [slot for _, slot in nlargest(COMPARED_IN_FULL, zip(scores.values(), scores, strict=True))]
+
+    def _vector(self, words: Sequence[Word]) -> dict[int, int]:
+        rarities = {}
+        for word in words:
+            holders = len(self._holders.get(word.feature, b"")) // 4
+            unheld = UNKNOWN_RARITY if word.feature > 0 else LIGHT_RARITY
+            rarities[word.feature] = rarity(holders, len(self._slots)) if holders else unheld
+        return normalised(vector_of(words, rarities))
+
+    def _same_wording(self, text: str) -> tuple[set[int], set[int]]:
+        """The slots with this very question, and those with it as a near miss."""
+        entries = self._entries(_whole(wording(text)))
+        return {slot for slot, share in entries if share}, {slot for slot, share in entries if share == _IS_NOT_FOR}
+
+    def _entries(self, key: int) -> list[tuple[int, int]]:
+        return [divmod(packed, 1 << _SHARE_BITS) for packed in memoryview(self._holders.get(key, b"")).cast("I")]
+
+    def _keys(self, article: Article) -> dict[int, int]:
+        questions, not_for = self._read(article)
+        counts = Counter(key for text in questions.values() for key in topic_features(words_of(text)))
+        total = counts.total()
+        keys = {key: max(1, isqrt(255 * 255 * count // total)) for key, count in counts.items()}
+        keys |= {_whole(wording(text)): 1 for text in questions.values()}
+        return keys | {_whole(wording(text)): _IS_NOT_FOR for text in not_for.values()}
+
+    def _profile(self, slot: int) -> tuple[Profile, list[Phrasing], list[Phrasing]]:
+        digest = self._revisions[slot].digest
+        if digest not in self._profiles:
+            questions, not_for = self._read(self._article(slot))
+            self._profiles[digest] = Profile([*questions.values()], [*not_for.values()]), [*questions], [*not_for]
+        return self._profiles[digest]
+
+    def _article(self, slot: int) -> Article:
+        article = self._revisions[slot].article
+        assert article, "a slot is only given to a revision that has an article"
+        return article
+
+    def _read(self, article: Article) -> tuple[dict[Phrasing, str], dict[Phrasing, str]]:
+        """The texts of its questions, with the title among them, and of its near misses. Each wording comes once."""
+        turns = self._texts(each for each in (*article.questions, *article.not_for) if isinstance(each, int))
+
+        def distinct(phrasings: Iterable[Phrasing]) -> dict[Phrasing, str]:
+            texts = ((each, turns.get(each, "") if isinstance(each, int) else each) for each in phrasings)
+            return dict({wording(text): (each, text) for each, text in texts if text}.values())
+
+        return distinct([*article.questions, article.title]), distinct(article.not_for)
+
+
+class _Indexes:
+    """The index of the articles in use, which is cached, and the last few that were made for other moments."""
+
+    def __init__(self, now: ArticleIndex) -> None:
+        self.now = now
+        self.others: deque[ArticleIndex] = deque(maxlen=2)
+
+    def apply(self, event: AnyEvent) -> None:
+        """It catches up in `article_index`, so that a store with no questions to answer pays nothing."""
+
+    def to_bytes(self) -> bytes:
+        return self.now.to_bytes()
+
+
+def _texts_in(store: Store) -> Texts:
+    return lambda seqs: {turn.seq: turn.text for turn in map(turn_row, store.fetch(sorted(set(seqs)))) if turn}
+
+
+ARTICLES = ViewKind(
+    "articles",
+    lambda store, _: _Indexes(ArticleIndex(_texts_in(store))),
+    lambda content, store: _Indexes(
+        ArticleIndex.from_bytes(content, _texts_in(store), store.shared.articles.revisions)
+    ),
+    fed=False,
+)
+_NO_ARTICLES = ArticleIndex(lambda _: {})
+
+
+def article_index(store: Store, knowledge: Knowledge | None = None) -> ArticleIndex:
+    """For the articles in use now, or those of a past moment or a trial."""
+    now = store.shared.now
+    knowledge = knowledge or now
+    revisions, count = knowledge.articles.revisions, knowledge.revised
+    if not count:
+        return _NO_ARTICLES
+    indexes = store.view(ARTICLES, ALL_SCOPES)
+    if indexes.now.count != now.revised:
+        indexes.now = indexes.now.moved_to(now.articles.revisions, now.revised)
+        store.changed(ARTICLES)
+    if revisions[count - 1].digest == indexes.now.digest:
+        return indexes.now
+    along = (index for index in (indexes.now, *indexes.others) if index.is_along(revisions, count))
+    nearest = min(along, key=lambda index: abs(index.count - count), default=indexes.now)
+    if (index := nearest.moved_to(revisions, count)) is not nearest:
+        indexes.others.append(index)
+    return index
+
+
+def _whole(wording: str) -> int:
+    return hashed(f"?{wording}")
+
+
+def _confidence(compared: Sequence[_Compared], words: Sequence[Word]) -> int:
+    best = compared[0].fit
+    if best.miss > best.nearest:
+        return 0
+    rival = max(LEAST_RIVAL, compared[1].fit.score if len(compared) > 1 else 0)
+    miss = max(0, best.miss + MISS_MARGIN - best.nearest)
+    thin = THIN if compared[0].profile.shares_too_little(words, best.nearest_place) else 0
+    evidence = EVIDENCE * log2(1 + len({word.feature for word in words if word.feature > 0}), 1) // 16
+    return best.score + evidence - thin - (RIVAL * rival + MISS * miss) // 1000
