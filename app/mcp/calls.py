@@ -1,0 +1,130 @@
+"""The calls that an agent has, written once for MCP and HTTP. None reviews, erases or changes a setting.
+
+Each takes the runtime and a scope. Its other parameters, its docstring and its result are what the agent sees.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from inspect import Parameter, signature
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
+
+from dripstone import read
+from dripstone.diagnostics import report
+from dripstone.events.errors import DripstoneError, NotFoundError, StoreError
+from dripstone.events.schema.turns import EpistemicStatus, Role
+from dripstone.mcp import shapes
+from dripstone.mcp.shapes import Limit, Name, Speaker, Text, Time
+from dripstone.replay.audit.entry_story import EntryStory
+from dripstone.runtime import Runtime
+
+
+def record(
+    memory: Runtime,
+    scope: str,
+    text: Text,
+    role: Annotated[Role, Field(description="Who wrote the text. Never record your own words as a user's.")],
+    speaker: Speaker = None,
+    claims: Annotated[
+        list[shapes.OwnClaim] | None, Field(description="Your own reading, in place of the rules'.")
+    ] = None,
+    conversation: str | None = None,
+    id: Annotated[str | None, Field(description="Makes a retry harmless.")] = None,
+    boundary_clean: Annotated[bool, Field(description="False if you refused or flagged the message.")] = True,
+    at: Time = None,
+) -> shapes.Recorded:
+    """Record one message, word for word. What a user states becomes a fact to recall; the rest is searchable."""
+    turn = memory.observe(
+        text,
+        scope=scope,
+        role=role,
+        speaker=speaker,
+        claims=[claim.model_dump() for claim in claims] if claims else None,
+        conversation=conversation,
+        id=id,
+        boundary_clean=boundary_clean,
+        at=at,
+    )
+    return shapes.Recorded.model_validate(turn)
+
+
+def ask(
+    memory: Runtime,
+    scope: str,
+    question: Annotated[Text, Field(description='As the user would put it: "Where does my sister live?"')],
+    speaker: Speaker = None,
+) -> shapes.Answered:
+    """Answer the user's question, with sources. If nothing does, it queues for a reviewer. It stores no fact."""
+    # The words may be the agent's own, so they must neither become evidence nor take anything back.
+    role: Role = "user" if read(question).question else "assistant"
+    turn = memory.chat(question, scope=scope, role=role, speaker=speaker or "user", claims=[])
+    return shapes.Answered.model_validate(turn)
+
+
+def recall(
+    memory: Runtime,
+    scope: str,
+    topic: Annotated[Text, Field(description='A few words, such as "sister" or "disk alerts".')],
+    top_k: Limit = 5,
+    min_status: EpistemicStatus = EpistemicStatus.CONTESTED,
+) -> list[shapes.Remembered]:
+    """List what people have stated about a topic, the closest first, each with its status."""
+    found = memory.recall(topic, scope=scope, top_k=top_k, min_status=min_status)
+    return [shapes.Remembered.model_validate(entry) for entry in found]
+
+
+def search(
+    memory: Runtime,
+    scope: str,
+    query: Text,
+    top_k: Limit = 10,
+    speaker: str | None = None,
+    role: Role | None = None,
+    since: Time = None,
+    before: Time = None,
+) -> list[shapes.Said]:
+    """Search the words of past messages. A hit is only what was said, and may be out of date or false."""
+    found = memory.search(query, scope=scope, top_k=top_k, speaker=speaker, role=role, since=since, before=before)
+    return [shapes.Said.model_validate(turn) for turn in found]
+
+
+def explain(memory: Runtime, scope: str, id: Name) -> shapes.Explanation | shapes.ChainExplanation:
+    """Say why an entry has its status, and who stated it; or where a cited article or chain came from."""
+    chains = [chain for chain in memory.corpus(active_only=False) if len(id) >= 8 and chain.id.startswith(id)]
+    if chains:
+        return shapes.ChainExplanation.model_validate(chains[0])
+    with suppress(NotFoundError):
+        if isinstance(story := memory.audit(id, scope=scope), EntryStory):
+            return shapes.Explanation.model_validate(story)
+    raise NotFoundError("nothing has the id that you gave: use that of an entry, an article or a chain")
+
+
+class Call(NamedTuple):
+    run: Callable[..., Any]
+    writes: bool = False
+    removes: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.run.__name__
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        """Those that the agent gives."""
+        return list(signature(self.run).parameters.values())[2:]
+
+    @property
+    def result(self) -> Any:
+        return signature(self.run).return_annotation
+
+
+CALLS = (Call(record, writes=True), Call(ask, writes=True), Call(recall), Call(search), Call(explain))
+
+
+def for_the_caller(error: DripstoneError) -> str:
+    """Trouble with the store is for its operator, and its message names files."""
+    if isinstance(error, StoreError):
+        report("a call failed", cause=str(error))
+        return "the store cannot be read or written now; the server's log says why"
+    return str(error)

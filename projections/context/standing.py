@@ -1,0 +1,102 @@
+"""The lines that a sentence or a turn gives today, less what has been replaced, withdrawn or forgotten since."""
+
+import re
+from collections.abc import Sequence
+
+from dripstone.events.schema.readings import Passage
+from dripstone.events.schema.turns import Citation, EpistemicStatus, Note, Said, Section
+from dripstone.handlers.lasting.sorting import Need, Span, what_lasts
+from dripstone.handlers.reading import sentence_spans
+from dripstone.projections.context.layout import Line, Mark, line_of
+from dripstone.projections.context.profiles import Kept
+from dripstone.projections.scope.entries import EntryState, Statement
+from dripstone.projections.scope.fold import ScopeState
+
+Stated = Sequence[tuple[EntryState, Statement]]
+
+_SECTIONS: dict[Need, Section] = {Need.INSTRUCTION: "instructions", Need.LIMIT: "limits"}
+_LOOSE_ENDS = re.compile(r"(?:[\s,;.!-]|\b(?:and|but|so)\b)*(.*?)(?:[\s,;-]|\b(?:and|but|so)\b)*", re.DOTALL)
+
+
+def stands(entry: EntryState, speaker: str) -> bool:
+    return speaker in entry.holders and entry.status is not EpistemicStatus.FALSIFIED
+
+
+def sentence_lines(state: ScopeState, kept: Kept, speaker: str) -> list[Line]:
+    """Of "I live in Oslo and I'm allergic to nuts", the allergy outlasts a move."""
+    stated, spans = _stated(state, kept.turn, kept.span), [kept.span]
+    start = kept.span[0]
+    if gone := _gone(state, kept.turn, stated, kept.span):
+        parts = (_LOOSE_ENDS.fullmatch(kept.text, a - start, b - start) for a, b in _without(kept.span, gone))
+        spans = [(start + m.start(1), start + m.end(1)) for m in parts if m and any(what_lasts(m[1], [(0, len(m[1]))]))]
+    lines = []
+    for span in spans:
+        text, own = kept.text[span[0] - start : span[1] - start], _stated(state, kept.turn, span) if gone else stated
+        note = Note(_SECTIONS.get(kept.need, "about"), Passage(kept.turn, span), None, _marks(own, kept.hedged))
+        citation = Citation("turn", kept.turn_id, text, None, speaker, kept.turn, "reader", kept.at)
+        for entry, statement in own:
+            if stands(entry, speaker):
+                citation = Citation(
+                    "entry", entry.id, text, entry.status, speaker, kept.turn, statement.origin, kept.at
+                )
+                break
+        lines.append(line_of(note, citation, kept.at))
+    return lines
+
+
+def turn_lines(state: ScopeState, turn: int, said: Said, span: Span, ended: Sequence[Span]) -> list[Line]:
+    """A line for each run of sentences that still stands. `ended` holds the turn's instructions that do not."""
+    stated, spans = _stated(state, turn, span), [span]
+    if gone := [*_gone(state, turn, stated, span), *ended]:
+        start, text = span[0], said.text[span[0] : span[1]]
+        sentences = [(start + a, start + b) for a, b in sentence_spans(text)]
+        runs = _without(span, gone + [each for each in sentences if _overlaps(each, gone)])
+        inside = ([each for each in sentences if run[0] <= each[0] and each[1] <= run[1]] for run in runs)
+        spans = [(run[0][0], run[-1][1]) for run in inside if run]
+    lines = []
+    for each in spans:
+        marks = _marks(_stated(state, turn, each) if gone else stated)
+        marks = marks if span == (0, len(said.text)) else (*marks, "excerpt")
+        citation = Citation("turn", said.id, said.text[each[0] : each[1]], None, said.speaker, turn, "reader", said.at)
+        lines.append(line_of(Note("turns", Passage(turn, each), None, marks), citation, said.at, said.role))
+    return lines
+
+
+def _stated(state: ScopeState, turn: int, span: Span) -> Stated:
+    stated = state.vault.stated_in(turn)
+    return stated and [each for each in stated if each[1].span[0] < span[1] and span[0] < each[1].span[1]]
+
+
+def _gone(state: ScopeState, turn: int, stated: Stated, span: Span) -> list[Span]:
+    """Words that also carry a claim that stands are kept: "I'm allergic to nuts and eggs" may be half true still."""
+    forgotten = state.data.forgotten.get(turn)
+    gone = [each for each in forgotten if _overlaps(span, [each])] if forgotten else []
+    if fallen := [statement.span for entry, statement in stated if not stands(entry, statement.speaker)]:
+        standing = [statement.span for entry, statement in stated if stands(entry, statement.speaker)]
+        gone += [each for each in fallen if not _overlaps(each, standing)]
+    return gone
+
+
+def _marks(stated: Stated, hedged: bool = False) -> tuple[Mark, ...]:
+    contested = changed = False
+    for entry, statement in stated:
+        hedged = hedged or statement.hedged
+        contested = contested or entry.status is EpistemicStatus.CONTESTED
+        changed = changed or not stands(entry, statement.speaker)
+    if not (hedged or contested or changed):
+        return ()
+    holds: dict[Mark, bool] = {"hedged": hedged, "contested": contested, "partly changed since": changed}
+    return tuple(mark for mark in holds if holds[mark])
+
+
+def _overlaps(span: Span, others: Sequence[Span]) -> bool:
+    return any(start < span[1] and span[0] < end for start, end in others)
+
+
+def _without(span: Span, cuts: Sequence[Span]) -> list[Span]:
+    left, (at, end) = [], span
+    for cut_start, cut_end in sorted(cuts):
+        if at < min(cut_start, end):
+            left.append((at, min(cut_start, end)))
+        at = max(at, cut_end)
+    return left + [(at, end)] * (at < end)
