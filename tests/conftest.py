@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import settings
+from release import Release
 
 from dripstone import Runtime, RuntimeConfig
 
@@ -17,3 +18,8 @@ def memory():
 def on_disk(tmp_path):
     with Runtime.open(tmp_path / "store", RuntimeConfig(vault_promotion_enabled=True)) as runtime:
         yield runtime
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    return Release(tmp_path_factory.mktemp("release"))

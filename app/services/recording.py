@@ -69,7 +69,7 @@ def _take(session: Session, message: Message, with_reply: bool) -> Turn:
     lexicon = session.last_lexicon
     if lexicon is None:
         with session.reading() as store:
-            lexicon = store.shared.now.lexicon
+            lexicon = session.last_lexicon = store.shared.now.lexicon
     read = ReadMessage(message, read_message(message, lexicon), lexicon, with_reply)
     recorded: Recorded = session.arrivals.submit(read, partial(_commit_together, session))
     emit(session, recorded.candidates)

@@ -51,6 +51,11 @@ class FaultyDisk:
         self._synced[status.st_ino] = _entries(path) if stat.S_ISDIR(status.st_mode) else path.read_bytes()
         return None
 
+    def sync_all(self):
+        """Count all that is there already as being on the disk."""
+        for path in (self.top, *self.top.rglob("*")):
+            self._synced[path.stat().st_ino] = _entries(path) if path.is_dir() else path.read_bytes()
+
     def mend(self):
         self.fail_at = self.fault = None
 

@@ -35,7 +35,7 @@ def test_a_verifier_written_from_the_page_agrees(log):
     [
         lambda content: content.replace(b"text-4", b"text-x"),
         lambda content: content.replace(b'"commit":"', b'"commit":"0', 1),
-        lambda content: content[:-1],
+        lambda content: content[:-2],
         Eraser([erasure(11, [4], scope=2)]).rewrite,
     ],
 )

@@ -1,0 +1,153 @@
+"""Threads and processes that share a runtime."""
+
+import os
+import signal
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+from talk import CAUSE, QUESTION
+
+from dripstone import DripstoneError, InputError, NotFoundError, Runtime, StoreError
+from dripstone.events.storage import disk
+from dripstone.replay import full
+from dripstone.replay.gate import run
+
+PATIENCE = 20  # seconds before a thread counts as stuck
+
+
+@contextmanager
+def held_in(monkeypatch, owner, name, work):
+    """Start `work` in a thread, and keep it inside its first call of `owner.name`."""
+    original, reached, go = getattr(owner, name), threading.Event(), threading.Event()
+
+    def stalled(*args, **kwargs):
+        monkeypatch.setattr(owner, name, original)
+        reached.set()
+        assert go.wait(PATIENCE), "it held up the other thread"
+        return original(*args, **kwargs)
+
+    monkeypatch.setattr(owner, name, stalled)
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(work)
+        assert reached.wait(PATIENCE)
+        try:
+            yield running
+        finally:
+            go.set()
+        running.result()
+
+
+@pytest.fixture(params=["memory", "on_disk"])
+def either(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "work"),
+    [
+        (full, "fold_share", Runtime.replay),
+        (full, "fold_share", Runtime.verify),
+        (run, "as_if_accepted", lambda memory: memory.teach(CAUSE)),
+    ],
+    ids=["replay", "verify", "gate"],
+)
+def test_long_work_holds_up_no_turn_or_query(either, monkeypatch, owner, name, work):
+    with held_in(monkeypatch, owner, name, lambda: work(either)):
+        either.chat(QUESTION, scope="s")
+        assert either.search("alerts", scope="s")
+    assert either.verify().ok
+
+
+def test_a_gate_is_reproduced_though_turns_came_while_it_ran(on_disk, monkeypatch):
+    with held_in(monkeypatch, run, "as_if_accepted", lambda: on_disk.teach(CAUSE)) as running:
+        on_disk.chat(QUESTION, scope="s")
+    assert on_disk.reproduce_gate(running.result().id) == running.result().gate
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_child_forked_while_another_thread_writes_can_go_on(on_disk, monkeypatch):
+    with held_in(monkeypatch, disk, "sync", lambda: on_disk.observe("I like tea.", scope="s")):
+        if not (child := os.fork()):
+            signal.alarm(PATIENCE)
+            try:
+                on_disk.observe("I like coffee.", scope="s")
+            finally:
+                os._exit(0)
+    assert os.waitpid(child, 0)[1] == 0
+    assert [turn.text for turn in on_disk.turns(scope="s")] == ["I like tea.", "I like coffee."]
+    assert on_disk.verify().ok
+
+
+def queue_up(pool, memory, turns):
+    started = [pool.submit(memory.observe, text, scope="s", id=turn_id) for turn_id, text in turns]
+    while len(memory._session.arrivals._waiting) < len(turns):
+        assert not any(each.done() for each in started)
+    return started
+
+
+def test_turns_that_wait_share_one_sync_and_a_bad_one_fails_alone(on_disk, monkeypatch):
+    with ThreadPoolExecutor(4) as pool:
+        with held_in(monkeypatch, disk, "sync", lambda: on_disk.observe("first", scope="s", id="a")):
+            *good, bad = queue_up(pool, on_disk, [("b", "second"), ("c", "third"), ("b", "second"), ("a", "other")])
+        assert len({each.result().seq for each in good}) == 2
+        assert isinstance(bad.exception(), InputError)
+    (segment,) = (on_disk.path / "log").iterdir()
+    assert [b'"commit"' in line for line in segment.read_bytes().splitlines()[-3:]] == [True, False, True]
+
+
+def test_when_a_shared_sync_fails_no_turn_of_it_is_acknowledged_or_seen(on_disk, monkeypatch):
+    def fail(descriptor):
+        raise OSError(5, "Input/output error")
+
+    sync, calls = disk.sync, iter([disk.sync, fail])
+    monkeypatch.setattr(disk, "sync", lambda descriptor: next(calls, sync)(descriptor))
+    with ThreadPoolExecutor(2) as pool:
+        with held_in(monkeypatch, disk, "sync", lambda: on_disk.observe("first", scope="s")):
+            waiting = queue_up(pool, on_disk, [("b", "second"), ("c", "third")])
+        assert all(isinstance(each.exception(), StoreError) for each in waiting)
+    assert [turn.text for turn in on_disk.turns(scope="s")] == ["first"]
+
+
+def test_chat_replies_to_a_turn_that_was_only_observed(memory):
+    memory.observe("I live in Oslo.", scope="s")
+    observed = memory.observe("Where do I live?", scope="s", id="q")
+    again = memory.chat("Where do I live?", scope="s", id="q")
+    assert "Oslo" in again.reply and again.seq == observed.seq == memory.seq
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda memory: memory.search("tea", scope="s", top_k=None),
+        lambda memory: memory.recall("tea", scope="s", top_k=None),
+        lambda memory: memory.accept(None, reviewer="rae"),
+        lambda memory: memory.falsify(None, reviewer="rae"),
+        lambda memory: memory.as_of(None),
+        lambda memory: memory.ingest("a\0b"),
+        lambda memory: memory.replay(out="a\0b"),
+        lambda memory: Runtime.open("a\0b"),
+        lambda memory: Runtime.open(None),
+    ],
+)
+def test_a_bad_argument_is_a_dripstone_error(memory, call):
+    memory.observe("I like tea.", scope="s")
+    with pytest.raises(DripstoneError):
+        call(memory)
+
+
+def test_a_limit_may_be_any_size(memory):
+    memory.observe("I like tea.", scope="s")
+    huge = 2**63
+    assert len(memory.entries(scope="s", limit=huge)) == len(memory.turns(scope="s", limit=huge)) == 1
+    assert len(memory.search("tea", scope="s", top_k=huge)) == len(memory.recall("tea", scope="s", top_k=huge)) == 1
+    assert memory.entries(scope="s", offset=huge, limit=huge) == []
+
+
+def test_not_found_has_its_own_type_and_no_advice_about_commands(memory):
+    with pytest.raises(NotFoundError) as caught:
+        memory.proposal("abcdef")
+    assert caught.value.kind == "proposal" and "dripstone" not in str(caught.value)
