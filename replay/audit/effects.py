@@ -1,5 +1,8 @@
 """An event with what it caused, as `tail` and `audit` show it."""
 
+from bisect import bisect_right
+from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -8,6 +11,7 @@ from msgspec import Struct
 from dripstone.events.schema import types
 from dripstone.events.schema.turns import EpistemicStatus, Said
 from dripstone.handlers.rules.discovery import DiscoveryCandidate
+from dripstone.projections.scope.entries import EntryState
 from dripstone.projections.store import Store
 
 
@@ -16,7 +20,7 @@ class Effect(Struct, frozen=True):
     entry: str
     status: EpistemicStatus
     reason: str
-    text: str
+    text: str  # as it had last been worded by then
 
 
 class LoggedEvent(Struct, frozen=True):
@@ -27,15 +31,13 @@ class LoggedEvent(Struct, frozen=True):
     caused: list[Effect]
     candidates: list[DiscoveryCandidate]
     event: dict[str, Any]
+    at: datetime | None  # None for a turn that came without a time, or is erased
 
 
 def logged_event(store: Store, event: types.AnyEvent) -> LoggedEvent:
-    if isinstance(event, types.ScopeEvent):
-        states = [store.state(event.scope)]
-    else:
-        states = [store.state(number) for number in _scopes_reached(store, event.seq)]
+    states = [store.state(number) for number in scopes_reached(store, event)]
     caused = [
-        Effect(state.data.name or "", entry.id, step.status, step.reason, entry.voice.text)
+        Effect(state.data.name or "", entry.id, step.status, step.reason, _wording_at(entry, event.seq))
         for state in states
         for entry, step in state.steps_at(event.seq)
     ]
@@ -43,18 +45,38 @@ def logged_event(store: Store, event: types.AnyEvent) -> LoggedEvent:
     fields = msgspec.to_builtins(event)
     candidates = own.candidates_at(event.seq) if own else []
     return LoggedEvent(
-        event.seq, fields["type"], own.data.name if own else None, _summary(event), caused, candidates, fields
+        event.seq,
+        fields["type"],
+        own.data.name if own else None,
+        _summary(event),
+        caused,
+        candidates,
+        fields,
+        time_of(event),
     )
 
 
-def _scopes_reached(store: Store, seq: int) -> list[int]:
-    moment = next((moment for moment in reversed(store.shared.moments) if moment.seq <= seq), None)
-    if moment is None or moment.seq != seq or not store.directory.numbers:
+def time_of(event: types.AnyEvent) -> datetime | None:
+    if isinstance(event, types.TurnRecorded):
+        return event.said.at if isinstance(event.said, Said) else None
+    return event.at
+
+
+def scopes_reached(store: Store, event: types.AnyEvent) -> list[int]:
+    """The numbers of the scopes whose entries the event may have moved."""
+    if isinstance(event, types.ScopeEvent):
+        return [event.scope]
+    moment = store.shared.moments[bisect_right(store.shared.moments, event.seq, key=attrgetter("seq")) - 1]
+    if moment.seq != event.seq or not store.directory.numbers:
         return []
     terms = [spelling for term in moment.retaught | moment.respelled for spelling in moment.lexicon.spellings(term)]
     if moment.changed_conflict_rules:
         return sorted(store.directory.numbers.values())
     return sorted({number for term in terms for number in store.topics.get(term).stated_in})
+
+
+def _wording_at(entry: EntryState, seq: int) -> str:
+    return entry.statements[max(0, bisect_right(entry.statements, seq, key=attrgetter("seq")) - 1)].text
 
 
 def _summary(event: types.AnyEvent) -> str:

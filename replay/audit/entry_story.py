@@ -5,13 +5,15 @@ from datetime import datetime
 from msgspec import Struct
 
 from dripstone.events.schema.turns import EpistemicStatus
-from dripstone.events.schema.types import EntryRuled
+from dripstone.events.schema.types import AnyEvent, EntryRuled
 from dripstone.handlers.rules.promotion import POLICY
+from dripstone.projections.catalog import rivals_of
 from dripstone.projections.scope.entries import EntryState, Step
 from dripstone.projections.scope.fold import ScopeState
 from dripstone.projections.scope.rows import Entry, Turn, entry_row, turn_row
 from dripstone.projections.shared.rows import CorpusChain, chain_row
 from dripstone.projections.store import Store
+from dripstone.replay.audit.effects import time_of
 
 
 class Stated(Struct, frozen=True):
@@ -36,6 +38,7 @@ class StatusChange(Struct, frozen=True):
     energy_class: str
     coherence_residual: float
     settings: dict[str, bool | float | int] | None  # behind a promotion
+    at: datetime | None
 
 
 class EntryStory(Struct, frozen=True, tag="entry", tag_field="kind"):
@@ -50,10 +53,13 @@ class EntryStory(Struct, frozen=True, tag="entry", tag_field="kind"):
     due_in: int | None  # user turns until it can promote
     energy_curve: list[tuple[int, float]]  # by user turn, from when it was first stated
     erasures: list[int]  # seqs of the erasures in its scope
+    last_ruling: int | None  # its seq
+    totals: dict[str, int]  # the whole length of each list that `offset` and `limit` cut
 
 
 # Energy stops moving this many user turns after a step, so the curve can skip to the next.
 _CURVE_TURNS = 72
+_RULINGS = ("ruled", "reinstated")
 
 _EXPLANATIONS = {
     "stated": "stated",
@@ -68,40 +74,51 @@ _EXPLANATIONS = {
 }
 
 
-def entry_story(store: Store, state: ScopeState, entry: EntryState) -> EntryStory:
-    turns = {turn.seq: turn for turn in map(turn_row, store.fetch(sorted({s.seq for s in entry.statements}))) if turn}
+def entry_story(
+    store: Store, state: ScopeState, entry: EntryState, offset: int = 0, limit: int | None = None
+) -> EntryStory:
+    """`offset` and `limit` choose the same part of its statements, history, rivals and citations, each oldest first."""
+    part = slice(offset, None if limit is None else offset + limit)
+    said, steps, cited = entry.statements[part], entry.history[part], state.data.cited.get(entry.id, [])
+    events = {event.seq: event for event in store.fetch(sorted({*(s.seq for s in said), *(s.seq for s in steps)}))}
     statements = [
         Stated(s.seq, turn.id, s.speaker, turn.conversation, turn.at, s.text, s.hedged, s.origin)
-        for s in entry.statements
-        if (turn := turns.get(s.seq))
+        for s in said
+        if (turn := turn_row(events[s.seq]))
     ]
     clock, number = state.data.clock, store.directory.numbers[state.data.name or ""]
     now, rivals, chains = store.shared.now, [], []
     if entry.status is EpistemicStatus.CONTESTED:
-        key = state.vault.index.key(entry)
-        rivals, chains = [rival for rival in state.vault.index.rivals(key) if rival.firm], now.chains_against(key)
+        rivals, chains = rivals_of(state, entry), now.chains_against(state.vault.index.key(entry))
     due_in = None if entry.due is None else max(1, entry.due - clock)
-    ends = [*(step.clock for step in entry.history[1:]), clock]
+    ends = [*(step.clock for step in entry.history[offset + 1 : offset + 1 + len(steps)]), clock]
     return EntryStory(
         entry_row(state, entry),
         statements,
-        [status_change(store, step) for step in entry.history],
-        [entry_row(state, rival) for rival in rivals],
+        [_status_change(store, step, events[step.seq]) for step in steps],
+        [entry_row(state, rival) for rival in rivals[part]],
         [chain_row(taught, store.shared) for taught in chains],
         entry.ruled_false,
-        [turn for turn in map(turn_row, store.fetch(state.data.cited.get(entry.id, []))) if turn],
+        [turn for turn in map(turn_row, store.fetch(cited[part])) if turn],
         _outlook(state, entry, due_in),
         due_in,
         [
             (turn, step.energy(turn).energy_raw)
-            for step, end in zip(entry.history, ends, strict=True)
+            for step, end in zip(steps, ends, strict=False)
             for turn in (*range(step.clock, min(end, step.clock + _CURVE_TURNS)), end)
         ],
-        [event.seq for event in store.fetch(store.directory.erasures) if getattr(event, "scope", None) == number],
+        list(store.directory.erasures_in.get(number, ())),
+        next((step.seq for step in reversed(entry.history) if step.reason in _RULINGS), None),
+        {
+            "statements": len(entry.statements),
+            "history": len(entry.history),
+            "conflicts_with": len(rivals),
+            "cited_by": len(cited),
+        },
     )
 
 
-def status_change(store: Store, step: Step) -> StatusChange:
+def _status_change(store: Store, step: Step, event: AnyEvent) -> StatusChange:
     energy, settings = step.energy(step.clock), None
     if step.reason == "promoted":
         moment = next(moment for moment in reversed(store.shared.moments) if moment.seq < step.seq)
@@ -112,7 +129,7 @@ def status_change(store: Store, step: Step) -> StatusChange:
             "set_at_seq": moment.settings_seq,
         }
     else:
-        ruling = store.event(step.seq) if step.reason in ("ruled", "reinstated") else None
+        ruling = event if step.reason in _RULINGS else None
         kind = "chain" if step.other in store.shared.corpus.chains else "entry"
         other = f"{kind} {step.other}" if step.other else "a later word of theirs"
         explanation = _EXPLANATIONS[step.reason].format(
@@ -131,6 +148,7 @@ def status_change(store: Store, step: Step) -> StatusChange:
         energy.energy_class,
         energy.coherence_residual,
         settings,
+        time_of(event),
     )
 
 

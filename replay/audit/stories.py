@@ -50,9 +50,14 @@ class EventStory(Struct, frozen=True, tag="event", tag_field="kind"):
 Story = EntryStory | ChainStory | ProposalStory | CandidateStory | EventStory
 
 
-def audit(store: Store, wanted: str, scope: str | None) -> Story:
-    """The cheap places are searched first, and the first kind that has a match wins."""
-    for search in (_events, _shared_and_entries, _turns, _candidates, _traces):
+def audit(store: Store, wanted: str, scope: str | None, offset: int = 0, limit: int | None = None) -> Story:
+    """The cheap places are searched first, and the first kind that has a match wins.
+
+    `offset` and `limit` choose a page of an entry's statements and history.
+    """
+    if entries := entries_by(store, wanted, scope):
+        return entry_story(store, *only(entries, "entry", wanted), offset, limit)
+    for search in (_events, _shared, _turns, _candidates, _traces):
         if found := list(search(store, wanted, scope)):
             if len(found) > 1 and search is _turns:
                 raise InputError(f"{len(found):,} scopes have a turn {wanted!r}: name one with `scope`")
@@ -87,12 +92,8 @@ def _events(store: Store, wanted: str, scope: str | None) -> Iterator[Story]:
             yield story
 
 
-def _shared_and_entries(store: Store, wanted: str, scope: str | None) -> Iterator[Story]:
+def _shared(store: Store, wanted: str, scope: str | None) -> Iterator[Story]:
     shared = store.shared
-    entries = entries_by(store, wanted, scope)
-    if len(entries) > 1:
-        only(entries, "entry", wanted)
-    yield from (entry_story(store, state, entry) for state, entry in entries)
     if scope is not None:
         return  # a lineage names people in other scopes
     for chain_id in starting(wanted, shared.corpus.chains):
