@@ -23,6 +23,7 @@ from dripstone.projections.scope.rows import Entry, Turn
 from dripstone.replay.gate.proposals import Proposal
 from dripstone.replay.verify.checks import Checkpoint
 from dripstone.runtime import Runtime
+from dripstone.services.context import Context
 from dripstone.services.recognizing import DerivedRecognizer
 from dripstone.shipped import default_lexicon
 from dripstone.sinks import DiscoveryBufferSink, DiscoveryCandidateSink, DiscoveryMonthlyFileSink
@@ -34,6 +35,7 @@ __all__ = [
     "Checkpoint",
     "Citation",
     "Claim",
+    "Context",
     "DamageError",
     "DerivedRecognizer",
     "DiscoveryBufferSink",

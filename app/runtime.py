@@ -9,6 +9,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from dripstone.events.schema.knowledge import RuntimeConfig
 from dripstone.projections.store import Store
 from dripstone.services import (
+    context,
     courses,
     erasure,
     evaluating,
@@ -130,6 +131,8 @@ class Runtime:
     versor = _query(queries.versor)
     search = _query(queries.search)
     turns = _query(queries.turns)
+    known = _query(context.known)
+    context = _query(context.context)
 
     # Find what is missing
     candidates = _query(gaps.candidates, long=True)

@@ -21,6 +21,7 @@ from dripstone.projections.answering.turns import replied, take_turn
 from dripstone.projections.remembered import StoredScope
 from dripstone.projections.scope.rows import Turn, turn_row
 from dripstone.projections.store import IDS, SEARCH, Store
+from dripstone.services.context import Context, told_of
 from dripstone.session import Session
 from dripstone.sinks import DiscoveryCandidateSink
 from dripstone.transaction import Transaction
@@ -34,6 +35,7 @@ class TurnOptions(TypedDict, total=False):
     at: datetime | str | None
     boundary_clean: bool
     claims: Iterable[Claim | Mapping[str, Any]] | None
+    context: Context | str | None
 
 
 class ReadMessage(NamedTuple):
@@ -165,11 +167,15 @@ def _message(
     at: datetime | str | None = None,
     boundary_clean: bool = True,
     claims: Iterable[Claim | Mapping[str, Any]] | None = None,
+    context: Context | str | None = None,
 ) -> Message:
     try:
         given = None if claims is None else msgspec.convert(msgspec.to_builtins(list(claims)), tuple[Claim, ...])
     except (msgspec.ValidationError, TypeError) as error:
         raise InputError(f"claims: {error}") from None
     when = session.now() if at is None else instant(at)
+    told = told_of(context, scope)
     who = role if speaker is None else speaker
-    return check_message(Message(scope, text, who, role, conversation or "", id, when, boundary_clean, given))
+    return check_message(
+        Message(scope, text, who, role, conversation or "", id, when, boundary_clean, given, told=told)
+    )

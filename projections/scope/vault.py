@@ -86,8 +86,7 @@ class Vault:
         if ruled_false and not entry.ruled_false:
             self.rule(entry, True)
 
-        rivals = list(index.rivals(key))
-        own = rivals and [rival for rival in rivals if speaker in rival.holders]
+        own = index.rivals_held_by(key, speaker)
         if claim.replaces:
             named = (each for each in self.named_by(claim.replaces) if each is not entry and speaker in each.holders)
             own = list({each.index: each for each in (*own, *named)}.values())
@@ -100,11 +99,13 @@ class Vault:
             return entry
 
         self._hold(entry, speaker, at)
+        index.update_slot(entry, key, [speaker])
         replaced = [] if claim.hedged else own
         for rival in replaced:
             self._drop(rival, speaker, at)
         for rival in replaced:
             self._reassess(rival, "replaced", entry.id)
+        rivals = index.deciding_rivals(key)
         if entry.status is FALSIFIED:
             self._assess(entry, key, rivals, "stated", replaced[0].id if replaced else None, not entry.history)
         else:
@@ -181,10 +182,11 @@ class Vault:
         if entry.dropped is None:
             entry.dropped = {}
         entry.dropped[speaker] = at
+        self.index.update_slot(entry, self.index.key(entry), [speaker])
 
     def _assess_rivals_of(self, entries: Iterable[EntryState]) -> None:
         for entry in entries:
-            self._assess_all(list(self.index.rivals(self.index.key(entry))))
+            self._assess_all(self.index.deciding_rivals(self.index.key(entry)))
 
     def _assess_all(self, entries: Iterable[EntryState]) -> None:
         for entry in entries:
@@ -195,7 +197,7 @@ class Vault:
         self, entry: EntryState, reason: Reason | None, other: str | None = None, always: bool = False
     ) -> None:
         key = self.index.key(entry)
-        self._assess(entry, key, self.index.rivals(key), reason, other, always)
+        self._assess(entry, key, self.index.deciding_rivals(key), reason, other, always)
 
     def _assess(
         self,

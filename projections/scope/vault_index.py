@@ -12,6 +12,7 @@ from dripstone.handlers.answering.matching import Shelf, shelves_of
 from dripstone.handlers.rules.conflict import ClaimKey, Slot, canonical, entailed, opposed, slot_of
 from dripstone.handlers.rules.lexicon import Lexicon
 from dripstone.projections.scope.entries import EntryState
+from dripstone.projections.scope.slots import Slots
 
 FALSIFIED = EpistemicStatus.FALSIFIED
 
@@ -53,6 +54,7 @@ class VaultIndex:
 
     def set_standing(self, entry: EntryState, key: ClaimKey, standing: bool) -> None:
         """Note that an entry has just stopped being FALSIFIED, or become so."""
+        self.update_slot(entry, key)
         for filing, places_of in self._filings:
             for place in places_of(key):
                 if standing:
@@ -60,18 +62,50 @@ class VaultIndex:
                 elif place in filing:
                     filing[place].pop(entry.index, None)
 
+    def update_slot(self, entry: EntryState, key: ClaimKey, speakers: Iterable[str] = ()) -> None:
+        if (slot := slot_of(key, self.lexicon)) is not None:
+            self.slots.update(slot, entry, speakers)
+
     def rivals(self, key: ClaimKey) -> Iterator[EntryState]:
         """The standing entries that conflict with this canonical key."""
+        yield from self._denials(key)
+        if (slot := slot_of(key, self.lexicon)) is not None:
+            yield from (entry for entry in self.by_slot.get(slot, {}).values() if self.key(entry) != key)
+
+    def rivals_held_by(self, key: ClaimKey, speaker: str) -> list[EntryState]:
+        held = [entry for entry in self._denials(key) if speaker in entry.holders]
+        if (slot := slot_of(key, self.lexicon)) is not None:
+            held += [entry for entry in self.slots.held_by(slot, speaker) if self.key(entry) != key]
+        return held
+
+    def deciding_rivals(self, key: ClaimKey) -> list[EntryState]:
+        """The rivals on which a status can turn.
+
+        In a slot, a hedged entry contests nothing. And once three values are held firmly there, all firm entries
+        are contested, and stay so whichever one value comes or goes.
+        """
+        rivals = list(self._denials(key))
+        if (slot := slot_of(key, self.lexicon)) is not None:
+            values = set()
+            for entry in self.slots.firm(slot):
+                values.add(value := self.key(entry))
+                if value != key:
+                    rivals.append(entry)
+                if len(values) == 3:
+                    break
+        return rivals
+
+    def _denials(self, key: ClaimKey) -> Iterator[EntryState]:
         for denial in opposed(key, self.lexicon):
             for entry in self.by_key.get(denial, ()):
                 if entry.status is not FALSIFIED:
                     yield entry
         if key.negated:
             yield from self.by_entailed.get(replace(key, negated=False), {}).values()
-        if (slot := slot_of(key, self.lexicon)) is not None:
-            for entry in self.by_slot.get(slot, {}).values():
-                if self.key(entry) != key:
-                    yield entry
+
+    @cached_property
+    def slots(self) -> Slots:
+        return Slots((slot, entry) for entry in self.entries if (slot := slot_of(self.key(entry), self.lexicon)))
 
     @cached_property
     def by_key(self) -> dict[ClaimKey, tuple[EntryState, ...]]:
