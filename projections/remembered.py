@@ -14,6 +14,7 @@ Fetch = Callable[[Sequence[int]], Iterable[AnyEvent]]
 
 class Remembered(ABC):
     fetch: Fetch
+    store: Store | None  # where the turns are that articles refer to
     before: int | None = None  # for a recorded question, its seq: only what came earlier may answer it
 
     @property
@@ -44,6 +45,8 @@ class Remembered(ABC):
 
 
 class StoredScope(Remembered):
+    store: Store
+
     def __init__(self, store: Store, number: int, before: int | None = None) -> None:
         self.store, self.number, self.before = store, number, before
         self.fetch = store.fetch
@@ -63,8 +66,8 @@ class StoredScope(Remembered):
 class LooseScope(Remembered):
     """A scope that is being folded outside any store, by a case or a replay. Add each event's seq to `seqs`."""
 
-    def __init__(self, state: ScopeState, fetch: Fetch) -> None:
-        self.fetch = fetch
+    def __init__(self, state: ScopeState, fetch: Fetch, store: Store | None = None) -> None:
+        self.fetch, self.store = fetch, store
         self.seqs: list[int] = []
         self._state, self._index, self._indexed = state, SearchIndex(), 0
 

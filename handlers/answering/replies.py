@@ -20,24 +20,42 @@ def grounded_reply(citations: Sequence[Citation], verdict: bool | None, asker: s
         opening = "Possibly yes." if verdict else "Possibly not."
     else:
         opening = "Yes." if verdict else "No."
-    return " ".join([opening, *(_source(citation, asker) for citation in citations)]).strip()
+    return " ".join([opening, *_sources(citations, asker)]).strip()
 
 
-def ungrounded_reply(quotations: Sequence[Citation], asker: str) -> str:
-    if not quotations:
-        return DONT_KNOW
-    return " ".join([DONT_KNOW, "This may be related:", *(_source(quotation, asker) for quotation in quotations)])
+def article_reply(article: Citation, title: str) -> str:
+    """The title shows the asker which question is being answered."""
+    return f"{title}\n{article.text}\n[article {article.id[:SHORT_ID]}]".lstrip()
 
 
-def acknowledgement(reading: Reading, remembered: bool, withdrawn: bool) -> str:
-    """The reply to a turn that asks nothing."""
-    if withdrawn:
-        return "Understood: I have withdrawn that."
-    if remembered:
+def ungrounded_reply(citations: Sequence[Citation], titles: Sequence[str], asker: str) -> str:
+    """The first citations are the articles with these titles, and the rest are quotations."""
+    parts = ["I'm not sure. Did you mean:" if titles else DONT_KNOW]
+    parts += (f"\n- {title} [article {each.id[:SHORT_ID]}]" for title, each in zip(titles, citations, strict=False))
+    if quotations := citations[len(titles) :]:
+        parts.append(("\n" if titles else " ") + " ".join(["This may be related:", *_sources(quotations, asker)]))
+    return "".join(parts)
+
+
+def acknowledgement(reading: Reading, *, heard: bool) -> str:
+    """The reply to a turn that asks nothing. Only a clean turn of a user is `heard`."""
+    if heard and reading.asks_to_forget:
+        return "I have forgotten that." if reading.forgets else "I had nothing on that to forget."
+    if heard and reading.claims:
         return "Noted."
+    if heard and reading.withdraws:
+        return "Understood: I have withdrawn that."
     if reading.intent is Intent.CORRECTION:
         return "Understood. Tell me what is right, and I will remember it."
     return "Okay."
+
+
+def _sources(citations: Sequence[Citation], asker: str) -> list[str]:
+    """Several chains or entries can rest on one text, which is given once."""
+    firsts: dict[tuple[str | None, str], Citation] = {}
+    for citation in citations:
+        firsts.setdefault((citation.speaker, citation.text), citation)
+    return [_source(citation, asker) for citation in firsts.values()]
 
 
 def _source(citation: Citation, asker: str) -> str:
@@ -46,8 +64,9 @@ def _source(citation: Citation, asker: str) -> str:
     if citation.kind == "chain":
         return f"{citation.text} [chain {citation.id[:SHORT_ID]}]"
     who = "You" if citation.speaker == asker else citation.speaker
+    said = f"{who} said on {citation.at:%Y-%m-%d}" if citation.at else f"{who} said"
     if citation.kind == "turn":
-        return f'{who} said "{citation.text}" [turn {citation.id}]'
+        return f'{said} "{citation.text}" [turn {citation.id}]'
     doubt = " (unconfirmed, not yet settled)" if citation.status is EpistemicStatus.SPECULATIVE else ""
     reader = ", as the host read it" if citation.origin == "host" else ""
-    return f'{who} said "{citation.text}"{doubt} [entry {citation.id[:SHORT_ID]}{reader}]'
+    return f'{said} "{citation.text}"{doubt} [entry {citation.id[:SHORT_ID]}{reader}]'

@@ -18,6 +18,7 @@ from dripstone.projections.answering.past_vault import vault_before
 from dripstone.projections.remembered import Remembered
 from dripstone.projections.scope.entries import EntryState
 from dripstone.projections.scope.vault_index import VaultIndex
+from dripstone.projections.shared.article_index import Match
 from dripstone.projections.shared.corpus import TaughtChain
 from dripstone.projections.shared.knowledge import Knowledge
 
@@ -32,6 +33,7 @@ class Grounds(NamedTuple):
     source: GroundingSource = "none"
     citations: tuple[Citation, ...] = ()
     verdict: bool | None = None  # for a yes/no question
+    titles: tuple[str, ...] = ()  # of the articles, which are the first citations
 
 
 class Asking(NamedTuple):
@@ -39,12 +41,17 @@ class Asking(NamedTuple):
     question: Question  # in today's terms
     knowledge: Knowledge
     past: Remembered | None
+    articles: Match
 
 
-def from_corpus(asking: Asking) -> Grounds | None:
+def from_corpus(asking: Asking, *, shipped: bool) -> Grounds | None:
     intent, question, knowledge = asking.said.reading.intent, asking.question, asking.knowledge
     chains = knowledge.chains_on(question.subject or question.object or "")
-    if not chains or (question.owner and intent not in GENERAL_INTENTS):
+    if not any((taught.proposal is None) == shipped for _, taught in chains):
+        return None
+    if not shipped:
+        chains = [(key, taught) for key, taught in chains if taught.proposal]
+    if question.owner and intent not in GENERAL_INTENTS:
         return None
     if intent is not Intent.VERIFICATION:
         shelves = shelves_for(intent, question, [NO_OWNER])
@@ -60,7 +67,7 @@ def from_corpus(asking: Asking) -> Grounds | None:
 
 
 def from_vault(asking: Asking) -> Grounds | None:
-    said, question, knowledge, past = asking
+    said, question, knowledge, past, _ = asking
     if past is None:
         return None
     intent, asker, vault = said.reading.intent, said.speaker, past.state.vault
@@ -84,7 +91,7 @@ def from_vault(asking: Asking) -> Grounds | None:
     return None
 
 
-def from_packs(asking: Asking) -> Grounds | None:
+def from_packs(asking: Asking, *, protected: bool) -> Grounds | None:
     intent, question, lexicon = asking.said.reading.intent, asking.question, asking.knowledge.lexicon
     if question.owner or intent not in (Intent.DEFINITION, Intent.COMPARISON):
         return None
@@ -92,7 +99,7 @@ def from_packs(asking: Asking) -> Grounds | None:
     citations = []
     for name in names:
         term = lexicon.terms.get(name or "")
-        if term is None or not term.definition:
+        if term is None or not term.definition or (protected and not lexicon.is_protected(term.name)):
             return None
         label = term.label or term.name[0].upper() + term.name[1:]
         text = f"{label}: {term.definition.rstrip('.')}."

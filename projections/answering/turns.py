@@ -34,19 +34,20 @@ def take_turn(
 
 
 def observed(said: Said, past: Remembered) -> Answer | None:
-    """A user's question gets its grounding, which tells gaps from what is known, and no reply."""
-    if said.reading.question is None or said.role != "user":
+    """A user's request gets its grounding, which tells gaps from what is known, and no reply."""
+    if said.role != "user":
         return None
     grounds = answer(said, past.state.vault.knowledge, past)
-    return Answer(grounds.source, None, grounds.citations)
+    if grounds.source != "none":
+        return Answer(grounds.source, None, grounds.citations)
+    return None if said.reading.question is None else Answer("none")
 
 
 def replied(said: Said, past: Remembered) -> Answer:
     reading = said.reading
-    if reading.question is None:
-        heard = said.role == "user" and said.boundary_clean
-        return Answer("none", acknowledgement(reading, heard and bool(reading.claims), bool(reading.withdraws)))
     grounds = answer(said, past.state.vault.knowledge, past)
-    if grounds.source == "none":
-        grounds = grounds._replace(citations=quote_turns(said, past))
+    if reading.question is None and not grounds.citations:
+        return Answer("none", acknowledgement(reading, heard=said.role == "user" and said.boundary_clean))
+    if reading.question is not None and grounds.source == "none":
+        grounds = grounds._replace(citations=grounds.citations + quote_turns(said, past))
     return Answer(grounds.source, reply_to(said, grounds), grounds.citations)

@@ -1,6 +1,7 @@
 """Full-text search over one scope's turns. It is a cache, outside the digest, and keeps no text."""
 
 from datetime import datetime
+from itertools import islice
 from typing import NamedTuple
 
 from dripstone.events.schema.turns import Role, Said
@@ -122,6 +123,13 @@ class SearchIndex:
         )
         ranked = search_ranking.rank(query, turns, filters, top_k)
         return [Match(turns.seqs[ordinal], ordinal, score / search_ranking.POINT) for ordinal, score in ranked]
+
+    def holding(self, text: str, most: int) -> list[Match]:
+        """The newest turns, of any role, that hold every content word of the text."""
+        words = sorted(map(self._turns.postings.occurrences, content(query_terms(text))), key=len)
+        newest = words[0].newest(len(words[0])) if words else iter(())
+        found = islice((at for at in newest if all(word.holds(at) for word in words[1:])), most)
+        return [Match(self._turns.seqs[at], at, 1) for at in found]
 
     def quotable(self, text: str, limit: int, *, speaker: str | None = None) -> list[Match]:
         """Clean user turns that ask nothing and hold most of the question's content words; the score is that share.
