@@ -10,8 +10,11 @@ import msgspec
 
 from dripstone.cli.options import PATH, common, executor_for, open_memory, parallel, query, read_json, wants_json
 from dripstone.cli.output import emit, progress_bar, say
+from dripstone.cli.proofs import check_proofs
 from dripstone.cli.stories import effect_lines
+from dripstone.events.errors import InputError, RefusedError
 from dripstone.events.schema.readings import Reading
+from dripstone.replay.proofs.notes import TreeHead, read_checkpoint
 from dripstone.replay.reread import Difference
 from dripstone.replay.verify.checks import Checkpoint
 from dripstone.wording import count
@@ -74,11 +77,19 @@ def replay(out: Path | None, reread: bool, jobs: int, cluster: str | None) -> No
 
 @click.command()
 @click.option("--checkpoint", "saved", type=PATH, help="Also check that the log still holds this checkpoint.")
+@click.option("--proof", type=PATH, help="Instead, check this proof or folder of proofs. It needs no store.")
+@click.option("--verifier", metavar="KEY", help="The key that must have signed the proofs or the checkpoint.")
 @parallel
 @common
-def verify(saved: Path | None, jobs: int, cluster: str | None) -> None:
-    """Check the hash chain, the versors, the caches, and replay against the live run."""
-    held = read_json(saved, Checkpoint, "a checkpoint") if saved else None
+def verify(saved: Path | None, proof: Path | None, verifier: str | None, jobs: int, cluster: str | None) -> None:
+    """Check the store against its hashes and its replay, or check proofs."""
+    if proof:
+        if saved or verifier is None:
+            raise InputError("--proof needs --verifier KEY, and takes no --checkpoint")
+        click.get_current_context().exit(not check_proofs(proof, verifier))
+    if verifier is not None and not saved:
+        raise InputError("--verifier checks the signature of a --proof or a --checkpoint: give one")
+    held = _saved_checkpoint(saved, verifier) if saved else None
     memory = open_memory()
     with executor_for(jobs, cluster) as (executor, shares), progress_bar() as bar:
         result = memory.verify(held, executor=executor, shares=shares, progress=partial(bar, "Verifying"))
@@ -89,6 +100,9 @@ def verify(saved: Path | None, jobs: int, cluster: str | None) -> None:
             f"Verified {count(result.events, 'event')}: the chain is whole, and replay matches the live run.",
             *result.notes,
         )
+        if isinstance(held, TreeHead):
+            signed = f"that {held.name} signed" if verifier else "of the checkpoint, whose signature was not checked"
+            say(f"It starts with the {count(held.size, 'event')} {signed}.")
     else:
         say(*(f"FAILED: {problem}" for problem in result.problems), *result.notes)
     click.get_current_context().exit(not result.ok)
@@ -96,13 +110,34 @@ def verify(saved: Path | None, jobs: int, cluster: str | None) -> None:
 
 @click.command()
 @click.argument("file", type=PATH, required=False)
+@click.option("--signer", type=PATH, metavar="FILE", help="Sign it with this key, from `dripstone signer new`.")
 @query
-def checkpoint(file: Path | None) -> None:
+def checkpoint(file: Path | None, signer: Path | None) -> None:
     """Print the log's position and hash, or write them to FILE, to keep somewhere else."""
-    taken = open_memory().checkpoint()
+    if file and signer and file.exists() and file.samefile(signer):
+        raise InputError("that would write the checkpoint over the signer's key")
+    memory = open_memory()
+    if signer is None:
+        content = msgspec.json.encode(memory.checkpoint()) + b"\n"
+    else:
+        note = memory.sign_checkpoint(signer)
+        content = note.encode()
     if file:
-        file.write_bytes(msgspec.json.encode(taken) + b"\n")
-    emit(taken)
+        file.write_bytes(content)
+    if signer and wants_json():
+        emit({**read_checkpoint(note)._asdict(), "checkpoint": note})
+    else:
+        click.echo(content, nl=False)  # as bytes, since the signature covers them exactly
+
+
+def _saved_checkpoint(path: Path, verifier: str | None) -> Checkpoint | TreeHead:
+    content = path.read_bytes()
+    if verifier is None and "\n— ".encode() not in content:
+        return read_json(path, Checkpoint, "a checkpoint")
+    try:
+        return read_checkpoint(content.decode(errors="surrogateescape"), verifier)
+    except RefusedError as error:
+        raise RefusedError(f"{path}: {error}") from None
 
 
 def _difference(difference: Difference) -> Iterator[str]:

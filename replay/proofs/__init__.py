@@ -1,0 +1,1 @@
+"""Showing an outsider that single events are in a signed log. Start at inclusion.py."""
