@@ -1,5 +1,6 @@
 """Commands that run and edit evaluation cases."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import msgspec
 from dripstone.cli.options import PATH, SPLIT, common, open_memory, query, read_json, wants_json
 from dripstone.cli.output import emit, emit_all, hint, say, table
 from dripstone.events.schema.knowledge import Case
+from dripstone.replay.gate.baseline import TURN_ERASED
 from dripstone.replay.gate.evaluation import METRICS, Evaluation
 from dripstone.wording import count
 
@@ -29,7 +31,7 @@ def evaluate(context: click.Context, split: Any) -> None:
     if wants_json():
         emit(evaluation)
     else:
-        say(_scores(evaluation), *(f"  {r.id}: {'; '.join(r.failures)}" for r in evaluation.results if not r.passed))
+        say(*_scores(evaluation), *(f"  {r.id}: {'; '.join(r.failures)}" for r in evaluation.results if not r.passed))
     context.exit(evaluation.passed < evaluation.cases)
 
 
@@ -96,7 +98,7 @@ def remove(case: str, split: Any) -> None:
 @click.option("--proposal", metavar="ID", help="Instead, run a proposal's gate again on the store as it was then.")
 @query
 def gate(baseline: Path | None, save_baseline: Path | None, junit: Path | None, proposal: str | None) -> None:
-    """Run the dev and public splits, twice each, as a CI step."""
+    """Run the dev and public splits, in two processes, as a CI step."""
     memory, context = open_memory(), click.get_current_context()
     if proposal:
         report = memory.reproduce_gate(proposal)
@@ -110,12 +112,11 @@ def gate(baseline: Path | None, save_baseline: Path | None, junit: Path | None, 
         junit.write_bytes(check.junit())
     if save_baseline:
         save_baseline.write_bytes(msgspec.json.format(msgspec.json.encode(check.baseline())) + b"\n")
-    _done(
-        check,
-        *map(_scores, check.evaluations),
-        *check.reasons,
-        "The gate passed." if check.passed else "The gate failed.",
+    skipped = sum(len(each.skipped) for each in check.evaluations)
+    verdict = f"The gate {'passed' if check.passed else 'failed'}" + f", with {count(skipped, 'case')} skipped" * bool(
+        skipped
     )
+    _done(check, *(line for each in check.evaluations for line in _scores(each)), *check.reasons, f"{verdict}.")
     context.exit(not (check.passed or (save_baseline and not baseline)))
 
 
@@ -123,6 +124,7 @@ def _done(result: object, *lines: str) -> None:
     emit(result) if wants_json() else say(*lines)
 
 
-def _scores(evaluation: Evaluation) -> str:
+def _scores(evaluation: Evaluation) -> Iterator[str]:
     rates = ", ".join(f"{metric} {getattr(evaluation, metric):.2f}" for metric in METRICS)
-    return f"{evaluation.split}: {evaluation.passed} of {count(evaluation.cases, 'case')} pass; {rates}"
+    yield f"{evaluation.split}: {evaluation.passed} of {count(evaluation.cases, 'case')} pass; {rates}"
+    yield from (f"  {case_id}: skipped, as {TURN_ERASED}" for case_id in evaluation.skipped)

@@ -75,13 +75,17 @@ def pin(session: Session, turn: str, split: SplitName = "dev", *, scope: str | N
         case = Case(f"turn-{story.turn.seq}", pinned=story.turn.seq)
         result = run_case(case, store.shared.now, store)
         assert result is not None
-        sentences = (taught.chain.sentence for taught in store.shared.now.active_chains())
+        now = store.shared.now
+        texts = [
+            *(taught.chain.sentence for taught in now.active_chains()),
+            *(a.text for a in now.active_articles().values()),
+        ]
         case = replace(
             case,
             expected_intent=result.intent,
             expected_grounding=result.grounding_source,
             expected_surface_contains=tuple(
-                s for s in sentences if result.grounding_source == "corpus" and s in result.reply
+                text for text in dict.fromkeys(texts) if result.grounding_source == "corpus" and text in result.reply
             ),
         )
         _edit(tx, CaseEdit(_checked(split), (case,)))

@@ -5,11 +5,16 @@ from xml.etree import ElementTree
 
 from msgspec import Struct
 
+from dripstone.events.storage.file_log import FileLog
 from dripstone.projections.store import Store
 from dripstone.replay.gate.evaluation import Evaluation
 from dripstone.replay.gate.run import GATED_SPLITS, run_twice
+from dripstone.replay.gate_elsewhere import evaluations_elsewhere
 
 Baseline = Mapping[str, Mapping[str, bool]]  # by split and case: whether it passed
+
+TURN_ERASED = "its turn was erased"
+_KNOWN_TO_FAIL = "it did not pass in the baseline either"
 
 
 class GateCheck(Struct, frozen=True):
@@ -25,28 +30,37 @@ class GateCheck(Struct, frozen=True):
         suites = ElementTree.Element("testsuites", name="dripstone gate")
         for each in self.evaluations:
             failed = self.regressions[each.split]
-            known = {result.id for result in each.results if not result.passed} - failed.keys()
-            names = list(dict.fromkeys([*(result.id for result in each.results), *failed]))
-            counts = {"tests": str(len(names)), "failures": str(len(failed)), "skipped": str(len(known))}
-            suite = ElementTree.SubElement(suites, "testsuite", counts, name=each.split)
+            known = (result.id for result in each.results if not result.passed and result.id not in failed)
+            skipped = dict.fromkeys(known, _KNOWN_TO_FAIL) | dict.fromkeys(each.skipped, TURN_ERASED)
+            names = list(dict.fromkeys([*(result.id for result in each.results), *skipped, *failed]))
+            counts = {"tests": len(names), "failures": len(failed), "errors": 0, "skipped": len(skipped)}
+            suite = ElementTree.SubElement(suites, "testsuite", {k: str(n) for k, n in counts.items()}, name=each.split)
             for name in names:
                 case = ElementTree.SubElement(suite, "testcase", classname=each.split, name=_printable(name))
                 if name in failed:
                     ElementTree.SubElement(case, "failure", message=_printable(failed[name]))
-                elif name in known:
-                    ElementTree.SubElement(case, "skipped", message="it did not pass in the baseline either")
+                elif name in skipped:
+                    ElementTree.SubElement(case, "skipped", message=skipped[name])
         document: bytes = ElementTree.tostring(suites, encoding="utf-8", xml_declaration=True)
         return document
 
 
 def check_against(store: Store, baseline: Baseline | None) -> GateCheck:
     """Without a baseline, and for a case newer than it, every case must pass."""
-    evaluations, regressions = [], {}
+    evaluations, regressions, log = [], {}, store.log
+    elsewhere, seed = evaluations_elsewhere(log.root, store.position) if isinstance(log, FileLog) else ([], 0)
     for split in GATED_SPLITS:
         unstable: list[str] = []
         evaluation = run_twice(store, store.shared, split, unstable)
+        theirs = {result.id: result for other in elsewhere if other.split == split for result in other.results}
+        if differing := [result.id for result in evaluation.results if theirs.get(result.id, result) != result]:
+            unstable.append(
+                f"another process, with PYTHONHASHSEED={seed}, gave another result, first at case {differing[0]}: "
+                "a rule is not deterministic"
+            )
         saved = (baseline or {}).get(split, {})
-        present = {case.id for case in store.shared.cases(split)}
+        # Accepting a change removes the shipped cases that it outgrows, which is no loss.
+        present = {case.id for case in (*store.shared.cases(split), *store.shared.shipped_cases(split))}
         evaluations.append(evaluation)
         regressions[str(split)] = {
             **{r.id: "; ".join(r.failures) for r in evaluation.results if not r.passed and saved.get(r.id, True)},

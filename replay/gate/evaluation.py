@@ -11,7 +11,7 @@ from dripstone.events.schema.readings import Intent, Reading
 from dripstone.events.schema.turns import Answer, GroundingSource, Said
 from dripstone.events.schema.types import TurnRecorded
 from dripstone.handlers.reading import read, term_key
-from dripstone.handlers.rules.algebra import claim_versor, versor_condition
+from dripstone.handlers.rules.algebra import Versor, versor_condition
 from dripstone.handlers.rules.hashing import digest_of
 from dripstone.projections.answering.answer import answer, reply_to
 from dripstone.projections.answering.turns import take_turn
@@ -44,19 +44,24 @@ class Evaluation(Struct, frozen=True):
     surface_groundedness: float
     versor_closure_rate: float
     results: list[CaseResult]
+    skipped: list[str] = []  # pinned cases whose turn was erased. They count in none of the figures
 
 
 METRICS = ("intent_accuracy", "term_capture_rate", "surface_groundedness", "versor_closure_rate")
 
 
 def evaluate(split: str, cases: Iterable[Case], knowledge: Knowledge, store: Store | None) -> Evaluation:
-    """A pinned case needs the `store`, and is left out once its turn is erased."""
-    results = [result for case in cases if (result := run_case(case, knowledge, store))]
+    """A pinned case needs the `store`, and is skipped once its turn is erased."""
+    outcomes = {case.id: run_case(case, knowledge, store) for case in cases}
+    results = [result for result in outcomes.values() if result]
+    skipped = [case_id for case_id, result in outcomes.items() if result is None]
     rates = {}
     for metric in METRICS:
         checks = [check for result in results for check in result.checks[metric]]
         rates[metric] = round(sum(checks) / len(checks), 4) if checks else 1.0
-    return Evaluation(split, len(results), sum(result.passed for result in results), **rates, results=results)
+    return Evaluation(
+        split, len(results), sum(result.passed for result in results), **rates, results=results, skipped=skipped
+    )
 
 
 def run_case(case: Case, knowledge: Knowledge, store: Store | None) -> CaseResult | None:
@@ -68,10 +73,13 @@ def run_case(case: Case, knowledge: Knowledge, store: Store | None) -> CaseResul
     said = replace(said, reading=read(said.text, knowledge.lexicon))
     grounds = answer(said, knowledge, StoredScope(store, event.scope, event.seq))
     given = Answer(grounds.source, reply_to(said, grounds), grounds.citations)
-    return _judge(case, said.reading, given, digest_of(said.reading, given), [], knowledge)
+    state = store.state(event.scope)  # which may hold far too many entries to check them all for each case
+    cited = (state.vault.index.by_id.get(citation.id) for citation in given.citations if citation.kind == "entry")
+    versors = [versor_of(entry, state.moments) for entry in cited if entry]
+    return _judge(case, said.reading, given, digest_of(said.reading, given), versors, knowledge)
 
 
-def _play(case: Case, knowledge: Knowledge) -> tuple[Reading, Answer, str, list[float]]:
+def _play(case: Case, knowledge: Knowledge) -> tuple[Reading, Answer, str, list[Versor]]:
     events: dict[int, TurnRecorded] = {}
     state = ScopeState([knowledge])
     past = LooseScope(state, lambda seqs: map(events.__getitem__, seqs))
@@ -81,21 +89,16 @@ def _play(case: Case, knowledge: Knowledge) -> tuple[Reading, Answer, str, list[
         event = events[seq] = take_turn(seq, 1, message, reading, past, with_reply=seq == len(turns))
         past.seqs.append(seq)
     assert isinstance(event.answer, Answer)
-    conditions = [versor_condition(versor_of(entry, state.moments)) for entry in state.data.entries]
-    return reading, event.answer, state.data.digest, conditions
+    return reading, event.answer, state.data.digest, [versor_of(entry, state.moments) for entry in state.data.entries]
 
 
 def _judge(
-    case: Case, reading: Reading, answer: Answer, trace: str, conditions: list[float], knowledge: Knowledge
+    case: Case, reading: Reading, answer: Answer, trace: str, versors: list[Versor], knowledge: Knowledge
 ) -> CaseResult:
     lexicon, reply = knowledge.lexicon, answer.reply or ""
     surface = reply.casefold()
     parts = [part for part in (reading.question, *reading.claims) if part]
     terms = {term for part in parts for term in (part.subject, part.object, part.state, part.object_state) if term}
-    conditions = conditions + [
-        versor_condition(claim_versor(p.subject or "", p.connective or "", p.object or "", p.negated, p.state, lexicon))
-        for p in parts
-    ]
     expectations: dict[str, list[tuple[bool, str]]] = {
         "intent_accuracy": [
             (reading.intent is intent, f"the intent is {reading.intent}, not {intent}")
@@ -113,7 +116,9 @@ def _judge(
             *((s.casefold() in surface, f"the reply lacks {s!r}") for s in _many(case.expected_surface_contains)),
             *((s.casefold() not in surface, f"the reply has the forbidden {s!r}") for s in _many(case.forbidden)),
         ],
-        "versor_closure_rate": [(each < VERSOR_TOLERANCE, "a versor is not a unit versor") for each in conditions],
+        "versor_closure_rate": [
+            (versor_condition(each) < VERSOR_TOLERANCE, "a versor is not a unit versor") for each in versors
+        ],
     }
     failures = [message for checks in expectations.values() for met, message in checks if not met]
     met = {metric: [met for met, _ in checks] for metric, checks in expectations.items()}
