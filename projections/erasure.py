@@ -33,19 +33,17 @@ class Plan(NamedTuple):
     moved: list[Moved]
 
 
+class _Picked(NamedTuple):
+    seq: int
+    by_user: bool
+    id: str | None  # None for one that Dripstone gave, which no import can bring back
+
+
 def plan_erasure(store: Store, scope: int, doomed: Callable[[Said, int], bool], at: datetime, key: str) -> Plan | None:
     """`doomed` is asked about each turn that is not erased yet, with its ordinal. None if it picks none."""
     seqs = store.directory.seqs(scope)
-    turns, user_turns, ids, ordinals = [], [], [], set()
-    recorded = (event for event in store.fetch(seqs) if isinstance(event, TurnRecorded))
-    for ordinal, turn in enumerate(recorded, 1):
-        if isinstance(said := turn.said, Said) and doomed(said, ordinal):
-            turns.append(turn.seq)
-            ordinals.add(ordinal)
-            if said.role == "user":
-                user_turns.append(turn.seq)
-            if not said.id.startswith(LIVE_ID_PREFIX):
-                ids.append(erased_id(key, said.scope, said.id))
+    picked = _picked(store, seqs, doomed)
+    turns, ordinals = [turn.seq for turn in picked.values()], picked.keys()
     if not turns:
         return None
 
@@ -56,10 +54,10 @@ def plan_erasure(store: Store, scope: int, doomed: Callable[[Said, int], bool], 
         scope,
         at=at,
         turns=tuple(turns),
-        user_turns=tuple(user_turns),
+        user_turns=tuple(turn.seq for turn in picked.values() if turn.by_user),
         answers=(),
         key=key,
-        ids=tuple(sorted(ids)),
+        ids=tuple(sorted(erased_id(key, before.data.name or "", turn.id) for turn in picked.values() if turn.id)),
         upheld=(*_take_backs(before, erased), *(each for entry in touched for each in _overruled(entry, erased))),
         trace=Trace(""),
     )
@@ -79,6 +77,29 @@ def plan_erasure(store: Store, scope: int, doomed: Callable[[Said, int], bool], 
         after.apply(each)
     after.merge(store.position)
     return Plan(replace(event, answers=tuple(answers), trace=Trace(after.data.digest)), list(_moved(before, after)))
+
+
+def _picked(store: Store, seqs: list[int], doomed: Callable[[Said, int], bool]) -> dict[int, _Picked]:
+    """By ordinal. A request to forget takes with it the turns that it named, or they would be remembered again."""
+    turn_seqs: list[int] = []
+    picked: dict[int, _Picked] = {}
+    named: list[int] = []
+
+    def pick(ordinal: int, seq: int, said: Said) -> None:
+        picked[ordinal] = _Picked(seq, said.role == "user", None if said.id.startswith(LIVE_ID_PREFIX) else said.id)
+        named.extend(passage.turn for passage in said.reading.forgets)
+
+    for event in store.fetch(seqs):
+        if isinstance(event, TurnRecorded):
+            turn_seqs.append(event.seq)
+            if isinstance(event.said, Said) and doomed(event.said, len(turn_seqs)):
+                pick(len(turn_seqs), event.seq, event.said)
+    while named:
+        if (ordinal := named.pop()) not in picked:
+            event = store.event(turn_seqs[ordinal - 1])
+            if isinstance(event, TurnRecorded) and isinstance(event.said, Said):
+                pick(ordinal, event.seq, event.said)
+    return dict(sorted(picked.items()))
 
 
 def _reference(statement: Statement) -> StatementRef:

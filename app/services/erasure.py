@@ -1,50 +1,232 @@
 """Removing people's words from every file of the store, for good."""
 
 import secrets
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from dripstone.api.keys import Keys
 from dripstone.events.errors import InputError, NotFoundError
+from dripstone.events.schema.messages import check_text, instant
 from dripstone.events.schema.turns import Said
+from dripstone.events.schema.types import AnyEvent, ContentErased, EntryForgotten, ProposalReviewed, TurnRecorded
 from dripstone.projections.erasure import Moved, Plan, plan_erasure
 from dripstone.projections.lookup import scope_number
+from dripstone.projections.mentions import naming
+from dripstone.projections.shared.lineage import lapses, turns_behind, worded_from
 from dripstone.projections.store import Store
 from dripstone.session import Session
+from dripstone.transaction import Transaction
+
+WITHDRAWN_BY, WITHDRAWN_BECAUSE = "erasure", "A turn that it rested on was erased."
+
+
+class Stays(Struct, frozen=True):
+    """What an erasure leaves that may still concern the person."""
+
+    other_turns: int  # in the scopes that it touched
+    mentions: list[int]  # the seqs of other people's turns that name the speaker
+    undated: int  # turns that `before` cannot judge, as they have no time
+    accepted: list[str]  # proposals whose wording may come from an erased turn, and is shared knowledge by now
+    keys: list[str]  # API keys that name a scope which is wholly erased
 
 
 class Erasure(Struct, frozen=True):
-    seq: int | None  # None for a dry run
+    seq: int | None  # of its first event, as each scope has one. None for a dry run, or if nothing matched
     turns: int
     answers: int
+    scopes: int
     moved: list[Moved]
+    withdrawn: list[str]  # proposals that were waiting
+    stays: Stays
+
+
+@dataclass(frozen=True)
+class _Selection:
+    """A turn is erased if it meets every condition that is set."""
+
+    scopes: list[str] | None
+    speaker: str | None
+    turn: str | None
+    before: datetime | None
+    forgotten: bool
+
+    def names(self, said: Said) -> bool:
+        return self.speaker in (None, said.speaker) and self.turn in (None, said.id)
+
+    def covers(self, said: Said) -> bool:
+        return self.names(said) and (self.before is None or (said.at is not None and said.at < self.before))
+
+
+@dataclass
+class _Survey:
+    """One reading of the scopes in question. It finds those worth planning for, and what will stay."""
+
+    selection: _Selection
+    position: int = 0
+    covered: set[int] = field(default_factory=set)  # scopes with a turn that the selection covers
+    forgetting: set[int] = field(default_factory=set)  # scopes in which something was forgotten
+    named: bool = False  # whether the speaker or the turn exists at all
+    turns: Counter[int] = field(default_factory=Counter)  # by scope
+    mentions: list[int] = field(default_factory=list)
+    undated: int = 0
+
+    def catch_up(self, store: Store) -> None:
+        selection, is_mention = self.selection, naming(self.selection.speaker)
+        for event in self._events(store):
+            if isinstance(event, EntryForgotten):
+                self.forgetting.add(event.scope)
+            elif isinstance(event, TurnRecorded) and isinstance(said := event.said, Said):
+                self.turns[event.scope] += 1
+                if said.reading.forgets:
+                    self.forgetting.add(event.scope)
+                if selection.names(said):
+                    self.named = True
+                    self.undated += selection.before is not None and said.at is None
+                    if selection.covers(said):
+                        self.covered.add(event.scope)
+                elif is_mention(said):
+                    self.mentions.append(event.seq)
+        self.position = store.position
+
+    def _events(self, store: Store) -> Iterator[AnyEvent]:
+        if self.selection.scopes is None:
+            return (event for chunk in store.log.read(self.position, store.position) for event in chunk)
+        numbers = [_existing(store, scope) for scope in self.selection.scopes]
+        return store.fetch(sorted(seq for number in numbers for seq in store.directory.seqs(number, self.position)))
 
 
 def erase(
-    session: Session, *, scope: str, speaker: str | None = None, turn: str | None = None, dry_run: bool = False
+    session: Session,
+    *,
+    scope: str | Iterable[str] | None = None,
+    speaker: str | None = None,
+    turn: str | None = None,
+    before: datetime | str | None = None,
+    forgotten: bool = False,
+    asked_by: str = "",
+    reference: str = "",
+    dry_run: bool = False,
 ) -> Erasure:
-    """Remove a scope's, a speaker's or one turn's personal content."""
+    """Remove the turns that meet every condition given. Without `scope`, they may be in any scope.
+
+    `asked_by` and `reference` are recorded, and no erasure removes them.
+    """
+    check_text("asked_by", asked_by, may_be_empty=True)
+    check_text("reference", reference, may_be_empty=True)
+    survey = _Survey(_selection(scope, speaker, turn, before, forgotten))
+    with session.aside() as store:  # the long read holds up no writer
+        survey.catch_up(store)
+        if dry_run or not _worth_planning(survey):
+            return _summary(session, store, survey, _plans(store, survey, session.now()))
+    with session.writing() as tx:
+        survey.catch_up(tx.store)
+        plans = _plans(tx.store, survey, tx.now())
+        summary = _summary(session, tx.store, survey, plans)
+        done = carry_out(tx, [replace(plan.event, asked_by=asked_by, reference=reference) for plan in plans])
+    return replace(summary, seq=done[0].seq if done else None)
+
+
+def carry_out(tx: Transaction, erasures: list[ContentErased]) -> list[ContentErased]:
+    """Erase in one pass over the log, and then withdraw the waiting proposals that rested on those turns."""
+    lapsed = _lapsing(tx.store, {seq for erasure in erasures for seq in erasure.turns})
+    done = tx.erase(erasures) if erasures else []
+    for proposal_id in lapsed:
+        tx.add(ProposalReviewed, tx.now(), proposal_id, "withdrawn", WITHDRAWN_BY, WITHDRAWN_BECAUSE)
+    tx.commit()
+    return done
+
+
+def _selection(
+    scope: str | Iterable[str] | None,
+    speaker: str | None,
+    turn: str | None,
+    before: datetime | str | None,
+    forgotten: bool,
+) -> _Selection:
+    scopes = None if scope is None else [scope] if isinstance(scope, str) else list(scope)
+    for name, value in [("speaker", speaker), ("turn", turn)]:
+        if value is not None:
+            check_text(name, value)
+    for each in scopes or ():
+        check_text("scope", each)
+    if scopes == []:  # which must never come to mean every scope
+        raise InputError("the list of scopes is empty")
+    if scopes is None and speaker is None and before is None and not forgotten and turn is None:
+        raise InputError("say what to erase, with `scope`, `speaker`, `before` or `forgotten`")
     if speaker is not None and turn is not None:
         raise InputError("name a speaker or a turn, not both")
-    if dry_run:
-        with session.reading() as store:
-            (event, moved), seq = _plan(store, scope, speaker, turn, session.now()), None
-    else:
-        with session.writing() as tx:
-            event, moved = _plan(tx.store, scope, speaker, turn, tx.now())
-            seq = tx.erase([event])[0].seq
-    return Erasure(seq, len(event.turns), len(event.answers), moved)
+    if turn is not None and len(scopes or ()) != 1:
+        raise InputError("a turn's id is its own only within a scope: name one with `scope`")
+    when = None if before is None else instant(before)
+    return _Selection(scopes and list(dict.fromkeys(scopes)), speaker, turn, when, bool(forgotten))
 
 
-def _plan(store: Store, scope: str, speaker: str | None, turn: str | None, at: datetime) -> Plan:
-    number = scope_number(store, scope)
-    if number is None:
-        raise NotFoundError("there is no such scope, or it is erased already", kind="scope")
+def _existing(store: Store, scope: str) -> int:
+    if (number := scope_number(store, scope)) is None:
+        raise NotFoundError(f"there is no scope {scope!r}, or it is erased already", kind="scope")
+    return number
+
+
+def _worth_planning(survey: _Survey) -> list[int]:
+    """A name that matches nothing is a mistake. A scheduled job that finds nothing old or forgotten is not."""
+    selection = survey.selection
+    if not survey.named and (selection.turn or selection.speaker):
+        missing = "turn with that id" if selection.turn else "turn by that speaker"
+        raise NotFoundError(f"there is no {missing}, or it is erased already", kind="turn")
+    return sorted(survey.covered & survey.forgetting if selection.forgotten else survey.covered)
+
+
+def _plans(store: Store, survey: _Survey, at: datetime) -> list[Plan]:
+    key = store.tombstones.key or secrets.token_hex(32)
+    return [plan for scope in _worth_planning(survey) if (plan := _plan(store, scope, survey.selection, at, key))]
+
+
+def _plan(store: Store, scope: int, selection: _Selection, at: datetime, key: str) -> Plan | None:
+    forgotten = store.state(scope).data.forgotten
 
     def doomed(said: Said, ordinal: int) -> bool:
-        return speaker in (None, said.speaker) and turn in (None, said.id)
+        return selection.covers(said) and (ordinal in forgotten or not selection.forgotten)
 
-    plan = plan_erasure(store, number, doomed, at, store.tombstones.key or secrets.token_hex(32))
-    if plan is None:
-        raise NotFoundError(f"the scope has no {'turn with that id' if turn else 'turn by that speaker'}", kind="turn")
+    plan = plan_erasure(store, scope, doomed, at, key)
+    store.unload(scope)  # or an erasure across the store would hold every scope in memory
     return plan
+
+
+def _lapsing(store: Store, doomed: Collection[int]) -> list[str]:
+    """A proposal may have lost some of its turns to earlier erasures."""
+    lapsing = []
+    for proposal_id, record in store.shared.proposals.items():
+        if record.state == "pending" and any(seq in doomed for seq in turns_behind(record.proposed)):
+            turns = (
+                each for each in store.fetch(sorted(turns_behind(record.proposed))) if isinstance(each, TurnRecorded)
+            )
+            if lapses(record.proposed, {t.seq for t in turns if t.seq in doomed or not isinstance(t.said, Said)}):
+                lapsing.append(proposal_id)
+    return lapsing
+
+
+def _summary(session: Session, store: Store, survey: _Survey, plans: list[Plan]) -> Erasure:
+    doomed = {seq for plan in plans for seq in plan.event.turns}
+    accepted = [
+        proposal_id
+        for proposal_id, record in store.shared.proposals.items()
+        if record.state == "accepted" and not doomed.isdisjoint(worded_from(record.proposed))
+    ]
+    left = {plan.event.scope: survey.turns[plan.event.scope] - len(plan.event.turns) for plan in plans}
+    api_keys = Keys(session.path).all() if session.path else []
+    keys = [key.name for key in api_keys if key.scope and left.get(store.directory.numbers.get(key.scope, 0)) == 0]
+    mentions = [seq for seq in survey.mentions if seq not in doomed]
+    return Erasure(
+        None,
+        len(doomed),
+        sum(len(plan.event.answers) for plan in plans),
+        len(plans),
+        [moved for plan in plans for moved in plan.moved],
+        _lapsing(store, doomed),
+        Stays(sum(left.values()), mentions, survey.undated, accepted, keys),
+    )
