@@ -21,9 +21,12 @@ from dripstone.handlers.rules.promotion import VaultPromotionPolicy
 from dripstone.projections.gaps.leads import Gap
 from dripstone.projections.scope.rows import Entry, Turn
 from dripstone.replay.gate.proposals import Proposal
+from dripstone.replay.proofs.notes import read_checkpoint
 from dripstone.replay.verify.checks import Checkpoint
 from dripstone.runtime import Runtime
+from dripstone.services.backups import restore
 from dripstone.services.context import Context
+from dripstone.services.proving import Proof, new_signer, verify_proof
 from dripstone.services.recognizing import DerivedRecognizer
 from dripstone.shipped import default_lexicon
 from dripstone.sinks import DiscoveryBufferSink, DiscoveryCandidateSink, DiscoveryMonthlyFileSink
@@ -52,6 +55,7 @@ __all__ = [
     "NoStoreError",
     "NotFoundError",
     "PackMutationProposal",
+    "Proof",
     "Proposal",
     "Reading",
     "RefusedError",
@@ -63,7 +67,11 @@ __all__ = [
     "Turn",
     "VaultPromotionPolicy",
     "extract_discovery_candidates",
+    "new_signer",
     "read",
+    "read_checkpoint",
+    "restore",
+    "verify_proof",
 ]
 
 

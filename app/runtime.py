@@ -9,13 +9,18 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from dripstone.events.schema.knowledge import RuntimeConfig
 from dripstone.projections.store import Store
 from dripstone.services import (
+    access_requests,
+    backups,
+    browsing,
     context,
     courses,
     erasure,
+    erasure_records,
     evaluating,
     gaps,
     history,
     ingesting,
+    proving,
     queries,
     recognizing,
     recording,
@@ -36,7 +41,9 @@ def _call(use_case: Callable[Concatenate[Session, P], R]) -> Callable[Concatenat
 
     @wraps(use_case)
     def call(self: "Runtime", /, *args: P.args, **kwargs: P.kwargs) -> R:
-        return use_case(self._session, *args, **kwargs)
+        result = use_case(self._session, *args, **kwargs)
+        self._session.tidy()
+        return result
 
     return call
 
@@ -49,7 +56,9 @@ def _query(
     @wraps(use_case)
     def call(self: "Runtime", /, *args: P.args, **kwargs: P.kwargs) -> R:
         with self._session.aside() if long else self._session.reading() as store:
-            return use_case(store, *args, **kwargs)
+            result = use_case(store, *args, **kwargs)
+        self._session.tidy()
+        return result
 
     return call
 
@@ -130,7 +139,11 @@ class Runtime:
     similar = _query(queries.similar)
     versor = _query(queries.versor)
     search = _query(queries.search)
-    turns = _query(queries.turns)
+    turns = _query(browsing.turns)
+    conversation = _query(browsing.conversation)
+    find_scopes = _query(browsing.find_scopes)
+    browse_entries = _query(browsing.browse_entries)
+    conflicts = _query(browsing.conflicts)
     known = _query(context.known)
     context = _query(context.context)
 
@@ -181,8 +194,12 @@ class Runtime:
 
     # Check
     audit = _query(history.audit)
-    erasures = _query(history.erasures)
     checkpoint = _query(history.checkpoint)
+    sign_checkpoint = _call(proving.sign_checkpoint)
+    prove = _call(proving.prove)
+    backup = _call(backups.backup)
+    export = _query(access_requests.export, long=True)
+    erasures = _query(erasure_records.erasures)
     replay = _call(history.replay)
     verify = _call(history.verify)
     tail = _call(history.tail)

@@ -87,6 +87,16 @@ class Session:
         with self._transaction() as transaction:
             yield transaction
 
+    def tidy(self) -> None:
+        """Call it between use cases, when this thread holds no view."""
+        for lane in (self._main, self._side):
+            if lane.store.is_untidy and lane.lock.acquire(blocking=False):
+                try:
+                    with suppress(DripstoneError), self._caught_up(lane) as store:
+                        store.tidy()
+                finally:
+                    lane.lock.release()
+
     def close(self) -> None:
         with self._side.lock, self._main.lock:
             if self._closed:
@@ -94,8 +104,7 @@ class Session:
             self._closed = True
             for store in (self._main.store, self._side.store):
                 with closing(store.log), suppress(DripstoneError):  # a cache is never worth failing for
-                    if self.path and store.shared.rules == RULES_VERSION:  # reading an older store writes nothing
-                        store.save_caches()
+                    store.save_caches()
 
     @contextmanager
     def _caught_up(self, lane: _Lane) -> Iterator[Store]:

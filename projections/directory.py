@@ -33,7 +33,7 @@ class Directory:
         self._recorded_turns = 0
         self._erased_in: dict[int, int] = {}  # how many turns, by scope number
         self._previous = array("I", [0])  # by seq: the event before it in its scope
-        self._latest = array("I", [0])  # by scope number
+        self.latest = array("I", [0])  # by scope number: the seq of its last event
 
     @property
     def position(self) -> int:
@@ -41,7 +41,7 @@ class Directory:
 
     @property
     def next_number(self) -> int:
-        return len(self._latest)
+        return len(self.latest)
 
     @property
     def erased_turns(self) -> int:
@@ -67,10 +67,10 @@ class Directory:
             self.erasures_in.setdefault(event.scope, []).append(event.seq)
         elif isinstance(event, RulesUpgraded):
             check_rules(event.rules)
-        if event.scope == len(self._latest):
-            self._latest.append(0)
-        self._previous.append(self._latest[event.scope])
-        self._latest[event.scope] = event.seq
+        if event.scope == len(self.latest):
+            self.latest.append(0)
+        self._previous.append(self.latest[event.scope])
+        self.latest[event.scope] = event.seq
 
     def look_again(self, scopes: set[int], events: Iterable[AnyEvent]) -> None:
         """Correct what was noted of these scopes before an erasure, given all their events as they are now."""
@@ -91,7 +91,7 @@ class Directory:
         return erasures[-1] if erasures else 0
 
     def newest_first(self, scope: int, after: int = 0) -> Iterator[int]:
-        seq, previous = self._latest[scope] if scope < len(self._latest) else 0, self._previous
+        seq, previous = self.latest[scope] if scope < len(self.latest) else 0, self._previous
         while seq > after:
             yield seq
             seq = previous[seq]
@@ -108,7 +108,7 @@ class Directory:
             self._recorded_turns,
             dict(sorted(self._erased_in.items())),
             self._previous.tobytes(),
-            self._latest.tobytes(),
+            self.latest.tobytes(),
         )
         stored.numbers = dict(sorted(self.numbers.items(), key=itemgetter(1)))  # an erasure can change their order
         return msgspec.msgpack.encode(stored)
@@ -119,5 +119,5 @@ class Directory:
         directory.numbers, directory.shared = stored.numbers, stored.shared
         directory.erasures, directory.erasures_in = stored.erasures, stored.erasures_in
         directory._recorded_turns, directory._erased_in = stored.recorded_turns, stored.erased_in
-        directory._previous, directory._latest = array("I", stored.previous), array("I", stored.latest)
+        directory._previous, directory.latest = array("I", stored.previous), array("I", stored.latest)
         return directory

@@ -46,8 +46,8 @@ class Snapshots:
         snapshot = Snapshot(LAYOUT, name, position, self._link(position), memoryview(content))
         self._log.put_cache(name, msgspec.msgpack.encode(snapshot))
 
-    def load(self, name: str, positions: range, decode: Callable[[bytes], V]) -> tuple[V, int] | None:
-        """The view and its position, if that is among `positions`."""
+    def load(self, name: str, positions: range, decode: Callable[[bytes], V]) -> tuple[V, int, int] | None:
+        """The view, its position and its size, if that position is among `positions`."""
         stored = self._log.get_cache(name)
         if stored is None:
             return None
@@ -56,7 +56,7 @@ class Snapshots:
             fits = (snapshot.layout, snapshot.name) == (LAYOUT, name) and snapshot.position in positions
             if not (fits and self._link(snapshot.position) == snapshot.link):
                 return None
-            return decode(bytes(snapshot.content)), snapshot.position
+            return decode(bytes(snapshot.content)), snapshot.position, len(stored)
         except (msgspec.DecodeError, DamageError):
             return None  # real damage to the log shows when the view is rebuilt from it
 

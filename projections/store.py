@@ -1,14 +1,18 @@
 """A log together with the views folded from it. A view is loaded when first needed, and then kept current."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Generic, Protocol, TypeVar
 
 from dripstone.events.errors import NotFoundError
 from dripstone.events.schema.types import AnyEvent, ContentErased, ScopeEvent, SharedEvent
-from dripstone.events.storage.caches import ALL_SCOPES
+from dripstone.events.storage.caches import ALL_SCOPES, scope_of
 from dripstone.events.storage.log import Log
+from dripstone.handlers.rules.version import RULES_VERSION
+from dripstone.projections.census import Census
 from dripstone.projections.directory import Directory
 from dripstone.projections.gaps.topics import Topics
 from dripstone.projections.recall.nearest import Recall
@@ -22,6 +26,9 @@ from dripstone.projections.tombstones import Tombstones
 # A view is saved once this many events would otherwise be folded again at each opening.
 WORTH_SAVING = 32
 WORTH_SAVING_ACROSS_SCOPES = 1_000
+WORTH_SAVING_WHILE_OPEN = 256
+_BYTES_PER_EVENT = 1_000  # of a snapshot, for each event that it must lag by before an open store saves it again
+MOST_SCOPES_LOADED = 10_000  # between calls; past this, those that were used longest ago are saved and unloaded
 DIRECTORY = "directory"
 
 
@@ -52,6 +59,7 @@ STATE = ViewKind(
 IDS = ViewKind("ids", lambda *_: TurnIds(), lambda content, _: TurnIds.from_bytes(content))
 SEARCH = ViewKind("search", lambda *_: SearchIndex(), lambda content, _: SearchIndex.from_bytes(content))
 TOPICS = ViewKind("topics", lambda *_: Topics(), lambda content, _: Topics.from_bytes(content))
+CENSUS = ViewKind("_census", lambda *_: Census(), lambda content, _: Census.from_bytes(content), fed=False)
 
 # `verify` compares the snapshots of these with a full replay.
 SCOPE_VIEWS: list[ViewKind[Any]] = [STATE, IDS, SEARCH]
@@ -62,6 +70,7 @@ STORE_VIEWS: list[ViewKind[Any]] = [TOPICS]
 class _Loaded:
     view: Any
     unsaved: int
+    saved_bytes: int = 0
 
 
 class Store:
@@ -81,10 +90,10 @@ class Store:
         self.directory = Directory()
         self.shared: Shared = Shared(self.log.get_object)
         self.staged: list[AnyEvent] = []  # the views have seen these, and the log has not yet
-        self._loaded: dict[int, dict[ViewKind[Any], _Loaded]] = {}
+        self._loaded: OrderedDict[int, dict[ViewKind[Any], _Loaded]] = OrderedDict()  # the last used last
         self._recalls: dict[int, Recall] = {}
         self._kept: dict[object, Any] = {}
-        self._directory_saved = 0
+        self._directory_saved = self._tidied = 0
 
     @property
     def position(self) -> int:
@@ -107,6 +116,7 @@ class Store:
         opening = self.position == 0
         if opening:
             self._load_directory(head)
+            self._tidied = head
         self._catch_up(head)
         if opening and not self._present:
             self.drop_erased_caches()
@@ -139,6 +149,7 @@ class Store:
     def view(self, kind: ViewKind[V], scope: int) -> V:
         views = self._loaded.get(scope)
         loaded = (views and views.get(kind)) or self._load(kind, scope)
+        self._loaded.move_to_end(scope)
         view: V = loaded.view
         return view
 
@@ -181,42 +192,95 @@ class Store:
     def topics(self) -> Topics:
         return self.view(TOPICS, ALL_SCOPES)
 
+    def census(self) -> dict[str, int]:
+        """How many entries of each status, and how many candidates, all scopes have."""
+        census = self.view(CENSUS, ALL_SCOPES)
+        moments = self.shared.moments
+        for moment in moments[bisect_right(moments, census.moment, key=lambda each: each.seq) :]:
+            census.allow_for(moment, lambda: self.topics)
+        for scope in census.outdated(self.directory.latest):
+            loaded = scope in self._loaded
+            self._count(scope)
+            if not loaded:
+                self.unload(scope)
+        return census.totals()
+
+    def _count(self, scope: int) -> None:
+        self.view(CENSUS, ALL_SCOPES).count(scope, self.state(scope), self.position)
+        self._loaded[ALL_SCOPES][CENSUS].unsaved += WORTH_SAVING
+
     # Caches
 
     def cache_name(self, kind: ViewKind[Any], scope: int) -> str:
-        return name_of(kind.name, scope, self._erasure_directory.last_erasure(scope))
+        holds_words = scope_of(kind.name) is not None
+        return name_of(kind.name, scope, self._erasure_directory.last_erasure(scope) * holds_words)
 
     def drop_erased_caches(self) -> None:
         if self.cached and self.last_erasure:
             self._snapshots.drop_erased(self._erasure_directory.last_erasure)
 
+    @property
+    def is_untidy(self) -> bool:
+        return len(self._loaded) > MOST_SCOPES_LOADED + 1 or self.position - self._tidied >= WORTH_SAVING_ACROSS_SCOPES
+
+    def tidy(self) -> None:
+        """Bound what a long-lived process holds, and what it must fold again if it is killed.
+
+        A larger view waits for more events before it is saved, so that saving costs each turn the same.
+        """
+        self._tidied = self.position
+        scopes = (scope for scope in self._loaded if scope != ALL_SCOPES)
+        excess = len(self._loaded) - MOST_SCOPES_LOADED
+        unused = set(islice(scopes, excess + MOST_SCOPES_LOADED // 100 if excess > 1 else 0))
+
+        def is_due(scope: int, loaded: _Loaded) -> bool:
+            while_open = max(_worth_saving(scope), WORTH_SAVING_WHILE_OPEN, loaded.saved_bytes // _BYTES_PER_EVENT)
+            return loaded.unsaved >= (_worth_saving(scope) if scope in unused else while_open)
+
+        self._save(unused, is_due, max(WORTH_SAVING_ACROSS_SCOPES, self.position // 64))
+        for scope in unused:
+            self.unload(scope)
+
     def save_caches(self) -> None:
-        if self._present or not self.log.writable or not (self._directory_lags() or self._unsaved()):
-            return
-        if self.position - self._directory_saved >= WORTH_SAVING_ACROSS_SCOPES:
+        """Save all that is worth it, as when closing."""
+        if self._can_save and self.position - self._directory_saved >= WORTH_SAVING_ACROSS_SCOPES:
             for kind in STORE_VIEWS:  # now, so that the next `gaps` or gate finds them nearly current
                 self.view(kind, ALL_SCOPES)
-        # Under the lock, so that no erasure can come between catching up and saving.
-        with self.log.locked():
+        self._save(
+            list(self._loaded), lambda scope, each: each.unsaved >= _worth_saving(scope), WORTH_SAVING_ACROSS_SCOPES
+        )
+
+    @property
+    def _can_save(self) -> bool:
+        """Reading a store of older rules writes nothing."""
+        return self._present is None and self.shared.rules == RULES_VERSION and self.log.keeps_caches
+
+    def _save(self, leaving: Iterable[int], is_due: Callable[[int, _Loaded], bool], directory_lag: int) -> None:
+        def due() -> list[tuple[str, _Loaded]]:
+            views = ((kind, scope, each) for scope, views in self._loaded.items() for kind, each in views.items())
+            return [(self.cache_name(kind, scope), each) for kind, scope, each in views if is_due(scope, each)]
+
+        def directory_is_due() -> bool:
+            deleted = self._directory_saved < self.last_erasure
+            return self.position - (0 if deleted else self._directory_saved) >= directory_lag
+
+        if not self._can_save:
+            return
+        written = [scope for scope in leaving if self.has_loaded(STATE, scope) and self._loaded[scope][STATE].unsaved]
+        if len(written) * WORTH_SAVING >= WORTH_SAVING_ACROSS_SCOPES:
+            for scope in written:
+                self._count(scope)
+        if not (directory_is_due() or due()):
+            return
+        with self.log.locked():  # so that no erasure can come between catching up and saving
             self.refresh()
-            for name, loaded in self._unsaved():
-                self._snapshots.save(name, self.position, loaded.view.to_bytes())
-                loaded.unsaved = 0
-            if self._directory_lags():
+            for name, loaded in due():
+                content = loaded.view.to_bytes()
+                self._snapshots.save(name, self.position, content)
+                loaded.unsaved, loaded.saved_bytes = 0, len(content)
+            if directory_is_due():
                 self._snapshots.save(DIRECTORY, self.position, self.directory.to_bytes())
                 self._directory_saved = self.position
-
-    def _directory_lags(self) -> bool:
-        saved = 0 if self._directory_saved < self.last_erasure else self._directory_saved  # which deleted it
-        return self.position - saved >= WORTH_SAVING_ACROSS_SCOPES
-
-    def _unsaved(self) -> list[tuple[str, _Loaded]]:
-        return [
-            (self.cache_name(kind, scope), loaded)
-            for scope, views in self._loaded.items()
-            for kind, loaded in views.items()
-            if loaded.unsaved >= (WORTH_SAVING_ACROSS_SCOPES if scope == ALL_SCOPES else WORTH_SAVING)
-        ]
 
     # Following the log
 
@@ -235,7 +299,7 @@ class Store:
             for event in self.log.fetch(saved[0].shared):
                 if isinstance(event, SharedEvent):
                     self.shared.apply(event)
-            self.directory, self._directory_saved = saved
+            self.directory, self._directory_saved, _ = saved
 
     def _catch_up(self, head: int) -> None:
         known, erased = self.position, set[int]()
@@ -275,13 +339,17 @@ class Store:
         if self.cached and scope < self.directory.next_number:
             committed = range(1, self.position - len(self.staged) + 1)
             saved = self._snapshots.load(self.cache_name(kind, scope), committed, lambda b: kind.load(b, self))
-        view, after = saved or (kind.new(self, scope), 0)
+        view, after, size = saved or (kind.new(self, scope), 0, 0)
         after = after if kind.fed else self.position
         seqs = range(after + 1, self.position + 1) if scope == ALL_SCOPES else self.directory.seqs(scope, after)
         for event in self.fetch(seqs):
             view.apply(event)
-        loaded = self._loaded.setdefault(scope, {})[kind] = _Loaded(view, len(seqs))
+        loaded = self._loaded.setdefault(scope, {})[kind] = _Loaded(view, len(seqs), size)
         return loaded
+
+
+def _worth_saving(scope: int) -> int:
+    return WORTH_SAVING_ACROSS_SCOPES if scope == ALL_SCOPES else WORTH_SAVING
 
 
 def _tombstones(store: Store) -> Tombstones:

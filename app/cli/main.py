@@ -26,7 +26,7 @@ COMMANDS = {
         "ingesting": ["ingest"],
         "turns": ["chat"],
         "asking": ["vault", "recall", "search"],
-        "erasing": ["erase"],
+        "erasing": ["erase", "export"],
     },
     "Teach": {
         "discovery": ["gaps", "candidates", "propose"],
@@ -36,7 +36,12 @@ COMMANDS = {
         "learning": ["recognizer", "course"],
         "evaluation": ["eval", "gate"],
     },
-    "Check": {"stories": ["audit"], "history": ["tail", "replay", "verify", "checkpoint"]},
+    "Check": {
+        "stories": ["audit"],
+        "history": ["tail", "replay", "verify", "checkpoint"],
+        "proofs": ["signer", "prove"],
+        "backups": ["backup", "restore"],
+    },
     "Connect": {"servers": ["mcp", "serve"]},
 }
 _MODULES = {name: module for modules in COMMANDS.values() for module, names in modules.items() for name in names}

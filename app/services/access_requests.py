@@ -94,7 +94,11 @@ def _held(store: Store, state: ScopeState, entry: EntryState, turns: Container[i
         return None
     voice = entry.voice if entry.voice in own else own[-1]
     row = replace(entry_row(state, entry), text=voice.text, speaker=voice.speaker, hedged=voice.hedged)
-    return HeldEntry(row, [statement.seq for statement in own], [status_change(store, step) for step in entry.history])
+    return HeldEntry(
+        row,
+        [statement.seq for statement in own],
+        [status_change(store, step, store.event(step.seq)) for step in entry.history],
+    )
 
 
 def _uses(store: Store, turns: Container[int]) -> Iterator[Use]:

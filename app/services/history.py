@@ -17,6 +17,7 @@ from dripstone.replay.audit import stories
 from dripstone.replay.audit.effects import LoggedEvent, logged_event
 from dripstone.replay.full import Replay, Task, Workers, fold_all, summarise
 from dripstone.replay.projection_files import projection_files
+from dripstone.replay.proofs.notes import TreeHead
 from dripstone.replay.verify import checks
 from dripstone.replay.verify.checks import Checkpoint, Verification
 from dripstone.services.checks import check_count, check_limit, checked_path
@@ -53,7 +54,7 @@ def replay(
 
 def verify(
     session: Session,
-    checkpoint: Checkpoint | None = None,
+    checkpoint: Checkpoint | TreeHead | None = None,
     *,
     executor: Executor | None = None,
     shares: int = 1,
@@ -68,14 +69,14 @@ def checkpoint(store: Store) -> Checkpoint:
     return Checkpoint(store.position, store.log.link(store.position))
 
 
-def audit(store: Store, id: str, *, scope: str | None = None) -> stories.Story:
-    """With `scope`, only what belongs to that scope is found."""
+def audit(
+    store: Store, id: str, *, scope: str | None = None, offset: int = 0, limit: int | None = None
+) -> stories.Story:
+    """With `scope`, only what belongs to that scope is found. `offset` and `limit` page an entry's long lists."""
+    check_count("offset", offset)
+    check_limit("limit", limit)
     check_text("id", id)
-    return stories.audit(store, id, scope)
-
-
-def erasures(store: Store) -> list[LoggedEvent]:
-    return [logged_event(store, event) for event in store.fetch(store.directory.erasures)]
+    return stories.audit(store, id, scope, offset, limit)
 
 
 def tail(

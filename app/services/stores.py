@@ -1,7 +1,6 @@
 """Opening and creating a store, its settings, and an overview of what it holds."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable
 
 import msgspec
@@ -112,14 +111,13 @@ def scopes(store: Store) -> list[str]:
 
 
 def status(store: Store) -> Status:
-    directory, shared, states = store.directory, store.shared, list(store.states())
-    counts = Counter(entry.status for state in states for entry in state.data.entries)
+    directory, shared, counts = store.directory, store.shared, store.census()
     return Status(
         store.position,
         directory.turns,
         len(directory.numbers),
         {status.value: counts[status] for status in EpistemicStatus},
-        sum(len(state.data.candidates) for state in states),
+        counts["candidates"],
         len(shared.now.active_chains()),
         sum(record.state == "pending" for record in shared.proposals.values()),
         list(shared.packs),

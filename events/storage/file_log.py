@@ -73,6 +73,10 @@ class FileLog:
         nearest = next(path for path in (self.root / "log", self.root, *self.root.parents) if os.path.exists(path))
         return self._failure is None and os.access(nearest, os.W_OK)
 
+    @property
+    def keeps_caches(self) -> bool:
+        return self.writable
+
     def _path(self, *names: str) -> str:
         return os.path.join(self.root, *names)
 

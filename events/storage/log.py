@@ -34,6 +34,10 @@ class Log(Protocol):
     def writable(self) -> bool:
         """False on a read-only store, and after a failed write."""
 
+    @property
+    def keeps_caches(self) -> bool:
+        """Whether `put_cache` is of any use."""
+
     def refresh(self) -> int:
         """Notice what others have committed, and return the last committed seq (0 if none).
 

@@ -19,6 +19,7 @@ class MemoryLog:
     """Holds event objects. Their stored form is worked out only when a link, an erasure or a check needs it."""
 
     writable = True
+    keeps_caches = False
 
     def __init__(self, *, random_bytes: Callable[[int], bytes] = os.urandom) -> None:
         self._random_bytes = random_bytes

@@ -50,10 +50,18 @@ class Recall:
     def by_versor(
         self, query: Versor, top_k: int, min_status: EpistemicStatus, rows: Sequence[int] | None = None
     ) -> list[tuple[EntryState, float]]:
+        found = self._caught_up().top_k(query, top_k, LEVELS[min_status], rows)
+        return [(self._vault.entries[row], score) for row, score in found]
+
+    def versors(self) -> list[Versor]:
+        """Each entry's, as recall holds it."""
+        return self._caught_up().rows()
+
+    def _caught_up(self) -> VersorTable:
         entries, table = self._vault.entries, self._table
         if new := entries[len(table) :]:
             table.extend((versor_of(entry, self._moments) for entry in new), (LEVELS[entry.status] for entry in new))
         while self._restatused:
             row = self._restatused.pop()
             table.set_level(row, LEVELS[entries[row].status])
-        return [(entries[row], score) for row, score in table.top_k(query, top_k, LEVELS[min_status], rows)]
+        return table

@@ -56,6 +56,11 @@ class VersorTable:
     def set_level(self, row: int, level: int) -> None:
         self._levels[row] = level
 
+    def rows(self) -> list[Versor]:
+        settled = self._settled[0][: len(self) - len(self._pending) // _WIDTH].ravel().tolist() if self._settled else []
+        components = [*settled, *self._pending]
+        return [tuple(components[at : at + _WIDTH]) for at in range(0, len(components), _WIDTH)]
+
     def top_k(
         self, query: Versor, k: int, min_level: int = 0, rows: Sequence[int] | None = None
     ) -> list[tuple[int, float]]:

@@ -95,7 +95,7 @@ def entry_story(
     return EntryStory(
         entry_row(state, entry),
         statements,
-        [_status_change(store, step, events[step.seq]) for step in steps],
+        [status_change(store, step, events[step.seq]) for step in steps],
         [entry_row(state, rival) for rival in rivals[part]],
         [chain_row(taught, store.shared) for taught in chains],
         entry.ruled_false,
@@ -118,7 +118,7 @@ def entry_story(
     )
 
 
-def _status_change(store: Store, step: Step, event: AnyEvent) -> StatusChange:
+def status_change(store: Store, step: Step, event: AnyEvent) -> StatusChange:
     energy, settings = step.energy(step.clock), None
     if step.reason == "promoted":
         moment = next(moment for moment in reversed(store.shared.moments) if moment.seq < step.seq)

@@ -14,7 +14,7 @@ _BLOCKS_WORTH_SAVING = 4
 
 def log_tree(log: Log, size: int, *, save: bool) -> Tree:
     snapshots = Snapshots(log)
-    blocks, _ = snapshots.load(_CACHE, range(1, size + 1), _hashes) or ([], 0)
+    blocks, *_ = snapshots.load(_CACHE, range(1, size + 1), _hashes) or ([], 0, 0)
     tree = Tree(size, partial(_leaves, log), blocks)
     if save and log.writable and len(tree.blocks) - len(blocks) >= _BLOCKS_WORTH_SAVING:
         snapshots.save(_CACHE, len(tree.blocks) * BLOCK, b"".join(tree.blocks))

@@ -7,6 +7,8 @@ from dripstone.events.storage.log import Log, Problem, Progress
 from dripstone.handlers.rules.version import RULES_VERSION
 from dripstone.projections.store import Store
 from dripstone.replay.full import ShareResult, Task, Workers, first_divergence, fold_all
+from dripstone.replay.proofs.log_tree import holds_tree
+from dripstone.replay.proofs.notes import TreeHead
 
 
 class Checkpoint(Struct, frozen=True):
@@ -25,7 +27,9 @@ class Verification(Struct, frozen=True):
     notes: list[str]
 
 
-def verify(log: Log, checkpoint: Checkpoint | None, workers: Workers | None, progress: Progress | None) -> Verification:
+def verify(
+    log: Log, checkpoint: Checkpoint | TreeHead | None, workers: Workers | None, progress: Progress | None
+) -> Verification:
     chain = log.verify(progress, workers.map if workers else map)
     head = chain.head_seq
     problems = [_describe(problem) for problem in chain.problems]
@@ -33,14 +37,8 @@ def verify(log: Log, checkpoint: Checkpoint | None, workers: Workers | None, pro
     diverged = None
     try:
         log.refresh()
-        if checkpoint and checkpoint.seq > head:
-            problems.append(
-                f"the log was cut short: the checkpoint is at event {checkpoint.seq}, the log ends at {head}"
-            )
-        elif checkpoint and log.link(checkpoint.seq) != checkpoint.link:
-            problems.append(
-                f"the log was rewritten at or before event {checkpoint.seq}, or the checkpoint is another store's"
-            )
+        if checkpoint and (fault := _against_checkpoint(log, head, checkpoint)):
+            problems.append(fault)
         if not chain.problems:
             result = fold_all(log, Task(head, with_crosscheck=True), workers, progress)
             diverged, notes = first_divergence(result), _notes(result)
@@ -58,6 +56,14 @@ def verify(log: Log, checkpoint: Checkpoint | None, workers: Workers | None, pro
     except DamageError as error:
         problems = problems or [str(error)]
     return Verification(not problems, chain.events, chain.head_link, diverged, problems, notes)
+
+
+def _against_checkpoint(log: Log, head: int, checkpoint: Checkpoint | TreeHead) -> str | None:
+    seq = checkpoint.size if isinstance(checkpoint, TreeHead) else checkpoint.seq
+    if seq > head:
+        return f"the log was cut short: the checkpoint is at event {seq}, the log ends at {head}"
+    holds = holds_tree(log, checkpoint) if isinstance(checkpoint, TreeHead) else log.link(seq) == checkpoint.link
+    return None if holds else f"the log was rewritten at or before event {seq}, or the checkpoint is another store's"
 
 
 def _rules(log: Log, until: int) -> int:

@@ -1,0 +1,71 @@
+"""How many entries and candidates each scope has, so that an overview need not load them all. It holds no words."""
+
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+import msgspec
+
+from dripstone.events.schema.turns import EpistemicStatus
+from dripstone.projections.gaps.topics import Topics
+from dripstone.projections.scope.fold import ScopeState
+from dripstone.projections.shared.knowledge import Knowledge
+
+COLUMNS = (*(status.value for status in EpistemicStatus), "candidates")
+
+
+class Census:
+    def __init__(self, moment: int = 0, columns: Iterable[bytes] = [b""] * (len(COLUMNS) + 1)) -> None:
+        self.moment = moment  # the seq up to which shared events have been allowed for
+        # By scope number: the log's position when it was counted, and then its counts.
+        self._counted, *self._counts = (array("I", column) for column in columns)
+
+    def apply(self, event: object) -> None:
+        """It is told of scopes through `count`, and not of events."""
+
+    def count(self, scope: int, state: ScopeState, position: int) -> None:
+        if not self._counted:
+            self.moment = position
+        statuses = Counter(entry.status for entry in state.data.entries)
+        values = (position, *(statuses[status] for status in EpistemicStatus), len(state.data.candidates))
+        for column, value in zip((self._counted, *self._counts), values, strict=True):
+            column.extend([0] * (scope + 1 - len(column)))
+            column[scope] = value
+
+    def outdated(self, latest: "array[int]") -> list[int]:
+        """The scopes that have moved since they were counted, given the seq of each one's last event."""
+        known = len(self._counted)
+        moved = [scope for scope, (seq, at) in enumerate(zip(latest, self._counted, strict=False)) if seq > at]
+        return [*moved, *range(max(known, 1), len(latest))]
+
+    def allow_for(self, moment: Knowledge, topics: Callable[[], Topics]) -> None:
+        """Have the scopes whose entries this shared event may have moved counted again."""
+        if moment.before and self._counted:
+            old, new = moment.before, moment
+            spellings = [
+                word for term in new.respelled for word in (*old.lexicon.spellings(term), *new.lexicon.spellings(term))
+            ]
+            scopes: Iterable[int]
+            if new.changed_conflict_rules or any(
+                old.lexicon.name(word) != new.lexicon.name(word) for word in spellings
+            ):
+                scopes = (scope for scope, counts in enumerate(zip(*self._counts, strict=True)) if any(counts))
+            else:
+                chains = (taught.chain for word in spellings for taught in new.corpus.by_term.get(word, ()))
+                subjects = new.retaught | {chain.subject for chain in chains}
+                words = (word for subject in subjects for word in new.lexicon.spellings(subject))
+                scopes = (scope for word in words for scope in topics().get(word).stated_in)
+            for scope in scopes:
+                if scope < len(self._counted) and self._counted[scope] < moment.seq:
+                    self._counted[scope] = 0
+        self.moment = moment.seq
+
+    def totals(self) -> dict[str, int]:
+        return dict(zip(COLUMNS, map(sum, self._counts), strict=True))
+
+    def to_bytes(self) -> bytes:
+        return msgspec.msgpack.encode((self.moment, [column.tobytes() for column in (self._counted, *self._counts)]))
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Census":
+        return cls(*msgspec.msgpack.decode(content, type=tuple[int, list[bytes]]))
