@@ -91,7 +91,8 @@ _FEELING = any_of(f"""
     boycott, favou?r, value, insist, require, prioriti[sz]e, steer clear, stay away, stick (?:to|with), swear by
     gravitate, lean towards?, opt for, care about, believe in, oppose, object to, thrive, tend to, struggle with
     would (?:much )?(?:rather|prefer), (?:learn|work|focus) best, try to avoid, try not to, (?:want|need) only
-    (?:only|exclusively|never|always|rarely|seldom) (?!{_PAST}|have )\\w+, find (?!out|an? |the (?:way|answer))\\w+
+    (?:only|exclusively|never|always|rarely|seldom) (?!{_PAST}|(?:have|need|get|forget|wonder|see) )\\w+
+    find (?!out|an? |th(?:is|at) |the (?:way|answer))\\w+
     (?:get|feel|become) (?:\\w+ly )?(?:\\w+ed|anxious|nervous|uneasy|uncomfortable) (?:by|with|in|when|around|on|at)
     have (?:always|never|long) (?:liked|loved|hated|preferred|enjoyed), am (?:looking|trying) to (?:avoid|cut)
 """)
@@ -158,10 +159,11 @@ PASSING = any_of("""
     tired, hungry, thirsty, bored, sleepy, busy, late, sorry, sure, glad, happy, sad, angry, upset, fine, good, great
     ok, okay, ready, done, stuck, lost, curious, unsure, unable, confused, grateful, thankful, proud, nervous, sick, ill
     a cold, a headache, minutes, questions?, problems?, issues?, errors?, exceptions?, bugs?, idea, clue, doubt, task
-    assignment, homework, essay, code, script, function, files?, folder, data ?(?:set|frame|base)?, table, column, list
-    array, string, variable, output, input, query, button, form, app, program, project, text, paragraph, sentence, story
+    assignment, homework, essay, code, script, function, files?, folder, data ?(?:set|frame|base)?s?, tables?
+    columns?, rows?, lists?, arrays?, strings?, variables?
+    output, input, query, button, form, app, program, project, text, paragraph, sentence, story
     prompt, meeting, order, parcel, package, refund, ticket, deadline, wrong, broken, faulty, missing, pending, happens
-    charge, payment, excited, interested
+    charge, payment, excited, interested, worried
 """)
 UNDER_WAY_OR_OVER = rf"\b{_I}(?:(?:am|are) (?:not )?\w+ing\b|will\b|would\b|{_PAST})"
 _POINTER = any_of("it, that, this, these, those, them, him, her, you, your, what, the (?:first|second|last|other)")
@@ -188,9 +190,10 @@ _REQUEST = any_of("""
     what, which, who, where, why, how, (?:can|could|would|will|do|does|is|are|should) (?:you|i|we|there|it)
 """)
 SETS_A_TASK = rf"(?:^|\b(?:please|you|me|to) ){_PRODUCE}"
-ASKS = rf"\?\W*$|^{_REQUEST}|^{_PRODUCE}|\b{_I}(?:need|want|would like) (?:you|help|an?|some)\b"
-CODE = r"```|[{};]\s*\n|\w\(\w*\)|=>|==|</\w"
+ASKS = rf"\?\W*$|^{_REQUEST}|^{_PRODUCE}|^(?!i )\w+ (?:this|these|it)\b|\b{_I}(?:need|want|would like) (?:you|help|an?|some)\b"
+CODE = r"```|\{\w+\}|[{};]\s*\n|\w\(\w*\)|=>|==|</\w"
 ROLE_PLAY = any_of("""
     act(?:ing)? (?:as|like), pretend, role.?play\\w*, in character, you are (?:now )?(?:an?|my|going to), let's play
     (?:play|take on|assume) the role, you will (?:be|play|act), imagine (?:that )?you
+    i (?:will|am going to) (?:give|send|type|provide|write|paste|tell)
 """)

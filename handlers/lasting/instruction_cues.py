@@ -61,6 +61,7 @@ STANDS_ALONE = "|".join(
         rf"{_START}(?:talk|speak|write|reply|respond) to me (?:only )?(?:in|like|as)\b",
     )
 )
+MERELY_ASKS = r"^(?!.*\b(?:can|could|would|will) you\b).*\?\W*$"
 NEGATIVE = any_of("never, not, no, stop, quit, avoid, skip, drop, without, hate, dislike")
 RELEASE = "|".join(
     (

@@ -37,7 +37,7 @@ def instruction_in(sentence: str, *, beside_task: bool) -> Instruction | None:
     always, stands_alone = has(cues.ALWAYS, sentence), has(cues.STANDS_ALONE, sentence)
     if not (releases or commands or always or stands_alone):
         return None
-    if has(FOR_NOW, compiled(cues.FROM_NOW_ON).sub("", sentence)):
+    if has(FOR_NOW, compiled(cues.FROM_NOW_ON).sub("", sentence)) or has(cues.MERELY_ASKS, sentence):
         return None
     condition, settings, terms = compiled(cues.CONDITION).search(sentence), _settings(sentence), _terms(sentence)
     stands = (

@@ -38,7 +38,8 @@ def what_lasts(text: str, own_sentences: Sequence[Span]) -> Iterator[Lasting]:
     spans = [(start, end) for start, end in own_sentences[:_MOST_SENTENCES] if end - start <= _LONGEST_SENTENCE]
     sentences = [plain(text[start:end]) for start, end in spans]
     sets_a_scene = any(has(cues.ROLE_PLAY, sentence) for sentence in sentences)
-    is_long_task = sets_a_scene or len(text) > _LONGEST_CHAT or has(cues.CODE, text)
+    has_material = sum(end - start for start, end in own_sentences) < len(text) * 3 // 4 - 8
+    is_long_task = sets_a_scene or has_material or len(text) > _LONGEST_CHAT or has(cues.CODE, text)
     tasks = [has(cues.SETS_A_TASK, sentence) for sentence in sentences]
     for span, sentence, is_task in zip(spans, sentences, tasks, strict=True):
         beside_task = is_long_task or sum(tasks) > is_task

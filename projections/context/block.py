@@ -8,6 +8,7 @@ from dripstone.events.schema.turns import Said
 from dripstone.events.schema.types import TurnRecorded
 from dripstone.handlers.lasting.areas import topics_of
 from dripstone.handlers.lasting.sorting import Need, Span
+from dripstone.handlers.search.cues import asks
 from dripstone.handlers.search.terms import content, query_terms
 from dripstone.projections.context import taught
 from dripstone.projections.context.layout import Line, Sheet
@@ -24,6 +25,7 @@ _EXCERPT = 400
 
 _BEST_TURNS = 3
 _MOST_TURNS = 400
+_MOST_LINES_KEPT = 5_000
 # A pass ends after this many sentences that are out of date or do not fit, so that its cost has a bound.
 _MOST_PASSED_OVER = 24
 
@@ -63,9 +65,12 @@ class _Scope:
         self._profile = self._profiles.of(speaker)
         self._bearing = self._profile.bearing_on(topics_of(query)) if any(self._profile.by_need) else []
         self._matches = store.view(SEARCH, scope).search(query, min(sheet.budget // 64 + 8, _MOST_TURNS))
-        self._message = message.strip()
+        self._message = message
         self._shown: set[tuple[str, str]] = set()  # by speaker and text
-        self._tried: set[int] = set()  # turns
+        self._longest_whole = max(sheet.budget // 3, _EXCERPT)  # a longer turn is excerpted
+        self._made = store.kept(_lines_made)
+        if len(self._made) > _MOST_LINES_KEPT:
+            self._made.clear()
         self._is_short_of_room = False
 
     def newest(self, need: Need) -> Iterator[Kept]:
@@ -78,7 +83,7 @@ class _Scope:
         return chain(
             self.bearing(Need.IDENTITY, Need.TASTE),
             islice(self.newest(Need.IDENTITY), 8),
-            islice(self.bearing(Need.HABIT), 4),
+            islice(self.bearing(Need.HABIT), 2),
             self.newest(Need.TASTE),
             self.newest(Need.IDENTITY),
             self.bearing(Need.HABIT),
@@ -96,48 +101,61 @@ class _Scope:
                 continue
             fits = len(kept.text) < room
             self._is_short_of_room |= not fits
-            passed_over += not (fits and self._add(sentence_lines(self._state, kept, self._speaker), up_to))
+            passed_over += not (fits and self._add(self._sentence_lines(kept), up_to))
 
     def add_best_turns(self) -> None:
         """A few short ones that tell something, where the speaker's sentences could otherwise fill the block."""
         if self._is_short_of_room:
             longest = self._sheet.budget // 8
             best = [match for match in self._matches[:_BEST_TURNS] if self._profiles.lengths[match.ordinal] <= longest]
-            for turn, said in self._read(best):
-                if "?" not in said.text and not said.reading.question:
-                    self._add_turn(turn, said)
+            for lines in self._lines_of(best):
+                self._add([line for line in lines if not asks(line.citation.text)], self._sheet.budget)
 
     def add_other_turns(self) -> None:
-        lengths, longest = self._profiles.lengths, self._longest_turn
+        lengths, untried = self._profiles.lengths, self._matches
         for _ in range(2):  # a turn may take less room than was planned for it
-            room, planned = self._sheet.room, []
-            for match in self._matches:
+            room, planned, left = self._sheet.room, [], []
+            for match in untried:
                 length = lengths[match.ordinal]
-                cost = _AROUND_A_TURN + (length if length <= longest else _EXCERPT)
-                if length and cost <= room and match.ordinal not in self._tried:
+                cost = _AROUND_A_TURN + (length if length <= self._longest_whole else _EXCERPT)
+                if length and cost <= room:
                     planned.append(match)
                     room -= cost
-            for turn, said in self._read(planned):
-                self._add_turn(turn, said)
+                else:
+                    left.append(match)
+            for lines in self._lines_of(planned):
+                self._add(lines, self._sheet.budget)
+            untried = left
 
-    @property
-    def _longest_turn(self) -> int:
-        """That is given whole."""
-        return max(self._sheet.budget // 3, _EXCERPT)
-
-    def _read(self, matches: list[Match]) -> Iterator[tuple[int, Said]]:
-        events = {event.seq: event for event in self._store.fetch(sorted(match.seq for match in matches))}
+    def _lines_of(self, matches: list[Match]) -> list[list[Line]]:
+        found, unread = {}, {}
         for match in matches:
-            event = events[match.seq]
-            if isinstance(event, TurnRecorded) and isinstance(event.said, Said) and event.said.boundary_clean:
-                yield match.ordinal, event.said
+            key = match.seq, self._standing(match.ordinal)
+            lines = self._made.get(key) if self._profiles.lengths[match.ordinal] <= self._longest_whole else None
+            if lines is None:
+                unread[match.seq] = match.ordinal, key
+            found[match.seq] = lines or []
+        for event in self._store.fetch(sorted(unread)) if unread else ():
+            if isinstance(event, TurnRecorded) and isinstance(said := event.said, Said) and said.boundary_clean:
+                (turn, key), whole = unread[event.seq], len(said.text) <= self._longest_whole
+                span = (0, len(said.text)) if whole else _excerpt(said.text, self._query)
+                found[event.seq] = turn_lines(self._state, turn, said, span, self._profiles.ended.get(turn, ()))
+                if len(said.text) <= _EXCERPT:
+                    self._made[key] = found[event.seq]
+        # The host may have recorded the message already.
+        return [lines for lines in found.values() if lines and lines[0].citation.text != self._message]
 
-    def _add_turn(self, turn: int, said: Said) -> None:
-        self._tried.add(turn)
-        if said.text.strip() != self._message:  # the host may have recorded it already
-            whole = len(said.text) <= self._longest_turn
-            span = (0, len(said.text)) if whole else _excerpt(said.text, self._query)
-            self._add(turn_lines(self._state, turn, said, span, self._profiles.ended.get(turn, ())), self._sheet.budget)
+    def _sentence_lines(self, kept: Kept) -> list[Line]:
+        key = self._profiles.seqs[kept.turn], self._standing(kept.turn), kept.span
+        if key not in self._made:
+            self._made[key] = sentence_lines(self._state, kept, self._speaker)
+        return self._made[key]
+
+    def _standing(self, turn: int) -> object:
+        """All that can change a turn's lines once it is recorded."""
+        stated = self._state.vault.stated_in(turn)
+        statuses = tuple([(entry.status, said.speaker in entry.holders) for entry, said in stated]) if stated else ()
+        return statuses, len(self._state.data.forgotten.get(turn, ())), len(self._profiles.ended.get(turn, ()))
 
     def _add(self, lines: list[Line], up_to: int) -> bool:
         added = False
@@ -147,6 +165,11 @@ class _Scope:
                 self._shown.add(key)
                 added = True
         return added
+
+
+def _lines_made(_: Store) -> dict[object, list[Line]]:
+    """A conversation asks for much the same lines at each turn, and reading them from the log is most of the cost."""
+    return {}
 
 
 def _ends_of(message: str) -> str:
