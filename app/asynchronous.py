@@ -48,6 +48,8 @@ class AsyncRuntime:
     close = _awaited(Runtime.close)
     observe = _awaited(Runtime.observe)
     chat = _awaited(Runtime.chat)
+    context = _awaited(Runtime.context)
+    known = _awaited(Runtime.known)
     entries = _awaited(Runtime.entries)
     recall = _awaited(Runtime.recall)
     search = _awaited(Runtime.search)

@@ -13,11 +13,13 @@ from pydantic import Field
 from dripstone import read
 from dripstone.diagnostics import report
 from dripstone.events.errors import DripstoneError, NotFoundError, StoreError
+from dripstone.events.schema.messages import MAX_TEXT
 from dripstone.events.schema.turns import EpistemicStatus, Role
 from dripstone.mcp import shapes
 from dripstone.mcp.shapes import Limit, Name, Speaker, Text, Time
 from dripstone.replay.audit.entry_story import EntryStory
 from dripstone.runtime import Runtime
+from dripstone.services.context import DEFAULT_BUDGET
 
 
 def record(
@@ -33,6 +35,7 @@ def record(
     id: Annotated[str | None, Field(description="Makes a retry harmless.")] = None,
     boundary_clean: Annotated[bool, Field(description="False if you refused or flagged the message.")] = True,
     at: Time = None,
+    context: Annotated[str | None, Field(description="For a reply: the `receipt` of the context behind it.")] = None,
 ) -> shapes.Recorded:
     """Record one message, word for word. What a user states becomes a fact to recall; the rest is searchable."""
     turn = memory.observe(
@@ -45,6 +48,7 @@ def record(
         id=id,
         boundary_clean=boundary_clean,
         at=at,
+        context=context,
     )
     return shapes.Recorded.model_validate(turn)
 
@@ -100,6 +104,31 @@ def explain(memory: Runtime, scope: str, id: Name) -> shapes.Explanation | shape
     raise NotFoundError("nothing has the id that you gave: use that of an entry, an article or a chain")
 
 
+def context(
+    memory: Runtime,
+    scope: str,
+    text: Annotated[Text, Field(description="The message that you are about to answer.")],
+    speaker: Speaker = None,
+    budget: Annotated[int, Field(ge=0, le=MAX_TEXT, description="At most this many characters.")] = DEFAULT_BUDGET,
+    keywords: Annotated[list[str] | None, Field(description="Further words to look for, such as synonyms.")] = None,
+) -> shapes.Block:
+    """Get what matters for replying: the user's instructions, limits and tastes, reviewed answers and past messages."""
+    block = memory.context(text, scope=scope, speaker=speaker, budget=budget, keywords=keywords or ())
+    return shapes.Block.model_validate(block)
+
+
+def known(
+    memory: Runtime,
+    scope: str,
+    speaker: Speaker = None,
+    offset: Annotated[int, Field(ge=0, description="How many to skip, for the next page.")] = 0,
+    limit: Annotated[int, Field(ge=1, le=1_000)] = 100,
+) -> list[shapes.Source]:
+    """List everything that is known about the user: their standing instructions and entries, each with its id."""
+    found = memory.known(scope=scope, speaker=speaker, offset=offset, limit=limit)
+    return [shapes.Source.model_validate(citation) for citation in found]
+
+
 class Call(NamedTuple):
     run: Callable[..., Any]
     writes: bool = False
@@ -119,7 +148,15 @@ class Call(NamedTuple):
         return signature(self.run).return_annotation
 
 
-CALLS = (Call(record, writes=True), Call(ask, writes=True), Call(recall), Call(search), Call(explain))
+CALLS = (
+    Call(record, writes=True),
+    Call(ask, writes=True),
+    Call(recall),
+    Call(search),
+    Call(explain),
+    Call(context),
+    Call(known),
+)
 
 
 def for_the_caller(error: DripstoneError) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, islice
 
 from dripstone.events.schema.turns import Said
@@ -21,7 +22,7 @@ from dripstone.projections.store import SEARCH, Store
 _READ_OF_MESSAGE = 2_000  # a longer message is mostly its material
 _LEAST_SHARE = 600  # a small budget is not divided, and goes strictly by need
 _SHORTEST_LINE, _AROUND_A_TURN = 20, 24
-_EXCERPT = 400
+_SHORT_TURN, _EXCERPT = 80, 400
 
 _BEST_TURNS = 3
 _MOST_TURNS = 400
@@ -112,7 +113,8 @@ class _Scope:
                 self._add([line for line in lines if not asks(line.citation.text)], self._sheet.budget)
 
     def add_other_turns(self) -> None:
-        lengths, untried = self._profiles.lengths, self._matches
+        lengths, best, others = self._profiles.lengths, self._matches[:_BEST_TURNS], self._matches[_BEST_TURNS:]
+        untried = best + sorted(others, key=lambda match: _price(lengths[match.ordinal]) - match.score)
         for _ in range(2):  # a turn may take less room than was planned for it
             room, planned, left = self._sheet.room, [], []
             for match in untried:
@@ -165,6 +167,12 @@ class _Scope:
                 self._shown.add(key)
                 added = True
         return added
+
+
+@lru_cache(maxsize=1_024)
+def _price(length: int) -> float:
+    """In search's points, about one for each doubling: a long turn must be worth the two that it displaces."""
+    return (max(length, _SHORT_TURN) ** 4).bit_length() / 5
 
 
 def _lines_made(_: Store) -> dict[object, list[Line]]:

@@ -24,7 +24,7 @@ def converse(memory, conversation):
 
 def test_an_agent_records_asks_recalls_searches_and_explains(on_disk):
     async def conversation(call, tools):
-        assert [tool.name for tool in tools] == ["record", "ask", "recall", "search", "explain"]
+        assert [tool.name for tool in tools][:5] == ["record", "ask", "recall", "search", "explain"]
         assert all(tool.output_schema and "scope" not in tool.input_schema["properties"] for tool in tools)
         assert "role" in await call("record", text="I use Vim.")
         await call("record", text="My sister lives in Lisbon.", role="user")
