@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from dripstone.cli.advice import with_flags
 from dripstone.cli.options import PATH, common, open_memory, wants_json
 from dripstone.cli.output import emit_all, hint, progress_bar, say
 from dripstone.events.errors import InputError
@@ -17,16 +18,19 @@ from dripstone.wording import count
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=PATH)
 @click.option("--scope", help="The scope of turns that name none. Without it, each conversation gets its own.")
+@click.option("--prefix", help="Goes before each scope that the file names, to keep two sources apart.")
 @click.option("--format", type=click.Choice(FORMATS), help="Where the content does not show it.")
 @click.option("--column", "columns", multiple=True, metavar="FIELD=HEADER", help="Which CSV column holds a field.")
 @click.option("--day-first/--month-first", default=None, help="How to read a date such as 01/02/2024.")
 @click.option("--timezone", metavar="ZONE", help="Of times that have no offset.  [default: UTC]")
 @click.option("--encoding", help="Of the text.  [default: UTF-8]")
+@click.option("--jobs", type=click.IntRange(1), help="Processes that read a large import.  [default: one a core]")
 @common
 def ingest(files: tuple[Path, ...], columns: tuple[str, ...], **options: Any) -> None:
     """Import transcripts.
 
-    It reads JSONL, OpenAI messages, CSV, and ChatGPT, Claude, ShareGPT and Slack exports.
+    It reads JSONL, help-desk CSV, OpenAI messages, OpenTelemetry traces, Rasa trackers, and ChatGPT, Claude, ShareGPT
+    and Slack exports.
     Nothing is written unless every file is good, and turns that are already there are skipped.
     """
     if bad := [column for column in columns if "=" not in column]:
@@ -39,6 +43,8 @@ def ingest(files: tuple[Path, ...], columns: tuple[str, ...], **options: Any) ->
     except KeyboardInterrupt:
         hint("Interrupted. Run the same command again to complete the import.")
         raise
+    for summary in summaries:
+        summary.notes = [with_flags(note) for note in summary.notes]
     if wants_json():
         emit_all(summaries)
         return

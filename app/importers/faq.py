@@ -73,7 +73,7 @@ def _file_pairs(path: Path, columns: Mapping[str, str], encoding: str | None, fa
             faq.format = "csv"
             return table_pairs(table)
         if path.suffix.lower() in (".csv", ".tsv"):
-            raise InputError("it has no headers for question and answer, such as those two words")
+            raise InputError("it has no headers question and answer; name others in `columns`, as question=HEADER")
     return _page_pairs(source, "", faq)
 
 

@@ -13,11 +13,10 @@ from dripstone.events.schema.knowledge import Pack, PackKind, Term
 from dripstone.events.schema.messages import check_text
 from dripstone.importers.files.jsonstream import is_json, json_records, shaped
 from dripstone.importers.files.sources import Source, blamed_on, file_source, is_bundle
-from dripstone.importers.files.tables import HEADER_WITHIN, find_table, keyword
+from dripstone.importers.files.tables import HEADER_WITHIN, find_table, keyword, tidy_name
 from dripstone.importers.options import Tally
 from dripstone.importers.terms.concepts import Concept, terms_from
 from dripstone.importers.terms.skos import rdf_syntax, skos_concepts
-from dripstone.importers.turns.rows import tidy_name
 
 _HEADERS = {
     "name": "term preferredlabel preflabel skospreflabel preferredterm termname name label concept word phrase "
@@ -37,6 +36,8 @@ _CELL_START = r"""((?:^|[;,\t\r\n])(?:(?![\t\r\n])[\s"])*)"""
 FORMULA = re.compile(_CELL_START + "(?='*[-=+@－＝＋＠])")
 DEFUSED_FORMULA = re.compile(_CELL_START + "'(?='*[-=+@－＝＋＠])")
 LIST_SEPARATOR = re.compile(r"[|\n]")
+BAR = re.compile(r"\|(?![^|()]*\))")  # not the one in "P(A|B)"
+BAR_AFTER_SENTENCE = re.compile(r"(?<=[.!?])\|")
 LOOSE_LIST_SEPARATOR = re.compile(r"[;\n]|,(?!\d)")  # not the comma in "1,2-diol"
 
 
@@ -80,6 +81,11 @@ def write_glossary(terms: Iterable[Term], file: TextIO) -> None:
         writer.writerow(FORMULA.sub(r"\1'", cell) for cell in cells)
 
 
+def _as_sentences(definitions: list[str]) -> str:
+    *earlier, last = [text.strip() for text in definitions if text.strip()] or [""]
+    return " ".join([*(text if text[-1] in ".!?" else text + "." for text in earlier), last])
+
+
 def _pack_json(source: Source) -> Pack:
     records = [record for _, record in json_records(source)]
     if len(records) != 1 or not isinstance(records[0], dict) or "terms" not in records[0]:
@@ -97,6 +103,8 @@ def _csv_concepts(source: Source, tally: Tally) -> Iterator[Concept]:
     # In a file that uses bars, commas and semicolons are part of the words.
     has_bars = any("|" in row.get(field, "") for row in rows for field in ("synonyms", "parent"))
     separator = LIST_SEPARATOR if has_bars else LOOSE_LIST_SEPARATOR
+    is_plural = "definition" in table.columns and keyword(table.headers[table.columns["definition"]]) == "definitions"
+    between_definitions = BAR if is_plural else BAR_AFTER_SENTENCE
 
     def listed(cell: str) -> tuple[str, ...]:
         return tuple(item.strip() for item in separator.split(cell) if item.strip())
@@ -105,7 +113,7 @@ def _csv_concepts(source: Source, tally: Tally) -> Iterator[Concept]:
         parent = row.get("parent", "")
         yield Concept(
             name=row.get("name", ""),
-            definition=row.get("definition", ""),
+            definition=_as_sentences(between_definitions.split(row.get("definition", ""))),
             synonyms=listed(row.get("synonyms", "")),
             parents=(parent,) if parent and parent in names else tuple(map(tidy_name, listed(parent))),
             id=tidy_name(row.get("id", "")),

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-FORMATS = ("native", "openai", "chatgpt", "claude", "sharegpt", "slack", "csv")
+FORMATS = ("native", "openai", "chatgpt", "claude", "sharegpt", "slack", "rasa", "otel", "csv")
+ALREADY_RECORDED = "already recorded"
+ERASED = "erased earlier"
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,7 @@ class ImportOptions:
     day_first: bool | None = None  # None lets the file's other dates decide
     timezone: str | None = None  # of times without an offset
     encoding: str | None = None
+    prefix: str | None = None  # goes before each scope that the file names
 
 
 @dataclass
@@ -24,9 +27,15 @@ class Tally:
     format: str = ""
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
     own_scopes: int = 0  # conversations that were given a scope of their own
+    masked: int = 0  # turns that held a secret
+    mended: int = 0  # halves of characters that became U+FFFD
     notes: list[str] = field(default_factory=list)
     fraction: float = 0.0  # how far through the file
 
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
+
+    def skip(self, reason: str, count: int = 1) -> None:
+        if count:
+            self.skipped[reason] += count

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.messages import Message, check_text
@@ -12,78 +15,114 @@ from dripstone.importers.files.tables import check_fields
 from dripstone.importers.options import FORMATS, ImportOptions, Tally
 from dripstone.importers.turns.chats import ChatReader, chat_format
 from dripstone.importers.turns.flat import csv_rows, native_rows
+from dripstone.importers.turns.layout import Layout
+from dripstone.importers.turns.lens import Lens
 from dripstone.importers.turns.naming import Namer
-from dripstone.importers.turns.rows import FIELDS, Rows
-from dripstone.importers.turns.slack import day_files, slack_rows
+from dripstone.importers.turns.otlp import is_otlp
+from dripstone.importers.turns.rasa import is_rasa, rasa_rows
+from dripstone.importers.turns.rows import Rows
+from dripstone.importers.turns.slack import SlackReader, day_files
+from dripstone.importers.turns.traces import trace_rows
+from dripstone.importers.turns.words import FIELDS
 
-__all__ = ["FORMATS", "ImportOptions", "Tally", "read_transcript"]
+__all__ = ["FORMATS", "ImportOptions", "Imported", "Lens", "Tally", "read_transcript"]
 
 CONVERSATIONS_FILE = re.compile(r"conversations(-\d+)?", re.IGNORECASE)
+RECOGNISED_WITHIN = 50  # records, since an export's first conversations may be empty
 
 
-def read_transcript(path: Path, options: ImportOptions, tally: Tally) -> Iterator[tuple[str, Message]]:
-    """Each turn of a file, folder or archive with its place there, such as "line 12". Every message has an id."""
+class Imported(NamedTuple):
+    place: str  # such as "line 12"; no other turn of the input has it
+    message: Message  # it always has an id
+    may_change: bool  # whether the same id with other text is still the same turn
+
+
+def read_transcript(path: Path, options: ImportOptions, tally: Tally, lens: Lens | None = None) -> Iterator[Imported]:
+    """Each turn of a file, folder or archive. An input that has none is an error."""
     _check_options(options)
-    message_from = Namer(options, tally, reread=lambda: _rows(path, options, Tally())).message
+    lens = lens or Lens()
+    message_from = Namer(options, tally, reread=lambda: _rows(path, options, Tally(), lens)).message
+    message = None
     with blamed_on(path):
-        for place, row in _rows(path, options, tally):
+        for place, row in _rows(path, options, tally, lens):
             try:
                 message = message_from(row)
             except Fault:  # found further on, and already placed
                 raise
             except InputError as error:
                 raise Fault(place, error) from None
-            yield place, message
+            yield Imported(place, message, row.may_change)
+        if message is None:
+            raise InputError(_why_no_turn(tally))
+    if tally.mended:
+        tally.note(f"Characters that had been cut in half, and became U+FFFD: {tally.mended:,}.")
+    if tally.masked:
+        tally.note(f"Turns in which a secret was masked: {tally.masked:,}.")
     tally.fraction = 1.0
 
 
 def _check_options(options: ImportOptions) -> None:
-    if options.scope is not None:
-        check_text("scope", options.scope)
+    for name, value in (("scope", options.scope), ("prefix", options.prefix)):
+        if value is not None:
+            check_text(name, value)
     if options.format not in (None, *FORMATS):
         raise InputError(f"{options.format!r} is not a format; choose from {', '.join(FORMATS)}")
     check_fields(options.columns, FIELDS)
 
 
-def _rows(path: Path, options: ImportOptions, tally: Tally) -> Rows:
+def _why_no_turn(tally: Tally) -> str:
+    skipped = ", ".join(f"{reason}: {count:,}" for reason, count in tally.skipped.most_common())
+    why = f"all of it was skipped ({skipped})" if skipped else "it holds no message"
+    read_as = f"read as {tally.format}, " if tally.format else ""
+    return " ".join([f"no turn to import: {read_as}{why}.", *tally.notes[:1]])
+
+
+def _rows(path: Path, options: ImportOptions, tally: Tally, lens: Lens) -> Rows:
     if is_bundle(path):
-        return _bundle_rows(path, options, tally)
-    source = file_source(path, options.encoding)
+        return _bundle_rows(path, options, tally, lens)
+    source = replace(file_source(path, options.encoding), mends=not lens.former)
     if not source.opening():
-        tally.format = options.format or "native"
-        tally.note("The file is empty.")
-        return iter(())
+        raise InputError("the file is empty")
     tally.format = options.format or _recognise(source)
     if tally.format == "slack":
         raise InputError("a Slack export is read whole; give its zip archive or its folder")
-    if tally.format == "csv":
-        return csv_rows(source, options, tally)
-    if tally.format == "native":
-        return native_rows(source, options, tally)
+    if tally.format in ("csv", "native"):
+        return _seen((csv_rows if tally.format == "csv" else native_rows)(source, options, tally), tally, lens)
+    if tally.format in ("rasa", "otel"):
+        return _seen((rasa_rows if tally.format == "rasa" else trace_rows)(source, tally), tally, lens)
     tally.format = ""  # the conversations themselves tell, even from inside a wrapper
-    return ChatReader(options, tally).rows(source)
+    return ChatReader(options, tally, lens).rows(source)
+
+
+def _seen(rows: Rows, tally: Tally, lens: Lens) -> Rows:
+    return ((place, seen) for place, row in rows if (seen := lens.seen(row, tally)))
 
 
 def _recognise(source: Source) -> str:
     if not is_json(source):
         return "csv"
-    _, first = next(json_records(source), (0, None))
-    if isinstance(first, dict) and first.get("type") == "message" and "ts" in first:
-        return "slack"
-    return chat_format(first) or "native"
+    for _, record in islice(json_records(replace(source, mends=True)), RECOGNISED_WITHIN):
+        if isinstance(record, dict) and record.get("type") == "message" and "ts" in record:
+            return "slack"
+        if format := "otel" if is_otlp(record) else "rasa" if is_rasa(record) else chat_format(record):
+            return format
+        if not isinstance(record, dict) or "text" in Layout(list(record), {}).columns:
+            break
+    return "native"
 
 
-def _bundle_rows(path: Path, options: ImportOptions, tally: Tally) -> Rows:
+def _bundle_rows(path: Path, options: ImportOptions, tally: Tally, lens: Lens) -> Rows:
     with open_bundle(path, options.encoding) as members:
         chats = {name: source for name, source in members.items() if CONVERSATIONS_FILE.fullmatch(name.stem)}
         if chats and options.format != "slack":
-            reader = ChatReader(options, tally)
+            reader = ChatReader(options, tally, lens)
             for name, source in in_sequence(chats, tally):
                 with blamed_on(name):
-                    yield from ((f"{name}, {place}", row) for place, row in reader.rows(source))
+                    rows = reader.rows(replace(source, mends=not lens.former))
+                    yield from ((f"{name}, {place}", row) for place, row in rows)
         elif day_files(members) and options.format in (None, "slack"):
             tally.format = "slack"
-            yield from slack_rows(members, tally)
+            yield from _seen(SlackReader(members, tally).rows(), tally, lens)
         else:
             raise InputError(
                 "not a ChatGPT, Claude or Slack export: it has no conversations.json and no <channel>/<date>.json; "

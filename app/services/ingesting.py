@@ -2,31 +2,28 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import closing
-from functools import partial
-from itertools import islice
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import Struct
 
-from dripstone.events.errors import InputError
+from dripstone.events.errors import InputError, RefusedError
 from dripstone.events.schema.messages import Message
 from dripstone.handlers.reading.host_claims import read_message
-from dripstone.importers.options import ImportOptions, Tally
+from dripstone.importers.options import ALREADY_RECORDED, ERASED, ImportOptions
 from dripstone.projections.store import SEARCH, Store
-from dripstone.services.checks import checked_path
+from dripstone.services.checks import check_limit, checked_path
 from dripstone.services.recording import ReadMessage, emit, record, recorded_as, was_erased
 from dripstone.session import Session
 
-ALREADY_RECORDED = "already recorded"
-ERASED = "erased earlier"
+if TYPE_CHECKING:
+    from dripstone.spool import Spool
+
 BATCH = 1_000
 WORTH_INDEXING_AHEAD = 50_000  # turns imported into one scope
-SPOOL_IN_MEMORY = 64 * 2**20  # bytes; past this it goes to a file that has no name
 
 # The stage, and how much of it is done out of how much.
 IngestProgress = Callable[[str, float, float], None]
@@ -40,101 +37,98 @@ class Ingested(Struct):
     scopes: int = 0
     own_scopes: int = 0  # conversations that got a scope of their own
     notes: list[str] = []
-
-
-class Spool:
-    """Checked messages, held compactly between the passes, so that a file is parsed once and cannot change."""
-
-    def __init__(self) -> None:
-        self.summaries: list[Ingested] = []
-        self.scopes: Counter[str] = Counter()  # how many messages each has
-        self._file = SpooledTemporaryFile(SPOOL_IN_MEMORY)  # noqa: SIM115
-        self._batches: list[tuple[Ingested, int]] = []
-        self._seen: dict[str, dict[str | None, int]] = {}
-
-    def take(
-        self,
-        path: Path,
-        options: ImportOptions,
-        screen: Callable[[list[Message]], Iterable[str | None]],
-        progress: IngestProgress,
-    ) -> None:
-        """`screen` gives, for each message, the reason to skip it, and raises `InputError` at a bad one."""
-        from dripstone.importers.transcripts import read_transcript
-
-        tally, summary, scopes = Tally(), Ingested(str(path), ""), set()
-        rows = read_transcript(path, options, tally)
-        while batch := list(islice(rows, BATCH)):
-            kept = []
-            reasons = iter(screen([message for _, message in batch]))
-            for place, message in batch:
-                try:
-                    reason = next(reasons) or self._repeat(message)
-                except InputError as error:
-                    raise InputError(f"{path}, {place}: {error}") from None
-                scopes.add(message.scope)
-                if reason:
-                    tally.skipped[reason] += 1
-                else:
-                    kept.append(message)
-            if kept:
-                self._batches.append((summary, self._file.write(msgspec.msgpack.encode(kept))))
-                self.scopes.update(message.scope for message in kept)
-            progress(f"Checking {path.name}", tally.fraction, 1)
-        summary.format, summary.skipped, summary.notes = tally.format, Counter(tally.skipped), tally.notes
-        summary.scopes, summary.own_scopes = len(scopes), tally.own_scopes
-        self.summaries.append(summary)
-
-    def batches(self) -> Iterator[tuple[Ingested, list[Message]]]:
-        self._seen.clear()
-        self._file.seek(0)
-        decode = msgspec.msgpack.Decoder(list[Message]).decode
-        return ((summary, decode(self._file.read(size))) for summary, size in self._batches)
-
-    def close(self) -> None:
-        self._file.close()
-
-    def _repeat(self, message: Message) -> str | None:
-        seen, check = self._seen.setdefault(message.scope, {}), hash(message.text)
-        if message.id not in seen:
-            seen[message.id] = check
-            return None
-        if seen[message.id] != check:
-            raise InputError("an earlier turn of this import has the same id and scope, and other text")
-        return "repeated in the import"
+    masked: int = 0  # turns that held a secret
+    mended: int = 0  # halves of characters that became U+FFFD
 
 
 def ingest(
-    session: Session, /, *paths: str | os.PathLike[str], progress: IngestProgress = lambda *_: None, **options: Any
+    session: Session,
+    /,
+    *paths: str | os.PathLike[str],
+    progress: IngestProgress = lambda *_: None,
+    jobs: int | None = None,
+    **options: Any,
 ) -> list[Ingested]:
-    """Import transcripts. `options` are those of `ImportOptions`. Nothing is written unless every file is good."""
-    with closing(Spool()) as spool:
-        for path in paths:
-            spool.take(checked_path(path), ImportOptions(**options), partial(_screen, session), progress)
+    """Import transcripts. `options` are those of `ImportOptions`. Nothing is written unless every file is good.
+
+    `jobs` processes read the text of a large import. With 1, none is started.
+    """
+    from dripstone.readers import usual_count  # late, so that no other call pays for loading these
+    from dripstone.spool import Spool
+
+    files, chosen = [checked_path(path) for path in paths], _checked_options(options)
+    check_limit("jobs", jobs)
+    with session.reading() as store:
+        lexicon, masks = store.shared.now.lexicon, store.shared.now.settings.redact_secrets
+    with closing(Spool(lexicon, usual_count() if jobs is None else jobs)) as spool:
+        summaries, of_batch = _check(session, files, chosen, masks, spool, progress)
         done, total = 0, spool.scopes.total()
-        for summary, messages in spool.batches():
-            _record_batch(session, messages, summary)
+        for summary, (messages, readings) in zip(of_batch, spool.batches(), strict=True):
+            with session.reading() as store:
+                lexicon = store.shared.now.lexicon
+            if readings is None or lexicon is not spool.lexicon:
+                readings = [read_message(message, lexicon) for message in messages]
+            batch = [ReadMessage(*each, lexicon) for each in zip(messages, readings, strict=True)]
+            _record(session, batch, masks, summary)
             done += len(messages)
             progress("Recording", done, total)
-        _index_large_scopes(session, spool.scopes, progress)
-        return spool.summaries
+    _index_large_scopes(session, spool.scopes, progress)
+    return summaries
 
 
-def _record_batch(session: Session, messages: list[Message], summary: Ingested) -> None:
-    with session.reading() as store:
-        lexicon = store.shared.now.lexicon
-    batch = [ReadMessage(message, read_message(message, lexicon), lexicon) for message in messages]
+def _checked_options(options: dict[str, Any]) -> ImportOptions:
+    if unknown := options.keys() - ImportOptions.__annotations__.keys():
+        raise InputError(f"{min(unknown)!r} is not an option; choose from {', '.join(ImportOptions.__annotations__)}")
+    try:
+        return msgspec.convert({name: value for name, value in options.items() if value is not None}, ImportOptions)
+    except msgspec.ValidationError as error:
+        raise InputError(f"a bad option: {error}") from None
+
+
+def _check(
+    session: Session, files: list[Path], options: ImportOptions, masks: bool, spool: "Spool", progress: IngestProgress
+) -> tuple[list[Ingested], list[Ingested]]:
+    """Spool what is new. Gives the summary of each file, and the one that each batch counts towards."""
+    from dripstone.services.screening import FileScreen, Screen
+
+    screen, summaries, of_batch = Screen(session, masks=masks), [], []
+    for path in files:
+        file, summary = FileScreen(screen, path, options), Ingested(str(path), "")
+        tally = file.tally
+        for messages in file.new_messages(BATCH):
+            if messages:
+                spool.add(messages)
+                of_batch.append(summary)
+            progress(f"Checking {path.name}", tally.fraction, 1)
+        summary.format, summary.skipped, summary.notes = tally.format, tally.skipped, tally.notes
+        summary.scopes, summary.own_scopes = len(file.scopes), min(tally.own_scopes, len(file.scopes))
+        summary.masked, summary.mended = tally.masked, tally.mended
+        summaries.append(summary)
+    return summaries, of_batch
+
+
+def _record(session: Session, batch: list[ReadMessage], masked: bool, summary: Ingested) -> None:
     raised = []
     with session.writing() as tx:
+        if tx.store.shared.now.settings.redact_secrets and not masked:
+            raise RefusedError("redact_secrets was turned on during the import; import again to add the rest, masked")
         for read in batch:
-            # Another process may have recorded or erased it since it was checked.
-            if reason := _why_skip(tx.store, read.message):
+            if reason := _overtaken(tx.store, read.message):
                 summary.skipped[reason] += 1
             else:
                 raised += record(tx, read).candidates
                 summary.added += 1
         tx.commit()
     emit(session, raised)
+
+
+def _overtaken(store: Store, message: Message) -> str | None:
+    """Another process may have recorded or erased the turn since it was checked."""
+    if found := recorded_as(store, message):
+        if found[1].text != message.text:
+            raise InputError(f"another writer has recorded other text under one of its ids (event {found[0].seq})")
+        return ALREADY_RECORDED
+    return ERASED if was_erased(store, message) else None
 
 
 def _index_large_scopes(session: Session, added: Counter[str], progress: IngestProgress) -> None:
@@ -144,27 +138,3 @@ def _index_large_scopes(session: Session, added: Counter[str], progress: IngestP
         with session.reading() as store:
             if number := store.directory.numbers.get(scope):
                 store.view(SEARCH, number)
-
-
-def _screen(session: Session, messages: list[Message]) -> Iterator[str | None]:
-    """An error is raised in its message's turn, so that the caller can name the row."""
-    reasons: list[str | None] = []
-    try:
-        with session.reading() as store:
-            for message in messages:
-                if message.claims is not None:
-                    read_message(message, store.shared.now.lexicon)
-                reasons.append(_why_skip(store, message))
-    except InputError:
-        yield from reasons
-        raise
-    yield from reasons
-
-
-def _why_skip(store: Store, message: Message) -> str | None:
-    if found := recorded_as(store, message):
-        event, said = found
-        if said.text != message.text:
-            raise InputError(f"the scope already has a turn with this id and other text (event {event.seq})")
-        return ALREADY_RECORDED
-    return ERASED if was_erased(store, message) else None

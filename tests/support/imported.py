@@ -23,7 +23,7 @@ class Importer:
             text = content if isinstance(content, str | bytes) else json.dumps(content)
             self.path.write_bytes(text if isinstance(text, bytes) else text.encode())
         self.tally = Tally()
-        return [message for _, message in read_transcript(self.path, ImportOptions(**options), self.tally)]
+        return [turn.message for turn in read_transcript(self.path, ImportOptions(**options), self.tally)]
 
     def zip(self, members, compression=zipfile.ZIP_DEFLATED):
         with zipfile.ZipFile(self.path, "w", compression) as archive:

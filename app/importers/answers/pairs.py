@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from dripstone.events.errors import InputError
-from dripstone.importers.files.jsonstream import json_records
+from dripstone.importers.files.jsonstream import placed_records
 from dripstone.importers.files.sources import Fault, Source
 from dripstone.importers.files.tables import Table, find_table, keyword, match_columns
 
@@ -49,17 +49,16 @@ def table_pairs(table: Table) -> Iterator[Pair]:
 
 
 def json_pairs(source: Source, columns: Mapping[str, str]) -> Iterator[Pair]:
-    records = list(json_records(source))
-    lines_differ = len({line for line, _ in records}) == len(records)
-    for count, (line, record) in enumerate(records, 1):
+    records = list(placed_records(source))
+    for place, record in records:
         if not isinstance(record, dict):
-            raise Fault(f"line {line}", 'a row must be a JSON object, such as {"question": "...", "answer": "..."}')
+            raise Fault(place, 'a row must be a JSON object, such as {"question": "...", "answer": "..."}')
         fields = _fields(record, columns)
         inner = [value for value in record.values() if value and isinstance(value, list) and type(value[0]) is dict]
         if "answer" not in fields and len(records) == len(inner) == 1:  # a wrapper, such as {"faq": [...]}
             yield from (_pair(f"row {number}", _fields(row, columns)) for number, row in enumerate(inner[0], 1))
         else:
-            yield _pair(f"line {line}" if lines_differ else f"row {count}", fields)
+            yield _pair(place, fields)
 
 
 def _further(headers: Sequence[str]) -> dict[str, int]:

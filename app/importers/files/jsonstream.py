@@ -18,6 +18,12 @@ MAX_RECORD = 256_000_000  # characters in one item of a document, such as a conv
 PIECE = 1_000_000  # characters
 DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 TOO_DEEP = f"JSON nested deeper than the limit of {MAX_DEPTH} levels"
+# Programs that cut text by UTF-16 units leave half of an emoji's pair of escapes.
+ESCAPE = re.compile(
+    r"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w"
+    r"|(?P<unfinished>(?:ud[89ab]\w\w\\)?(?:u\w{0,3})?\Z|ud[89ab]\w\w\Z)|(?P<half>ud[89a-f][0-9a-f]{2}))",
+    re.IGNORECASE,
+)
 JSON_START = re.compile(r'\{\s*(["}\']|$|\w+\s*:)|\[\s*([\[\]{"]|$)')  # not a title such as "[Export]"
 
 
@@ -44,10 +50,19 @@ def json_records(source: Source, tally: Tally | None = None) -> Iterator[tuple[i
         return
     for number, line in source.lines(tally):
         if not line.isspace():
-            yield number, decode_line(number, line)
+            yield number, decode_line(number, line, tally)
 
 
-def decode_line(number: int, line: str) -> Any:
+def placed_records(source: Source, tally: Tally | None = None) -> Iterator[tuple[str, Any]]:
+    """Each record, with a place that no other has."""
+    last = 0
+    for count, (line, record) in enumerate(json_records(source, tally), 1):
+        yield f"line {line}" if line != last else f"line {line}, record {count}", record
+        last = line
+
+
+def decode_line(number: int, line: str, tally: Tally | None) -> Any:
+    line = "".join(_mended(line, tally))
     try:
         return msgspec.json.decode(line.lstrip("\ufeff"))  # files joined with `cat` keep their byte-order marks
     except msgspec.DecodeError as error:
@@ -56,10 +71,28 @@ def decode_line(number: int, line: str) -> Any:
         raise Fault(f"line {number}", TOO_DEEP) from None
 
 
-def shaped(record: Any, type: type[T], place: str) -> T:
+def _mended(text: str, tally: Tally | None) -> tuple[str, str]:
+    """JSON with U+FFFD for each half of a character, and an escape at its end that the next piece may complete."""
+    if "\\ud" not in text and "\\uD" not in text and "\\" not in text[-2:]:
+        return text, ""
+    unfinished = ""
+
+    def mend(escape: re.Match[str]) -> str:
+        nonlocal unfinished
+        if escape["unfinished"] is not None:
+            unfinished = escape[0]
+            return ""
+        if escape["half"] and tally is not None:
+            tally.mended += 1
+        return "\\ufffd" if escape["half"] else escape[0]
+
+    return ESCAPE.sub(mend, text), unfinished
+
+
+def shaped(record: Any, type: type[T], place: str, *, strict: bool = True) -> T:
     """The record as a typed value, or an error that names the field at fault."""
     try:
-        return msgspec.convert(record, type)
+        return msgspec.convert(record, type, strict=strict)
     except msgspec.ValidationError as error:
         raise Fault(place, error) from None
 
@@ -73,10 +106,15 @@ def _document_records(source: Source, tally: Tally | None) -> Iterator[tuple[int
     depth = floor = 0  # records lie at depth `floor`: 1 inside an outer array
     line = start = 1
     record_size = token_size = 0
+    unfinished = ""
     for number, piece in chain(source.pieces(PIECE, tally), [(0, "")]):  # the empty piece ends the parse
         line = number or line
+        text, unfinished = _mended(unfinished + piece, tally) if source.mends else (piece, "")
         try:
-            parser.send(piece.encode()) if piece else parser.close()
+            if text:
+                parser.send(text.encode())
+            elif not piece:
+                parser.close()
         except (ijson.JSONError, ValueError, ArithmeticError) as error:
             raise Fault(f"line {line}", f"not valid JSON ({_reason(error)})") from None
         record_size += len(piece)

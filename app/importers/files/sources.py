@@ -8,10 +8,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from dripstone.events.errors import InputError
 from dripstone.importers.options import Tally
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 MAX_LINE = 16_000_000  # characters: room for the longest turn with every character escaped
 MAX_EXPANSION = 200  # times an archive's own size
@@ -45,6 +48,7 @@ class Source:
     open: Callable[[], IO[bytes]]
     size: int
     encoding: str | None = None
+    mends: bool = True  # False reads half a character in a JSON document as 0.1.0 did
     progress: tuple[float, float] = (0.0, 1.0)  # the part of the whole input that this is
 
     def pieces(self, limit: int, tally: Tally | None = None) -> Iterator[tuple[int, str]]:
@@ -66,7 +70,7 @@ class Source:
                 raise Fault(
                     f"line {number}",
                     f"not {self.encoding or 'UTF-8'} text; save the file as UTF-8, "
-                    "or name a transcript's encoding with --encoding (such as cp1252 or utf-16)",
+                    "or give its `encoding`, such as cp1252 or utf-16",
                 ) from None
 
     def lines(self, tally: Tally | None = None) -> Iterator[tuple[int, str]]:
@@ -114,7 +118,7 @@ def open_bundle(path: Path, encoding: str | None) -> Iterator[dict[PurePosixPath
     import zipfile
 
     try:
-        with zipfile.ZipFile(path) as archive:
+        with _open_zip(path) as archive:
             listed = {PurePosixPath(member.filename.replace("\\", "/")): member for member in archive.infolist()}
             members = {name: listed[name] for name in sorted(listed) if _is_wanted(name)}
             # zipfile stops at a member's declared size, and inflates these two methods in bounded steps.
@@ -127,6 +131,16 @@ def open_bundle(path: Path, encoding: str | None) -> Iterator[dict[PurePosixPath
             yield {name: Source(partial(archive.open, m), m.file_size, encoding) for name, m in members.items()}
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError):
         raise InputError("the zip archive is damaged or incomplete") from None
+
+
+def _open_zip(path: Path) -> "ZipFile":
+    """Slack and macOS write names in UTF-8 without the flag that says so. Windows still uses the old code page."""
+    from zipfile import ZipFile
+
+    try:
+        return ZipFile(path, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return ZipFile(path)
 
 
 def _is_wanted(name: PurePosixPath) -> bool:

@@ -15,6 +15,7 @@ from dripstone.importers.options import Tally
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # lines
 MAX_HEADER = 100_000  # characters
+WHOLE_NUMBER = re.compile(r"\d+\.0")
 
 Vocabulary = Mapping[str, Sequence[str]]  # each field's usual headers as keywords, the likeliest first
 
@@ -23,6 +24,11 @@ Vocabulary = Mapping[str, Sequence[str]]  # each field's usual headers as keywor
 def keyword(text: str) -> str:
     """A header or label without its case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def tidy_name(cell: str) -> str:
+    """Undo what a spreadsheet does to a name or an id."""
+    return cell[:-2] if WHOLE_NUMBER.fullmatch(cell) else unicodedata.normalize("NFC", cell)
 
 
 def check_fields(chosen: Mapping[str, str], vocabulary: Vocabulary) -> None:
@@ -56,8 +62,16 @@ class Table:
     headers: list[str]
     columns: dict[str, int]
 
-    def rows(self, tally: Tally | None = None) -> Iterator[tuple[int, dict[str, str]]]:
-        """Each row that is not empty, by field, with the line on which it starts."""
+    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row by field, with the line on which it starts."""
+        for number, cells in self.cells():
+            yield number, {field: cells[at] for field, at in self.columns.items() if at < len(cells)}
+
+    def column(self, at: int) -> Iterator[str]:
+        return (cells[at] for _, cells in self.cells() if at < len(cells) and cells[at])
+
+    def cells(self, tally: Tally | None = None) -> Iterator[tuple[int, list[str]]]:
+        """Each row that is not empty, with the line on which it starts."""
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
         lines = (line for _, line in islice(self.source.lines(tally), self.header_line, None))
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
@@ -70,7 +84,7 @@ class Table:
                     cause = f"{len(cells)} cells under {width} headers; put quotes around text with {self.separator!r}"
                     raise Fault(f"line {number}", cause)
                 if any(cells) and cells != self.headers:
-                    yield number, {field: cells[at] for field, at in self.columns.items() if at < len(cells)}
+                    yield number, cells
                 number = self.header_line + reader.line_num + 1
         except csv.Error as error:
             raise Fault(f"line {number}", f"a quoted cell is not closed properly, or is too long ({error})") from None
@@ -93,7 +107,7 @@ def find_table(source: Source, vocabulary: Vocabulary, required: str, chosen: Ma
     tables: list[Table] = []
     for number, line in islice(source.lines(), HEADER_WITHIN):
         if "\0" in line and not tables:
-            raise InputError("not UTF-8 text; save the file as UTF-8, or give a UTF-16 transcript --encoding utf-16-le")
+            raise InputError("not UTF-8 text; save the file as UTF-8, or give its `encoding`, such as utf-16-le")
         for separator in SEPARATORS:
             cells = next(csv.reader([line[:MAX_HEADER]], delimiter=separator, skipinitialspace=True))
             headers = [cell.strip() for cell in cells]

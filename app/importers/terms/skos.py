@@ -1,7 +1,10 @@
 """SKOS vocabularies in Turtle, N-Triples or RDF/XML. These syntaxes, unlike JSON-LD, never fetch anything."""
 
+import logging
 import re
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from dripstone.events.errors import InputError
@@ -30,7 +33,8 @@ def skos_concepts(source: Source, syntax: str) -> list[Concept]:
     if syntax == "xml" and NESTED_ENTITY.search(text):
         raise InputError("XML entities that are built from several others are not read")
     try:
-        graph = Graph().parse(data=text, format=syntax, publicID=BASE)
+        with _quiet():
+            graph = Graph().parse(data=text, format=syntax, publicID=BASE)
     except Exception as error:  # rdflib's parsers raise anything from IndexError to SAXParseException
         cause = f"not valid {'RDF/XML' if syntax == 'xml' else 'Turtle'}"
         line = re.search(r"at line (\d+)|:(\d+):\d+:", str(error))
@@ -65,6 +69,19 @@ def skos_concepts(source: Source, syntax: str) -> list[Concept]:
         )
     # A graph has no order, and a blank node's id differs from one reading to the next.
     return sorted(concepts, key=lambda c: (c.name.casefold(), not c.definition, c.name, c.definition, c.synonyms, c.id))
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """rdflib logs a traceback, or warns, for each malformed date, number or address. A glossary uses none of them."""
+    logger = logging.getLogger("rdflib")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logger.setLevel(level)
 
 
 def _language(literal: object) -> str:

@@ -11,14 +11,15 @@ import msgspec
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.messages import Message, check_message
-from dripstone.handlers.people import NAMELESS, OWN_SCOPE_PREFIX
+from dripstone.handlers.people import OWN_SCOPE_PREFIX
 from dripstone.importers.files.sources import Fault
-from dripstone.importers.files.tables import keyword
 from dripstone.importers.options import ImportOptions, Tally
-from dripstone.importers.turns.rows import Opening, Row, Rows
+from dripstone.importers.turns.rows import Row, Rows
 from dripstone.importers.turns.times import Times
 
-SPLIT_NOTE = "Turns with no conversation or scope may be strangers', so they were kept apart; --scope joins them."
+SPLIT_NOTE = "Turns with no conversation or scope may be strangers', so they were kept apart; `scope` joins them."
+
+Group = tuple[str, str, str]  # a source, and either a conversation or a speaker outside any
 
 
 def digest(*parts: object) -> str:
@@ -42,6 +43,8 @@ class Namer:
 
     def __init__(self, options: ImportOptions, tally: Tally, reread: Callable[[], Rows]) -> None:
         self._scope, self._tally, self._reread = options.scope, tally, reread
+        self._prefix = options.prefix or ""
+        self._prefix += "/" * self._prefix[-1:].isalnum()
         self._utc = Times(options, tally, lambda: (row.at for _, row in reread())).utc
         self._turns = Occurrences()
         self._lone_rows = Occurrences()
@@ -52,22 +55,20 @@ class Namer:
     def message(self, row: Row) -> Message:
         at = self._utc(row.at)
         role = row.role or "user"
-        speaker = unicodedata.normalize("NFC", row.speaker or role)
         conversation = row.conversation or ""
-        if type(row) is Opening:
+        if row.opens:
             self._turns = Occurrences()
-            self._current_scope = digest(conversation, speaker, at, row.text)
-        scope = row.scope or self._scope or self._own_scope(row, at)
-        if self._scope and scope != self._scope:
-            self._tally.note("Turns that name a scope, customer or channel kept it; --scope is for those that do not.")
+            self._current_scope = _content_hash(row, at)
+        scope = self._prefix + row.scope if row.scope else self._scope or self._own_scope(row, at)
+        if self._scope and row.scope and scope != self._scope:
+            self._tally.note("Turns that name a scope, customer or channel kept it; `scope` is for those that do not.")
         id = "" if row.id is None else str(row.id)
         if not id:
-            id = self._turns.distinct(digest(conversation, speaker, at, row.text), scope)
+            id = self._turns.distinct(_content_hash(row, at), scope)
         elif conversation and (self._tally.format == "csv" or not row.scope) and self._is_local(id, scope, row):
             id = f"{conversation}/{id}"
-        return check_message(
-            Message(scope, row.text, speaker, role, conversation, id, at, row.boundary_clean, row.claims)
-        )
+        given = row.text, _speaker(row), role, conversation, id, at, row.boundary_clean, row.claims
+        return check_message(Message(scope, *given, source=row.source))
 
     def _is_local(self, id: str, scope: str, row: Row) -> bool:
         """Whether an id may mean another turn in another conversation of the same scope."""
@@ -78,40 +79,38 @@ class Namer:
     def _own_scope(self, row: Row, at: datetime | None) -> str:
         if self._current_scope:
             name = self._current_scope
-        elif self._stands_alone(row):
+        elif row.alone:
             self._tally.note(SPLIT_NOTE)
-            name = self._lone_rows.distinct(digest(row.id, row.role, at, row.text))
+            name = self._lone_rows.distinct(digest(row.id, row.role, at, row.hashed_text or row.text))
         elif (name := self._group_names.get(_group(row), "")) == "":
             raise InputError("the file changed while it was being read")
+        if self._prefix:
+            name = digest(self._prefix, name)
         self._own_scopes.add(scope := OWN_SCOPE_PREFIX + name)
         self._tally.own_scopes = len(self._own_scopes)
         return scope
 
-    def _stands_alone(self, row: Row) -> bool:
-        """A table's rows with no conversation and no named speaker may each be from someone else, as a form's are."""
-        return self._tally.format == "csv" and not row.conversation and keyword(row.speaker or "") in NAMELESS
-
     @cached_property
-    def _group_names(self) -> dict[tuple[str, str], str]:
+    def _group_names(self) -> dict[Group, str]:
         """A name for each conversation, and for each speaker's turns outside any, from a reading of the whole file."""
-        openings: dict[tuple[str, str], tuple[datetime | None, str]] = {}
-        all_turns: defaultdict[tuple[str, str], str] = defaultdict(str)
+        openings: dict[Group, tuple[datetime | None, str]] = {}
+        all_turns: defaultdict[Group, str] = defaultdict(str)
         loose_turns = ""
-        users: set[tuple[str, str]] = set()
+        users: set[Group] = set()
         for place, row in self._reread():
-            if row.scope or self._stands_alone(row):
+            if row.scope or row.alone:
                 continue
             try:
                 at = self._utc(row.at)
             except InputError as error:
                 raise Fault(place, error) from None
-            conversation, speaker = group = _group(row)
+            _, conversation, speaker = group = _group(row)
             first = openings.get(group)
             # The earliest turn opens a conversation, so that an export that lists the newest first can grow too.
             if first is None or (at and first[0] and at < first[0]):
-                openings[group] = at, digest(conversation, _speaker(row), at, row.text)
+                openings[group] = at, _content_hash(row, at)
             if not conversation:
-                turn = digest(speaker, at, row.text)
+                turn = digest(speaker, at, row.hashed_text or row.text)
                 loose_turns, all_turns[group] = digest(loose_turns, turn), digest(all_turns[group], turn)
                 if row.role in (None, "user"):
                     users.add(group)
@@ -120,12 +119,16 @@ class Namer:
             return names | dict.fromkeys(all_turns, loose_turns)
         self._tally.note(SPLIT_NOTE)
         # A user's name serves as an id; "user" or a bot's name does not, as the next file may open the same way.
-        return names | {group: name for group, name in all_turns.items() if group not in users or group[1] == "user"}
+        return names | {group: name for group, name in all_turns.items() if group not in users or group[2] == "user"}
+
+
+def _content_hash(row: Row, at: datetime | None) -> str:
+    return digest(row.conversation or "", _speaker(row), at if row.hashed_time else None, row.hashed_text or row.text)
 
 
 def _speaker(row: Row) -> str:
     return unicodedata.normalize("NFC", row.speaker or row.role or "user")
 
 
-def _group(row: Row) -> tuple[str, str]:
-    return (row.conversation, "") if row.conversation else ("", _speaker(row))
+def _group(row: Row) -> Group:
+    return (row.source, row.conversation, "") if row.conversation else (row.source, "", _speaker(row))

@@ -1,20 +1,21 @@
-"""A turn as a file gives it, and the words that files use for its fields and roles."""
+"""A turn as a file gives it, from fields that are loosely typed."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.readings import Claim
 from dripstone.events.schema.turns import Role
 from dripstone.importers.files.tables import keyword
 from dripstone.importers.options import Tally
+from dripstone.importers.turns.words import NAME_FIELDS, PRIVATE, PROMPT_ROLES, ROLE_KINDS, ROLES, TRUTH
 
 
-class Row(Struct, forbid_unknown_fields=True, gc=False):
+class Line(Struct, forbid_unknown_fields=True, gc=False):
     """A well-formed line of native JSONL decodes straight into this."""
 
     text: str
@@ -28,93 +29,82 @@ class Row(Struct, forbid_unknown_fields=True, gc=False):
     claims: tuple[Claim, ...] | None = None
 
 
-class Opening(Row):
-    """The first turn of a conversation that the file holds in one piece."""
+class Row(Line, gc=False):
+    """A turn, with what its reader knows of how to name it. One without text is no turn."""
+
+    source: str = ""  # the workspace or help desk that it is from
+    opens: bool = False  # it is the first turn of a conversation that comes in one piece
+    alone: bool = False  # it may be from another person than any other row, as a form's rows are
+    may_change: bool = False  # a later export may spell its text otherwise, so its id alone tells that it is recorded
+    hashed_text: str | None = None  # what its id is made from, where that is only part of the text
+    hashed_time: bool = True  # False where a later export may give it another time
+    former: "Row | None" = None  # as 0.1.0 read it, where that differs
 
 
-Rows = Iterator[tuple[str, Row]]  # each with its place in the file
+Rows = Iterator[tuple[str, Row]]  # each with its place in the file, which no other row has
 
-_HEADERS = {
-    "text": "text messagetext messagebody commentbody commenttext body plainbody bodytext message content "
-    "messagecontent comment utterance msg description ticketdescription",
-    "scope": "scope customerid accountid requesterid customeremail requesteremail contactid contactemail "
-    "customer account requester customername accountname requestername",
-    "conversation": "conversation conversationid ticketid ticketnumber ticketno ticket threadid thread chatid "
-    "sessionid session caseid casenumber case dialogid dialogueid issuekey issueid",
-    "role": "role authorrole senderrole speakerrole authortype sendertype usertype speakertype direction",
-    "speaker": "speaker author authorname sender sendername from username user authorid senderid userid "
-    "authoremail senderemail createdby email nick name",
-    "id": "messageid commentid turnid msgid id",
-    "at": "at timestamp sentat createdat datetime created createdon createdtime createddate createtime sent "
-    "datesent datecreated ts date time",
-    "time": "time",  # of day, beside a date
-    "boundary_clean": "boundaryclean",
-    "claims": "claims",
-    "inbound": "inbound incoming",
-    "public": "public ispublic",
-    "private": "private isprivate internal isinternal",
-}
-FIELDS = {field: headers.split() for field, headers in _HEADERS.items()}
-
-# Whoever answers for the host is an assistant, person or not: their questions are no gaps, their words no evidence.
-_ROLE_WORDS: dict[Role, str] = {
-    "user": "user human customer enduser client requester visitor contact lead guest member inbound incoming in",
-    "assistant": "assistant agent support supportagent staff admin operator teammate bot chatbot ai model "
-    "gpt chatgpt bing bard claude outbound outgoing out",
-    "tool": "tool function functioncall functionresponse toolcall toolresponse toolresult observation ipython",
-}
-ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
-PROMPT_ROLES = frozenset({"system", "developer"})
-TEXT_PARTS = frozenset({"text", "inputtext", "outputtext", "audiotranscription"})
-TRUTH = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
-WHOLE_NUMBER = re.compile(r"\d+\.0")
+FIRST_TEXT_PARTS = frozenset({"text", "inputtext", "outputtext", "audiotranscription"})
+TEXT_PARTS = FIRST_TEXT_PARTS | {"voicenote", "refusal", "inputaudio", "outputaudio", "audio", "markdown", "plaintext"}
+PART_KEYS = ("text", "value", "content", "transcript", "refusal")
+NOTE_KIND = re.compile(r"(?:internal|private|work|agent|staff|admin)?notes?(?:and\w+)?|(?:internal|private)\w+|whisper")
+EXACT_FLOATS = 2**53
 
 NO_TEXT = "no text"
 SYSTEM_PROMPT = "system prompt"
-
-
-def role_of(word: object) -> Role | None:
-    """The role that a file's word stands for, or None for a system prompt."""
-    key = keyword(word) if isinstance(word, str) else ""
-    if key not in ROLES and key not in PROMPT_ROLES:
-        raise InputError("the role is not user, assistant or tool, nor a usual word for one such as customer or agent")
-    return ROLES.get(key)
+INTERNAL_NOTE = "internal note"
 
 
 def name_of(field: str, value: object) -> str | None:
     """An id or a name as text. A number is its digits."""
+    if isinstance(value, dict) and (keys := [key for key in ("uuid", "id", "email", "name") if value.get(key)]):
+        value = value[keys[0]]
     if value is None or isinstance(value, str):
         return value or None
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise InputError(f"{field} must be text or a number")
+    if isinstance(value, float) and abs(value) >= EXACT_FLOATS:
+        raise InputError(f"{field} is a long number that has lost its last digits; export it as text")
     return str(value).removesuffix(".0")
 
 
-def tidy_name(cell: str) -> str:
-    """Undo what a spreadsheet does to a name or an id."""
-    return cell[:-2] if WHOLE_NUMBER.fullmatch(cell) else unicodedata.normalize("NFC", cell)
-
-
-def time_of(value: object) -> str | float | None:
-    if value is not None and (isinstance(value, bool) or not isinstance(value, str | int | float)):
+def row_from(fields: Mapping[str, Any], tally: Tally, default_role: str = "user") -> Row | None:
+    """A row, or None, with the reason counted, for one that is not a turn."""
+    text, former_text = _texts(fields["text"])
+    word = _role_word(fields) or default_role
+    if not text or text.isspace() or word in PROMPT_ROLES or _is_note(fields, word):
+        tally.skip(SYSTEM_PROMPT if word in PROMPT_ROLES else INTERNAL_NOTE if text.strip() else NO_TEXT)
+        return None
+    if word not in ROLES:
+        raise InputError("the role is not user, assistant or tool, nor a usual word for one such as customer or agent")
+    at = fields.get("at")
+    if at is not None and (isinstance(at, bool) or not isinstance(at, str | int | float)):
         raise InputError("a time must be text or a number")
-    return value
+    if isinstance(at, str) and at and fields.get("time") and ":" not in at:
+        at = f"{at} {fields['time']}"
+    scope, conversation, speaker, id = (name_of(field, fields.get(field)) for field in NAME_FIELDS)
+    row = Row(text, scope, speaker, ROLES[word], conversation, id, at, _flag(fields, "boundary_clean") is not False)
+    if former_text != text:
+        row.former = replace(row, text=former_text)
+    return row
 
 
-def text_of(content: object) -> str:
-    """The words in a string or in a list of typed parts. Images, thinking and tool calls have none."""
-    if content is None or isinstance(content, str):
-        return content or ""
-    if not isinstance(content, list):
-        raise InputError("text must be a string or a list of parts")
-    return "\n".join(text for part in content if isinstance(text := _part_text(part), str) and text)
+def _role_word(fields: Mapping[str, Any]) -> str:
+    if (role := fields.get("role")) not in (None, ""):
+        return keyword(str(role)) or "?"
+    if (inbound := _flag(fields, "inbound")) is not None:
+        return "user" if inbound else "assistant"
+    return kind if (kind := _word(fields, "kind")) in ROLE_KINDS else ""
 
 
-def _part_text(part: object) -> object:
-    if not isinstance(part, dict):
-        return part
-    kind = part.get("type") or part.get("content_type") or "text"
-    return part.get("text") if keyword(str(kind)) in TEXT_PARTS else None
+def _is_note(fields: Mapping[str, Any], role_word: str) -> bool:
+    """Whether staff wrote it for each other, and the customer never saw it."""
+    if _flag(fields, "private") or _flag(fields, "public") is False or _word(fields, "visibility") in PRIVATE:
+        return True
+    return any(word == "internal" or NOTE_KIND.fullmatch(word) for word in (_word(fields, "kind"), role_word) if word)
+
+
+def _word(fields: Mapping[str, Any], field: str) -> str:
+    return keyword(value) if isinstance(value := fields.get(field), str) else ""
 
 
 def _flag(fields: Mapping[str, Any], field: str) -> bool | None:
@@ -126,22 +116,25 @@ def _flag(fields: Mapping[str, Any], field: str) -> bool | None:
     return truth
 
 
-def row_from(fields: Mapping[str, Any], tally: Tally, default_role: str = "user") -> Row | None:
-    """A row from loosely typed fields, or None, with the reason counted, for one that is not a turn."""
-    speaker = name_of("speaker", fields.get("speaker"))
-    word = fields.get("role")
-    if word in (None, "") and (inbound := _flag(fields, "inbound")) is not None:
-        word = "user" if inbound else "assistant"
-    role = role_of(default_role if word in (None, "") else word)
-    if role is None or _flag(fields, "private") or _flag(fields, "public") is False:
-        tally.skipped[SYSTEM_PROMPT if role is None else "internal note"] += 1
-        return None
-    text = text_of(fields["text"])
-    if not text or text.isspace():
-        tally.skipped[NO_TEXT] += 1
-        return None
-    at = time_of(fields.get("at"))
-    if isinstance(at, str) and at and fields.get("time") and ":" not in at:
-        at = f"{at} {fields['time']}"
-    scope, conversation, id = (name_of(field, fields.get(field)) for field in ("scope", "conversation", "id"))
-    return Row(text, scope, speaker, role, conversation, id, at, _flag(fields, "boundary_clean") is not False)
+def _texts(content: object) -> tuple[str, str]:
+    """The words in a string or in typed parts, and those of them that 0.1.0 read. Images and thinking have none."""
+    if content is None or isinstance(content, str):
+        return content or "", content or ""
+    if not isinstance(content, list | dict):
+        raise InputError("text must be a string or a list of parts")
+    parts = content if isinstance(content, list) else content.get("parts", [content])
+    found = [_part_texts(part) for part in parts] if isinstance(parts, list) else []
+    return "\n".join(text for text, _ in found if text), "\n".join(former for _, former in found if former)
+
+
+def _part_texts(part: object) -> tuple[str, str]:
+    if not isinstance(part, dict):
+        return (part, part) if isinstance(part, str) else ("", "")
+    kind = keyword(str(part.get("type") or part.get("content_type") or "text"))
+    if kind not in TEXT_PARTS:
+        return "", ""
+    former = part["text"] if kind in FIRST_TEXT_PARTS and isinstance(part.get("text"), str) else ""
+    if part.get("thought"):
+        return "", former
+    values = (value.get("value") if isinstance(value, dict) else value for value in map(part.get, PART_KEYS))
+    return next((value for value in values if value and isinstance(value, str)), ""), former

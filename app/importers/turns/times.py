@@ -42,7 +42,7 @@ class Times:
     def _placed(self, moment: datetime) -> datetime:
         if moment.tzinfo is None:
             if self._options.timezone is None:
-                self._tally.note("Times without an offset were read as UTC; --timezone names another zone.")
+                self._tally.note("Times without an offset were read as UTC; `timezone` names another zone.")
             moment = moment.replace(tzinfo=self._zone)
         return moment.astimezone(UTC)
 
@@ -80,7 +80,7 @@ class Times:
         for fold in (0, 1):
             if (local := moment.replace(tzinfo=self._zone, fold=fold)).tzname() == zone_names[0]:
                 return local
-        raise InputError(f"the time zone {zone_names[0]} is ambiguous; name it with --timezone, as in Europe/Paris")
+        raise InputError(f"the time zone {zone_names[0]} is ambiguous; name it with `timezone`, as in Europe/Paris")
 
     def _year_first(self, date: re.Match[str]) -> str:
         first, second, year = int(date[1]), int(date[3]), int(date[4])
@@ -89,7 +89,7 @@ class Times:
         if first != second and self._day_first is None:
             if max(first, second) > 12:
                 raise InputError(NOT_A_TIME)
-            raise InputError(f"the date {date[0]} is ambiguous; give --day-first or --month-first")
+            raise InputError(f"the date {date[0]} is ambiguous; say with `day_first` which comes first")
         day, month = (first, second) if self._day_first else (second, first)
         if month > 12:
             order = "day" if self._day_first else "month"

@@ -74,7 +74,7 @@ def test_internal_notes_stay_out(read):
 
 def test_columns_can_be_named_or_turned_off(read):
     content = "Kunde;Role;Nachricht\nacme;Chef;Hallo\n"
-    assert "--column text=HEADER" in read.refusal(content)
+    assert "`columns`, as text=HEADER" in read.refusal(content)
     assert "no column 'Wer'" in read.refusal(content, columns={"text": "Nachricht", "speaker": "Wer"})
     (turn,) = read(content, columns={"text": "nachricht", "scope": "Kunde", "role": ""})
     assert (turn.scope, turn.text) == ("acme", "Hallo")
@@ -122,7 +122,7 @@ def test_the_order_of_day_and_month_comes_from_the_column_or_the_option(read):
     assert times(read, "01/02/2024", "13/02/2024")[0].month == 2
     assert times(read, "01/02/2024", "02/13/2024")[0].month == 1
     assert times(read, "01/02/2024", day_first=False)[0].month == 1
-    assert read.refusal("text,date\nx,01/02/2024\n").endswith("ambiguous; give --day-first or --month-first")
+    assert read.refusal("text,date\nx,01/02/2024\n").endswith("ambiguous; say with `day_first` which comes first")
     assert read.refusal("text,date\nx,13/02/2024\nx,02/13/2024\n").startswith("input, line 3: the date")
 
 

@@ -101,8 +101,6 @@ def test_claude_accounts_are_never_joined(read):
 @pytest.mark.parametrize(
     ("content", "start"),
     [
-        ([chatgpt(leaf="gone")], "conversation 1: current_node"),
-        ([{"current_node": "a", "mapping": {"a": node("a", "user", "secret")}}], "conversation 1: its messages'"),
         ([openai("a"), {"messages": [{"content": "secret"}]}], "conversation 2, message 1: role is missing"),
         ([openai("a"), 7], "conversation 2: not a conversation"),
         (json.dumps([openai("secret")], indent=0)[:-9], "line 6: not valid JSON"),
@@ -171,3 +169,125 @@ def test_an_unpacked_slack_export_reads_as_its_archive_does(read, tmp_path):
 def test_two_workspaces_in_one_archive_share_no_channel(read):
     read.zip({f"{team}/ops/2024-03-02.json": SLACK["ops/2024-03-02.json"] for team in "ab"})
     assert [turn.scope for turn in read()] == ["a/ops", "b/ops"]
+
+
+def test_slack_names_in_utf_8_need_no_flag(read):
+    day = SLACK["ops/2024-03-02.json"]
+    read.zip({"général/2024-03-02.json": day})
+    flagged = read()
+    for encoding in ("utf-8", "cp437"):
+        name = "général".encode(encoding)
+        read.zip({"x" * len(name) + "/2024-03-02.json": day})
+        assert read(read.path.read_bytes().replace(b"x" * len(name), name)) == flagged
+    assert flagged[0].scope == "général"
+
+
+def test_slack_posts_whose_words_are_in_blocks_or_attachments(read):
+    rich = [{"type": "text", "text": "Ask <me> or "}, {"type": "user", "user_id": "U9"}]
+    fields = [{"title": "Host", "value": "db1"}]
+    posts = [
+        {"bot_id": "B1", "bot_profile": {"name": "ci"}, "attachments": [{"title": "Failed", "fields": fields}]},
+        {"bot_id": "B1", "username": "ci", "text": "Alert", "attachments": [{"fallback": "Disk full"}]},
+        {"username": "ci", "blocks": [{"type": "section", "text": {"type": "mrkdwn", "text": "A &amp; B"}}]},
+        {
+            "user": "U9",
+            "blocks": [{"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": rich}]}],
+        },
+        {"user": "U9", "user_profile": {"name": "ida"}, "text": "Look", "attachments": [{"text": "I am a preview."}]},
+    ]
+    read.zip({"ops/2024-03-01.json": [post | {"ts": f"170928440{n}.0"} for n, post in enumerate(posts)]})
+    assert [(turn.speaker, turn.role, turn.text) for turn in read()] == [
+        ("ci", "tool", "Failed\nHost: db1"),
+        ("ci", "tool", "Alert\nDisk full"),
+        ("ci", "tool", "A & B"),
+        ("ida", "user", "Ask <me> or @ida"),
+        ("ida", "user", "Look"),
+    ]
+
+
+@pytest.mark.parametrize("folder", ["", "Export/"])
+@pytest.mark.parametrize("others", [[], ["teams/Sales/ops"], ["D024"]])
+def test_a_grid_channel_has_one_scope_whatever_else_the_export_holds(read, folder, others):
+    names = ["teams/Eng/ops", *others]
+    read.zip({f"{folder}{name}/2024-03-02.json": SLACK["ops/2024-03-02.json"] for name in names})
+    assert {turn.scope for turn in read()} == set(names)
+
+
+def test_responses_items_without_a_role(read):
+    items = [
+        {"role": "user", "content": "Weather?"},
+        {"type": "reasoning", "summary": [{"type": "summary_text", "text": "Hmm."}]},
+        {"type": "function_call", "call_id": "c", "name": "weather", "arguments": "{}"},
+        {"type": "function_call_output", "call_id": "c", "output": "Rain"},
+        {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "It rains."}]},
+    ]
+    whole = ({"messages": items}, {"input": items[:1], "output": items[1:]}, {"object": "list", "data": items})
+    for content in (*whole, items, jsonl(*items), jsonl(items, [])):
+        assert said(read(content)) == [("user", "Weather?"), ("tool", "Rain"), ("assistant", "It rains.")]
+        assert read.tally.skipped == {"reasoning": 1, "tool call": 1}
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        {"type": "text", "value": "Hi"},
+        {"type": "text", "content": "Hi"},
+        {"type": "text", "text": {"value": "Hi", "annotations": []}},
+        {"type": "voice_note", "title": "A note", "text": "Hi"},
+        {"type": "input_audio", "transcript": "Hi"},
+    ],
+)
+def test_parts_hold_their_words_under_several_keys(read, part):
+    assert said(read({"messages": [{"role": "user", "content": [part]}]})) == [("user", "Hi")]
+    assert said(read({"chat_messages": [{"sender": "human", "content": [part]}]})) == [("user", "Hi")]
+
+
+@pytest.mark.parametrize(
+    ("escaped", "text"),
+    [
+        (r"cut \ud83d", "cut \ufffd"),
+        (r"\uD83D\u00e9", "\ufffdé"),
+        (r"\ude00\ud83d\ud83d\ude00 \\ud83d", "\ufffd\ufffd😀 \\ud83d"),
+    ],
+)
+@pytest.mark.parametrize("form", ['{"text": "%s", "x": "\\ud83d"}', '[{"text": "%s",\n"x": "\\ud83d"}]'])
+def test_half_a_character_is_replaced_and_counted(read, monkeypatch, form, escaped, text):
+    for piece in range(1, 15):  # wherever a long line is cut
+        monkeypatch.setattr("dripstone.importers.files.jsonstream.PIECE", piece)
+        assert (said(read(form % escaped)), read.tally.mended) == ([("user", text)], text.count("\ufffd") + 1)
+
+
+def test_chatgpt_markers_are_removed(read):
+    text = (
+        '\ue203Visit \ue200entity\ue202["city","Lima",0]\ue201.\ue204 \ue200cite\ue202turn0search3\ue201 Go【4:0†a】.'
+    )
+    export = [{"current_node": "a", "mapping": {"a": node(None, "assistant", text)}}]
+    assert said(read(export)) == [("assistant", "Visit Lima. Go.")]
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [{}, {"mapping": None}, chatgpt(leaf="gone"), {"current_node": "a", "mapping": {"a": node("a", "user", "x")}}],
+)
+def test_a_broken_conversation_is_skipped_and_named(read, broken):
+    broken = broken | {"title": "Trip", "id": "b"}
+    for export, place in (([broken, chatgpt()], 1), ([chatgpt(), broken], 2)):
+        assert (len(read(export)), read.tally.skipped["unreadable conversation"]) == (2, 1)
+        assert read.tally.notes[0].startswith(f"Skipped conversation {place}: ")
+        assert read.tally.notes[0].endswith("('Trip', 'b').")
+
+
+def test_rasa_trackers_and_their_events(read):
+    events = [
+        {"event": "action", "name": "action_listen", "timestamp": 1.0},
+        {"event": "user", "text": "Hi", "timestamp": 2.0},
+        {"event": "bot", "text": "Hello", "timestamp": 3.0},
+        {"event": "bot", "text": None, "data": {"image": "x"}, "timestamp": 4.0},
+    ]
+    trackers = [{"sender_id": sender, "events": events} for sender in ("ann", "bo")]
+    lines = jsonl(*(event | {"sender_id": sender} for sender in ("ann", "bo") for event in events))
+    turns = read(trackers)
+    assert turns == read(jsonl(*trackers)) == read(lines)
+    assert [(turn.scope, turn.role) for turn in turns] == [(s, r) for s in ("ann", "bo") for r in ("user", "assistant")]
+    assert scopes(read([{"sender_id": "default", "events": events}] * 2)) == [0, 0, 1, 1]
+    assert said(read(jsonl(*events[1:]))) == [("user", "Hi"), ("assistant", "Hello")]

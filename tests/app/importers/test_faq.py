@@ -106,7 +106,10 @@ def test_a_folder_of_pages(tmp_path):
         ("question,answer\n", ": it has no question with an answer"),
         ('{"question": "Why?", "answer": "So."}\n{"question": "How?"}\n', ", line 2: the question has no answer"),
         ('{"question": "Why?", "answer": "So."}\n{"question": \n', ", line 2: not valid JSON"),
-        ('[{"question": "Why?", "answer": "So."}, {"question": 1, "answer": "x"}]', ", row 2: a question must be"),
+        (
+            '[{"question": "Why?", "answer": "So."}, {"question": 1, "answer": "x"}]',
+            ", line 1, record 2: a question must be",
+        ),
         ('{"question": "Why?", "answer": {"a": 1}}', ", line 1: the answer must be one text"),
         ("## Why?\n\n## How?\nSo.\n", ", line 1: the question has no answer"),
         (f"q,a\n{'x' * 1001},So.\n", ", line 2: a question has 1,001 characters"),

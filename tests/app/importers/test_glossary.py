@@ -111,3 +111,17 @@ def test_a_written_glossary_has_no_formula_and_reads_back_unchanged(glossary, te
         cells = [cell for row in csv.reader(io.StringIO(file.getvalue()), delimiter=separator) for cell in row]
         assert not [cell for cell in cells if re.match(r'[\s"]*[-=+@＝]', cell)]
     assert glossary(file.getvalue())[0].terms == terms
+
+
+def test_several_definitions_become_sentences(tmp_path):
+    (path := tmp_path / "terms.csv").write_text("Preferred Label,Definitions\nodds,A ratio|It uses P(A|B).|Old\n")
+    assert read_glossary(path)[0].terms[0].definition == "A ratio. It uses P(A|B). Old"
+
+
+def test_a_bad_date_in_skos_makes_no_noise(tmp_path, caplog, recwarn):
+    (path := tmp_path / "terms.ttl").write_text(
+        "@prefix s: <http://www.w3.org/2004/02/skos/core#> . @prefix x: <http://www.w3.org/2001/XMLSchema#> .\n"
+        '<a> s:prefLabel "pump"; <made> "2020-13-45"^^x:date; <good> "perhaps"^^x:boolean .'
+    )
+    assert [term.name for term in read_glossary(path)[0].terms] == ["pump"]
+    assert (caplog.records, [each for each in recwarn if each.category is UserWarning]) == ([], [])

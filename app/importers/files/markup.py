@@ -1,0 +1,93 @@
+"""The text of a message that a help desk or a mail program kept as HTML."""
+
+import re
+from html.parser import HTMLParser
+
+PARAGRAPHS = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "ul", "ol", "table", "hr"})
+LINES = frozenset({"div", "li", "tr", "dt", "dd", "section", "article", "header", "footer", "center", "body", "html"})
+INLINE = frozenset({"a", "b", "i", "u", "s", "em", "strong", "span", "font", "code", "sub", "sup", "br", "img"})
+UNSEEN = frozenset({"script", "style", "title", "template"})
+FORMATTING = PARAGRAPHS | LINES | INLINE
+
+TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*+)(?:\s[^<>]*+|/)?>")
+DOCUMENT = re.compile(r"\s*<(?:!doctype html|html\b|head>|meta\s|style\b|!--)", re.IGNORECASE)
+SPACES = re.compile(r"[ \t\n\r\f\xa0]+")
+
+
+def is_html(text: str) -> bool:
+    """Whether the text is formatted with tags. "Use the <b> tag" and code in backticks only speak of them."""
+    if "<" not in text:
+        return False
+    tags = [(bool(tag[1]), tag[2].lower(), tag.start()) for tag in TAG.finditer(text)]
+    opened, closed = ({name for closes, name, _ in tags if closes is kind} for kind in (False, True))
+    if DOCUMENT.match(text):
+        return bool(tags)
+    if tags and tags[0][1] in FORMATTING and not text[: tags[0][2]].strip():
+        return bool(closed or opened & {"br", "p", "div"})
+    return bool(opened & closed or "br" in opened) and opened <= FORMATTING and "`" not in text
+
+
+def plain_text(html: str) -> str:
+    """Paragraphs, list items and the addresses of links are kept. A quotation is marked as in plain mail."""
+    # The parser takes quadratic time over tags that never close, and raises at a marked section that it does not know.
+    closed, bracket, rest = html.rpartition(">")
+    parser = _TextOnly()
+    parser.feed(closed.replace("<![", "<!-[") + bracket + rest.replace("<", "&lt;"))
+    parser.close()
+    return "\n".join(line.rstrip() for line in "".join(parser.parts).split("\n")).strip()
+
+
+class _TextOnly(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: list[str] = []
+        self._breaks = 1  # line ends that are due before the next words
+        self._open = dict.fromkeys(("pre", "blockquote", *UNSEEN), 0)
+        self._lists: list[int | None] = []  # the last number of each ordered list
+        self._bullet = ""
+        self._link: tuple[str, int] | None = None  # its address, and where its words start
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._break_at(tag)
+        if tag in self._open:
+            self._open[tag] += 1
+        elif tag == "br":
+            self._breaks += 1
+        elif tag in ("ul", "ol"):
+            self._lists.append(0 if tag == "ol" else None)
+        elif tag == "li":
+            self._bullet = "- "
+            if self._lists and self._lists[-1] is not None:
+                self._lists[-1] += 1
+                self._bullet = f"{self._lists[-1]}. "
+        elif tag in ("td", "th"):
+            self.handle_data(" ")
+        elif tag == "a":
+            self._link = dict(attrs).get("href") or "", len(self.parts)
+
+    def handle_endtag(self, tag: str) -> None:
+        if self._open.get(tag):
+            self._open[tag] -= 1
+        elif tag in ("ul", "ol") and self._lists:
+            self._lists.pop()
+        elif tag == "a" and self._link:
+            (address, start), self._link = self._link, None
+            words = "".join(self.parts[start:]).strip().rstrip("/")
+            if address.startswith(("http:", "https:")) and not address.rstrip("/").endswith(words):
+                self.handle_data(f" ({address})")
+        self._break_at(tag)
+
+    def handle_data(self, data: str) -> None:
+        if any(self._open[tag] for tag in UNSEEN):
+            return
+        if not self._open["pre"]:
+            data = SPACES.sub(" ", data)
+            data = data.lstrip(" ") if self._breaks or self.parts[-1].endswith(" ") else data
+        if data and self._breaks:
+            self.parts.append("\n" * min(self._breaks, 2) + "> " * bool(self._open["blockquote"]) + self._bullet)
+            self._breaks, self._bullet = 0, ""
+        if data:
+            self.parts.append(data)
+
+    def _break_at(self, tag: str) -> None:
+        self._breaks = max(self._breaks, 2 if tag in PARAGRAPHS else 1 if tag in LINES else 0)
