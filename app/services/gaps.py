@@ -1,19 +1,184 @@
-"""What people ask that nothing answers."""
+"""What people ask that nothing answers, what reviewers decide about it, and how much does get answered."""
 
+from typing import TYPE_CHECKING
+
+from dripstone.events.errors import InputError, NotFoundError
+from dripstone.events.schema.messages import MAX_TEXT, check_text
+from dripstone.events.schema.types import AnswerRated, GapDismissed, GapRestored, GapsMerged
 from dripstone.handlers.rules.discovery import DiscoveryCandidate
 from dripstone.projections import lookup
-from dripstone.projections.gaps import leads
+from dripstone.projections.gaps.describing import described, typical_turns
+from dripstone.projections.gaps.requests import requests_of
+from dripstone.projections.gaps.rows import Coverage, Gap
 from dripstone.projections.lookup import scope_number
-from dripstone.projections.store import Store
-from dripstone.services.checks import check_limit
+from dripstone.projections.scope.rows import Turn, turn_row
+from dripstone.projections.store import IDS, Store
+from dripstone.services.checks import check_count, check_limit, page
+from dripstone.session import Session
+
+if TYPE_CHECKING:
+    from dripstone.projections.gaps.queue import Queue, Rows
+
+NO_SCOPE = -1
 
 
 def candidates(store: Store, *, scope: str | None = None) -> list[DiscoveryCandidate]:
     return [raised.candidate for _, raised in lookup.all_candidates(store, scope)]
 
 
-def gaps(store: Store, *, scope: str | None = None, limit: int | None = 20) -> list[leads.Gap]:
-    """Unanswered questions, ranked by how many people asked."""
+def gaps(
+    store: Store,
+    *,
+    scope: str | None = None,
+    search: str | None = None,
+    dismissed: bool = False,
+    offset: int = 0,
+    limit: int | None = 20,
+) -> list[Gap]:
+    """Groups of unanswered requests, by how many people asked. `search` keeps those asked with all its words."""
+    number = _scope_filter(store, scope)
+    queue, rows, ranked = _ranked(store, number, search, dismissed)
+    shown = page(ranked, offset, limit)
+    members = zip(shown, queue.members(rows, shown), strict=True)
+    return [described(store, queue, each, rows, dismissed, number) for each, rows in members]
+
+
+def count_gaps(store: Store, *, scope: str | None = None, search: str | None = None, dismissed: bool = False) -> int:
+    return len(_ranked(store, _scope_filter(store, scope), search, dismissed)[2])
+
+
+def gap(store: Store, gap_id: str) -> Gap:
+    queue = _queue(store)
+    return described(store, queue, *queue.find(gap_id))
+
+
+def asked(store: Store, gap_id: str, *, offset: int = 0, limit: int | None = None) -> list[Turn]:
+    """A gap's requests, the most typical first. A wording is repeated only after every other has been given."""
+    check_count("offset", offset)
     check_limit("limit", limit)
+    queue = _queue(store)
+    return typical_turns(store, queue, queue.find(gap_id)[1], offset, None if limit is None else offset + limit)
+
+
+def similar_gaps(store: Store, gap_id: str, *, limit: int | None = 5) -> list[Gap]:
+    """Other gaps that might be the same topic: those with the most requests near this one's title."""
+    queue = _queue(store)
+    own, rows = queue.find(gap_id)[0], queue.rows()
+    near = queue.requests.near(turn.text for turn in asked(store, gap_id, limit=1))
+    shown = page((each for each in queue.ranked(queue.worded(rows, near)) if each != own), 0, limit)
+    members = zip(shown, queue.members(rows, shown), strict=True)
+    return [described(store, queue, each, rows, False) for each, rows in members]
+
+
+def dismiss_gap(session: Session, gap_id: str, *, reviewer: str = "", note: str = "") -> Gap:
+    """Take a gap out of the queue, with any later requests that are like it."""
+    check_text("reviewer", reviewer, may_be_empty=True)
+    check_text("note", note, MAX_TEXT, may_be_empty=True)
+    turns = _turns_of(session, [gap_id], dismissed=False)
+    with session.writing() as tx:
+        tx.add(GapDismissed, tx.now(), turns, reviewer, note)
+        tx.commit()
+    return _as_it_is_now(session, gap_id)
+
+
+def restore_gap(session: Session, gap_id: str, *, reviewer: str = "") -> Gap:
+    """Bring a dismissed gap back, with all that was asked meanwhile."""
+    check_text("reviewer", reviewer, may_be_empty=True)
+    turns = _turns_of(session, [gap_id], dismissed=True)
+    with session.writing() as tx:
+        tx.add(GapRestored, tx.now(), turns, reviewer)
+        tx.commit()
+    return _as_it_is_now(session, gap_id)
+
+
+def merge_gaps(session: Session, gap_id: str, *others: str, reviewer: str = "") -> Gap:
+    """Make one gap of several. Each of their ids leads to it."""
+    check_text("reviewer", reviewer, may_be_empty=True)
+    turns = _turns_of(session, [gap_id, *others], dismissed=False, at_least=2)
+    with session.writing() as tx:
+        tx.add(GapsMerged, tx.now(), turns, reviewer)
+        tx.commit()
+    return _as_it_is_now(session, gap_id)
+
+
+def feedback(session: Session, turn: Turn | int | str, *, helpful: bool, scope: str | None = None) -> None:
+    """Say whether the answer to a turn helped. One that did not returns to the queue until it is taught anew.
+
+    The turn is a `Turn`, its seq, or its id in `scope`. The last word on a turn is the one that counts.
+    """
+    if not isinstance(helpful, bool):
+        raise InputError("`helpful` must be true or false")
+    with session.writing() as tx:
+        rated = _find_turn(tx.store, turn, scope)
+        if rated.role != "user":
+            raise InputError("feedback is given on the turn that asked, and this one is not a user's")
+        tx.add(AnswerRated, tx.store.directory.numbers[rated.scope], tx.now(), rated.seq, helpful)
+        tx.commit()
+
+
+def coverage(store: Store, *, weeks: int = 12) -> Coverage:
+    """The share of requests answered week by week, the most used and least helpful articles, and growing gaps."""
+    from dripstone.projections.gaps.coverage import coverage_of
+
+    check_count("weeks", weeks)
+    return coverage_of(store, _queue(store), weeks)
+
+
+def answered_share(store: Store) -> tuple[int, int]:
+    """How many requests got an answer that nobody marked unhelpful, and how many there are. It groups nothing."""
+    requests, answered = requests_of(store).answered_share()
+    return answered, requests
+
+
+def _queue(store: Store) -> "Queue":
+    from dripstone.projections.gaps.queue import queue_of  # numpy would slow the start of every command
+
+    return queue_of(store)
+
+
+def _scope_filter(store: Store, scope: str | None) -> int | None:
+    return None if scope is None else scope_number(store, scope) or NO_SCOPE
+
+
+def _ranked(store: Store, scope: int | None, search: str | None, dismissed: bool) -> tuple["Queue", "Rows", list[int]]:
+    if search is not None:
+        check_text("search", search, may_be_empty=True)
+    queue = _queue(store)
+    rows = queue.rows(bool(dismissed), scope)
+    found = queue.worded(rows, queue.requests.holding_all(search)) if search and search.strip() else None
+    return queue, rows, queue.ranked(rows, found)
+
+
+def _turns_of(session: Session, gap_ids: list[str], dismissed: bool, at_least: int = 1) -> tuple[int, ...]:
+    with session.aside() as store:
+        queue, found = _queue(store), set()
+        for gap_id in gap_ids:
+            each, _, is_dismissed = queue.find(gap_id)
+            if is_dismissed != dismissed:
+                raise InputError(f"gap {gap_id} is {'' if is_dismissed else 'not '}dismissed")
+            found.add(each)
+        if len(found) < at_least:
+            raise InputError("a merge takes two or more different gaps")
+        return tuple(sorted(seq for each in found for seq in queue.all_seqs(each)))
+
+
+def _as_it_is_now(session: Session, gap_id: str) -> Gap:
+    with session.aside() as store:
+        return gap(store, gap_id)
+
+
+def _find_turn(store: Store, turn: Turn | int | str, scope: str | None) -> Turn:
     number = None if scope is None else scope_number(store, scope)
-    return [] if scope is not None and number is None else leads.gaps(store, number, limit)
+    if isinstance(turn, str):
+        if scope is None:
+            raise InputError("a turn's id names it only within a scope: name one with `scope`")
+        seq = number and store.view(IDS, number).seq_of(turn)
+    elif isinstance(turn, Turn) or type(turn) is int:
+        seq = turn.seq if isinstance(turn, Turn) else turn
+    else:
+        raise InputError(f"a turn must be a Turn, its seq or its id, not {type(turn).__name__}")
+    found = turn_row(store.event(seq)) if seq and 0 < seq <= store.position else None
+    is_anothers = found and isinstance(turn, Turn) and (turn.scope, turn.id) != (found.scope, found.id)
+    if found is None or is_anothers or scope not in (None, found.scope):
+        raise NotFoundError("there is no such turn" + ("" if scope is None else " in this scope"), kind="turn")
+    return found

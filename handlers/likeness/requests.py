@@ -35,6 +35,12 @@ _TROUBLE = r"""
 """
 _SETBACK = r"\b(?:but|only|too|still|help|didnt|did_not|wasnt|was_not|could_not)\b"
 _THANKS = r"^\W*(?:(?:ok|okay|great|perfect|many|oh|ah)\W+)*(?:thanks|thank_you|thx|cheers|no_problem|never_mind)\b"
+_ABOUT_YOU = r"\b(?:you|your|u|ur|youre)\b | ^\W*(?:try|tried)\b"
+_ABOUT_ME = r"\b(?:i|im|my|me|we|our|how_(?:do|can|would)_(?:you|u)|you_(?:guys|know)|u_know)\b"
+_ADDRESSING = re.compile(r"^\s*@?([^\s:,;>]+)"), re.compile(r"[\s,|>@]([^\s:,;?!.|>@]+)[\s?!.]*$")
+_NAME_ROOM = 50  # characters
+ROOM_WORDS = 2
+LONGEST_TITLE = 160  # characters
 
 
 def is_small_talk(text: str) -> bool:
@@ -61,6 +67,32 @@ def is_request(text: str, reading: Reading, opens: bool = False) -> bool:
         return not is_small_talk(text) and not (thanks and " but " not in plain and "please" not in plain)
     only_tells = reading.claims and not _pattern(_SETBACK).search(plain)
     return opens and not (only_tells or thanks or is_small_talk(text))
+
+
+def title_in(text: str) -> str:
+    """A request on one line. A long one gives its subject line, or else its first question, or else its beginning."""
+    lines = [" ".join(line.split()) for line in text[:LONGEST_READ].splitlines() if line.strip()]
+    whole = " ".join(lines) or text.strip()[:LONGEST_TITLE]
+    if len(whole) <= LONGEST_TITLE and len(lines) <= 1:
+        return whole
+    questions = re.findall(r"[^\s.!?][^.!?]*\?", whole)
+    parts = (part for part in (*lines[:1], *questions, whole) if len(part) <= LONGEST_TITLE)
+    whole_enough = (part for part in parts if len(telling_words(part)) >= 2 and not part.endswith(","))
+    return next(whole_enough, whole if len(whole) <= LONGEST_TITLE else whole[: LONGEST_TITLE - 1].rstrip() + "…")
+
+
+def addressees(text: str) -> list[str]:
+    """Words that stand where a name would, in a text that is meant for one person of several. In lower case."""
+    edges = text[:_NAME_ROOM], text[-_NAME_ROOM:]
+    found = (name for pattern, edge in zip(_ADDRESSING, edges, strict=True) for name in pattern.findall(edge))
+    return [name.casefold() for name in found]
+
+
+def asks_the_room(text: str) -> bool:
+    """Among several users, a question about "you" is one helper asking another person, and a scrap is a follow-up."""
+    plain = text[:LONGEST_READ].lower()
+    is_aside = _pattern(_ABOUT_YOU).search(plain) and not _pattern(_ABOUT_ME).search(plain)
+    return not is_aside and len(telling_words(text)) >= ROOM_WORDS
 
 
 @cache

@@ -1,77 +1,55 @@
-"""What people keep asking that nothing answers."""
+"""The subjects of parsed questions and claims, across scopes: which no pack knows, and what was stated of one."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-
-from msgspec.structs import replace
+from collections import defaultdict
+from collections.abc import Iterator
 
 from dripstone.events.schema.readings import SELF, Intent, Question
-from dripstone.handlers.answering.matching import in_todays_terms
+from dripstone.handlers.answering.matching import keys_for, shelves_for, shelves_of
+from dripstone.handlers.rules.conflict import NO_OWNER, ClaimKey
 from dripstone.handlers.rules.connectives import UNREAD
-from dripstone.handlers.rules.lexicon import Lexicon
-from dripstone.projections.answering.answer import shared_answer
-from dripstone.projections.answering.grounding import GENERAL_INTENTS
 from dripstone.projections.gaps.topics import Asked, Topics
+from dripstone.projections.scope.entries import EntryState
+from dripstone.projections.scope.fold import ScopeState
 from dripstone.projections.shared.knowledge import Knowledge
-
-
-@dataclass(slots=True)
-class Unanswered:
-    intent: Intent
-    question: Question
-    asked: list[Asked] = field(default_factory=list)
-    askers: int = 0
-
-    @property
-    def mixed(self) -> bool:
-        """Only the subject could be read, so the askers asked different things, and no one answer would serve them."""
-        return self.question.connective in (None, UNREAD)
-
-
-def unanswered(topics: Topics, knowledge: Knowledge, scope: int | None) -> list[Unanswered]:
-    """The most widely asked first. Questions about the asker's own life are left out: nobody can teach those."""
-    groups: dict[tuple[Intent, Question], Unanswered] = {}
-    for term in topics.terms():
-        for asked in topics.get(term).asked:
-            question = asked.question
-            if asked.source != "none" or not asked.clean or scope not in (None, asked.scope):
-                continue
-            if question.subject in (None, SELF):
-                continue
-            if question.owner:
-                if asked.intent not in GENERAL_INTENTS:
-                    continue
-                question = replace(question, owner=None)
-            key = asked.intent, in_todays_terms(question, knowledge.lexicon)
-            if key not in groups:
-                groups[key] = Unanswered(*key)
-            groups[key].asked.append(asked)
-    still_open = [
-        group
-        for (intent, question), group in groups.items()
-        if shared_answer(intent, question, knowledge).source == "none"
-    ]
-    for group in still_open:
-        group.asked.sort(key=lambda asked: asked.seq)
-        group.askers = len({(asked.scope, asked.speaker) for asked in group.asked})
-    return _ranked(still_open, knowledge.lexicon)
-
-
-def _ranked(groups: list[Unanswered], lexicon: Lexicon) -> list[Unanswered]:
-    """Among equals, whys and hows about pack terms come first, and the most asked-about subjects take turns."""
-    interest, met = Counter(group.question.subject for group in groups), Counter[object]()
-    ranks = []
-    for group in sorted(groups, key=lambda group: group.asked[0].seq):
-        subject = group.question.subject
-        tier = group.mixed, -group.askers, subject not in lexicon.canonical, group.intent not in GENERAL_INTENTS
-        met[tier, subject] += 1
-        ranks.append(((tier, met[tier, subject], -interest[subject]), group))
-    return [group for _, group in sorted(ranks, key=lambda ranked: ranked[0])]
+from dripstone.projections.store import Store
 
 
 def unknown_subjects(topics: Topics, knowledge: Knowledge, min_askers: int) -> list[str]:
-    askers: dict[str, set[tuple[int, str]]] = {}
-    for group in unanswered(topics, knowledge, None):
-        if (subject := group.question.subject) and subject not in knowledge.lexicon.canonical and not group.mixed:
-            askers.setdefault(subject, set()).update((asked.scope, asked.speaker) for asked in group.asked)
-    return sorted((s for s in askers if len(askers[s]) >= min_askers), key=lambda subject: -len(askers[subject]))
+    """What people asked about in vain and no pack knows, the most widely asked first."""
+    askers: defaultdict[str, set[tuple[int, str]]] = defaultdict(set)
+    for term in topics.terms():
+        if term != SELF and term not in knowledge.lexicon.canonical:
+            for asked in filter(_wants_a_term, topics.get(term).asked):
+                askers[term].add((asked.scope, asked.speaker))
+    return sorted((term for term in askers if len(askers[term]) >= min_askers), key=lambda term: -len(askers[term]))
+
+
+def _wants_a_term(asked: Asked) -> bool:
+    """A question about the asker's own life does not, nor one of which only the subject could be read."""
+    question = asked.question
+    is_general = not question.owner or asked.intent in (Intent.CAUSE, Intent.PROCEDURE)
+    was_read = question.subject is not None and question.connective not in (None, UNREAD)
+    return asked.source == "none" and asked.clean and is_general and was_read
+
+
+def stated_about(
+    store: Store, subject: str, scope: int | None = None
+) -> Iterator[tuple[ScopeState, EntryState, ClaimKey]]:
+    """Entries without an owner that have this subject, in every scope, the newest scope first."""
+    lexicon = store.shared.now.lexicon
+    name = lexicon.name(subject)
+    numbers = {number for spelling in lexicon.spellings(name) for number in store.topics.get(spelling).stated_in}
+    for number in sorted(numbers if scope is None else numbers & {scope}, reverse=True):
+        state = store.state(number)
+        for row in state.vault.index.by_word.get(name, ()):
+            key = state.vault.index.key(state.data.entries[row])
+            if key.owner == NO_OWNER and key.subject == name:
+                yield state, state.data.entries[row], key
+
+
+def would_answer(key: ClaimKey, intent: Intent, question: Question) -> bool:
+    if intent is Intent.VERIFICATION:
+        return any(
+            (key.connective, key.object) == (asked.connective, asked.object) for asked in keys_for(question, [NO_OWNER])
+        )
+    return not set(shelves_of(key)).isdisjoint(shelves_for(intent, question, [NO_OWNER]))

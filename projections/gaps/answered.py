@@ -1,0 +1,94 @@
+"""Which waiting wordings today's knowledge answers. After a change, only those near it are answered again."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from dripstone.events.schema.knowledge import Article
+from dripstone.events.schema.turns import Citation, Said
+from dripstone.events.schema.types import AnyEvent, TurnRecorded
+from dripstone.events.storage.caches import ALL_SCOPES
+from dripstone.handlers.reading import read
+from dripstone.projections.answering.answer import answer
+from dripstone.projections.gaps.requests import NONE, Requests, requests_of, wordings_near
+from dripstone.projections.shared.knowledge import Knowledge
+from dripstone.projections.store import Store, ViewKind
+
+
+class Answered(Struct, array_like=True):
+    seq: int = 0  # of the knowledge that it was last brought up to
+    # By place among the waiting wordings: the seq of the knowledge that was found to answer it,
+    # and the seq at which that answer was last taught or edited.
+    places: dict[int, tuple[int, int]] = {}
+
+    def apply(self, event: AnyEvent) -> None:
+        """It catches up in `answered_now`."""
+
+    def to_bytes(self) -> bytes:
+        return msgspec.msgpack.encode(self)
+
+
+ANSWERED = ViewKind(
+    "answered", lambda *_: Answered(), lambda content, _: msgspec.msgpack.decode(content, type=Answered), fed=False
+)
+
+
+def answered_now(store: Store) -> dict[int, tuple[int, int]]:
+    view, now, requests = store.view(ANSWERED, ALL_SCOPES), store.shared.now, requests_of(store)
+    if view.seq < now.seq and requests.waiting:
+        # What was known before the first request went unanswered cannot answer any.
+        moments = store.shared.moments
+        then = moments[bisect_left(moments, max(view.seq + 1, requests.waiting_since[0]), key=lambda m: m.seq) - 1]
+        places = (requests.place[each] for each in _touched(store, requests, then, now))
+        waited = (place for place in places if place != NONE and requests.waiting_since[place] < now.seq)
+        by_seq = {requests.seq[requests.waiting[place]]: place for place in waited}
+        for event in store.fetch(sorted(by_seq)):
+            if isinstance(event, TurnRecorded) and isinstance(event.said, Said):
+                if taught := _answer_taught_at(store, event.said):
+                    view.places[by_seq[event.seq]] = now.seq, taught
+                else:
+                    view.places.pop(by_seq[event.seq], None)
+        view.seq = now.seq
+        if by_seq:
+            store.changed(ANSWERED)
+    return view.places
+
+
+def _touched(store: Store, requests: Requests, then: Knowledge, now: Knowledge) -> set[int]:
+    if then is now:
+        return set()
+    revisions = now.articles.revisions[then.revised : now.revised]
+    forms = (form for each in revisions for form in (each.article, each.previous and each.previous.article))
+    touched = wordings_near(store, (form for form in forms if isinstance(form, Article)))
+    return touched.union(*map(requests.holding_all, set(_changed_spellings(then, now))))
+
+
+def _changed_spellings(then: Knowledge, now: Knowledge) -> Iterator[str]:
+    """Of the terms whose chains or definitions differ."""
+    old, new = then.lexicon, now.lexicon
+    terms = set[str]()
+    if old is not new:
+        terms = {name for name in old.terms.keys() | new.terms.keys() if old.terms.get(name) != new.terms.get(name)}
+    for taught in now.corpus.chains.values():
+        if then.is_active(taught) != now.is_active(taught):
+            terms |= {taught.chain.subject, taught.chain.object}
+    return (spelling for term in terms for lexicon in (old, new) for spelling in (term, *lexicon.spellings(term)))
+
+
+def _answer_taught_at(store: Store, said: Said) -> int:
+    """0 if nothing shared answers it. It is read afresh, as it would be if somebody asked it today."""
+    now = store.shared.now
+    grounds = answer(replace(said, reading=read(said.text, now.lexicon)), now)
+    return 0 if grounds.source == "none" else max((_taught_at(store, each) for each in grounds.citations), default=1)
+
+
+def _taught_at(store: Store, citation: Citation) -> int:
+    shared = store.shared
+    if citation.kind == "article":
+        return shared.articles.latest[citation.id].seq
+    if citation.kind == "chain":
+        return shared.corpus.chains[citation.id].since
+    return max(installed.seq for installed in shared.packs.values())

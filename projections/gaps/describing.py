@@ -1,0 +1,71 @@
+"""A gap as a reviewer sees it: with a title, examples and leads."""
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+from dripstone.events.schema.readings import Question
+from dripstone.events.schema.turns import Said
+from dripstone.events.schema.types import TurnRecorded
+from dripstone.handlers.answering.matching import in_todays_terms
+from dripstone.handlers.likeness.personal import personal_details
+from dripstone.handlers.likeness.requests import title_in
+from dripstone.projections.gaps.leads import reply_leads, statement_leads, turns_at
+from dripstone.projections.gaps.rows import Example, Gap
+from dripstone.projections.scope.rows import Turn
+from dripstone.projections.shared.article_index import article_index
+from dripstone.projections.store import Store
+
+if TYPE_CHECKING:
+    from dripstone.projections.gaps.queue import Queue, Rows
+
+MOST_EXAMPLES = 3
+TITLES_CONSIDERED = 5
+
+
+def typical_turns(store: Store, queue: "Queue", rows: "Rows", start: int = 0, end: int | None = None) -> list[Turn]:
+    """A gap's requests from `start` up to `end`. Of the most typical few, the one that makes the best title leads."""
+    seqs = queue.requests.seq
+    first = turns_at(store, (seqs[row] for row in rows[:TITLES_CONSIDERED]))
+    first.insert(0, first.pop(first.index(min(first, key=_unfit_for_a_title))))
+    rest = rows[max(start, TITLES_CONSIDERED) : end]
+    return first[start:end] + turns_at(store, (seqs[row] for row in rest))
+
+
+def described(store: Store, queue: "Queue", gap: int, rows: "Rows", dismissed: bool, scope: int | None = None) -> Gap:
+    turns = typical_turns(store, queue, rows, end=MOST_EXAMPLES)
+    title, lexicon = turns[0], store.shared.now.lexicon
+    parsed = _question_in(store, title)
+    question = in_todays_terms(parsed or Question(title.subject), lexicon)
+    listed: list[int] = rows.tolist()
+    days = [day for row in listed if (day := queue.requests.day[row])]
+    statements = statement_leads(store, title.intent, question, scope) if parsed else []
+    return Gap(
+        id=queue.id_of(queue.first_place(rows, gap)),
+        question=title_in(title.text),
+        title_seq=title.seq,
+        askers=queue.people(rows),
+        times_asked=len(rows),
+        unhelpful=int(queue.unhelpful[rows].sum()),
+        dismissed=dismissed,
+        first_on=date.fromordinal(min(days)) if days else None,
+        last_on=date.fromordinal(max(days)) if days else None,
+        suggested=list(article_index(store).match(title.text).near),
+        examples=[Example(turn.seq, turn.scope, turn.speaker, turn.text) for turn in turns],
+        leads=statements + reply_leads(store, queue.requests, listed),
+        subject=question.subject or "",
+        intent=title.intent,
+        state=question.state,
+        connective=question.connective,
+        object=question.object,
+        in_pack=question.subject in lexicon.canonical,
+    )
+
+
+def _unfit_for_a_title(turn: Turn) -> tuple[bool, bool, bool]:
+    title = title_in(turn.text)
+    return bool(personal_details(title, [turn.speaker])), title != turn.text.strip(), not title.endswith(("?", "？"))
+
+
+def _question_in(store: Store, turn: Turn) -> Question | None:
+    event = store.event(turn.seq)
+    return event.said.reading.question if isinstance(event, TurnRecorded) and isinstance(event.said, Said) else None

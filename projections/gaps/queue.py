@@ -1,0 +1,178 @@
+"""The queue: the requests that still wait, in their groups, as reviewers have merged and dismissed those."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dripstone.events.errors import NotFoundError
+from dripstone.events.schema.types import AnyEvent, GapDismissed, GapsMerged
+from dripstone.events.storage.caches import ALL_SCOPES
+from dripstone.projections.gaps.answered import answered_now
+from dripstone.projections.gaps.grouping import Grouping
+from dripstone.projections.gaps.requests import NONE, GapDecision, Requests, requests_of
+from dripstone.projections.scope.rows import turn_row
+from dripstone.projections.store import Store, ViewKind
+
+Rows = NDArray[Any]
+
+_ID = re.compile(r"g([0-9]{1,10})")
+
+
+class Queue:
+    """A gap is known here by its first place among the waiting wordings. Its id names the request at that place."""
+
+    def __init__(self, store: Store, groups: Rows, fits: Rows) -> None:
+        self.position = store.position
+        self.requests = requests = requests_of(store)
+        self._fits = fits
+        self._since = np.array(requests.waiting_since)
+        self._seqs, self._people = np.array(requests.seq), np.array(requests.person, np.int64)
+        self._places = np.array(requests.place)[np.array(requests.wording)]  # of each row
+        _, first, inverse = np.unique(groups, return_index=True, return_inverse=True)
+        self._gaps: Rows = first[inverse]  # of each place
+        self._dismissed = np.zeros(len(groups), bool)  # of each place
+        for decision in requests.decisions:
+            self._decide(decision)
+        self.unhelpful = np.zeros(len(self._seqs), bool)  # of each row
+        self.unhelpful[[row for row, (helpful, _) in requests.ratings.items() if not helpful]] = True
+        self._open = self._still_open(answered_now(store))
+
+    def rows(self, dismissed: bool = False, scope: int | None = None) -> Rows:
+        """The requests that wait, or else those that would if they had not been dismissed."""
+        rows: Rows = self._open[self._dismissed[self._places[self._open]] == dismissed]
+        return rows if scope is None else rows[np.array(self.requests.scope)[rows] == scope]
+
+    def gaps_of(self, rows: Rows) -> Rows:
+        gaps: Rows = self._gaps[self._places[rows]]
+        return gaps
+
+    def worded(self, rows: Rows, wordings: Iterable[int]) -> Rows:
+        return rows[np.isin(np.array(self.requests.wording)[rows], list(wordings))]
+
+    def ranked(self, rows: Rows, holding: Rows | None = None) -> list[int]:
+        """The gaps of these rows, by people, then requests, then age. `holding` keeps those with one of its rows."""
+        gaps = self.gaps_of(rows)
+        times = np.bincount(gaps, minlength=len(self._gaps))
+        pairs = np.sort(gaps.astype(np.int64) << 32 | self._people[rows])
+        people = np.bincount(pairs[np.diff(pairs, prepend=-1) != 0] >> 32, minlength=len(self._gaps))
+        found = np.flatnonzero(np.bincount(gaps if holding is None else self.gaps_of(holding)))
+        order: list[int] = found[np.lexsort((-times[found], -people[found]))].tolist()
+        return order
+
+    def members(self, rows: Rows, gaps: Iterable[int]) -> Iterator[Rows]:
+        """For each gap, those of the rows that are in it: the most typical first, and repeated wordings last."""
+        of_rows = self.gaps_of(rows)
+        order = np.argsort(of_rows, kind="stable")
+        rows, of_rows = rows[order], of_rows[order]
+        for gap in gaps:
+            yield self._by_typicality(rows[np.searchsorted(of_rows, gap) : np.searchsorted(of_rows, gap, "right")])
+
+    def people(self, rows: Rows) -> int:
+        return len(np.unique(self._people[rows]))
+
+    def id_of(self, gap: int) -> str:
+        return f"g{self.requests.seq[self.requests.waiting[gap]]}"
+
+    def find(self, gap_id: str) -> tuple[int, Rows, bool]:
+        """The gap, its requests, and whether it is dismissed. The id of any request in it leads to it."""
+        named = _ID.fullmatch(gap_id) if isinstance(gap_id, str) else None
+        row = self.requests.row_of(int(named[1])) if named else None
+        if row is None or self._places[row] == NONE:
+            raise NotFoundError(f"there is no gap {str(gap_id)[:40]!r}", kind="gap")
+        place = self._places[row]
+        gap = int(self._gaps[place])
+        for dismissed in (bool(self._dismissed[place]), not self._dismissed[place]):
+            rows = self.rows(dismissed)
+            if len(rows := rows[self.gaps_of(rows) == gap]):
+                return gap, self._by_typicality(rows), dismissed
+        raise NotFoundError(f"gap {gap_id} has left the queue: all its requests are answered", kind="gap")
+
+    def first_place(self, rows: Rows, gap: int) -> int:
+        """What to name a gap by. If only part of it is dismissed, each part needs a name that leads to it."""
+        same = self._dismissed[gap] == self._dismissed[self._places[rows[0]]]
+        return gap if same else int(self._places[rows].min())
+
+    def all_seqs(self, gap: int) -> tuple[int, ...]:
+        """Every request that is or was in the gap, for an event that must outlive regrouping and erasure."""
+        rows = np.flatnonzero(self._places != NONE)
+        return tuple(self._seqs[rows[self.gaps_of(rows) == gap]].tolist())
+
+    def _by_typicality(self, rows: Rows) -> Rows:
+        places, first, times = np.unique(self._places[rows], return_index=True, return_counts=True)
+        repeats = 3 + np.frexp(times)[1].astype(np.int64)  # each doubling of a wording's uses adds a quarter
+        distinct = rows[first[np.argsort(-(self._fits[places] + 1) * repeats, kind="stable")]]
+        return np.concatenate([distinct, np.delete(rows, first)])
+
+    def _decide(self, decision: GapDecision) -> None:
+        """It holds for the requests that it names, and for each gap of which they made up at least half."""
+        rows = np.searchsorted(self._seqs, decision.turns)
+        rows = rows[np.append(self._seqs, 0)[rows] == decision.turns]  # less those that have been erased
+        places = np.unique(self._places[rows])
+        places = places[places != NONE]
+        then = np.searchsorted(self._since, decision.seq)
+        gaps, named = np.unique(self._gaps[places], return_counts=True)
+        gaps = gaps[2 * named >= np.bincount(self._gaps[:then], minlength=len(self._gaps))[gaps]]
+        if not isinstance(decision, GapsMerged):
+            later = then + np.flatnonzero(np.isin(self._gaps[then:], gaps))
+            self._dismissed[places] = self._dismissed[later] = isinstance(decision, GapDismissed)
+        elif len(places):
+            joined = np.isin(self._gaps, gaps)
+            joined[places] = True
+            self._gaps[joined] = len(self._gaps)
+            _, first, inverse = np.unique(self._gaps, return_index=True, return_inverse=True)
+            self._gaps = first[inverse]
+
+    def _still_open(self, answered: dict[int, tuple[int, int]]) -> Rows:
+        found_at, taught_at = np.zeros((2, len(self._gaps) + 1), np.int64)
+        if answered:
+            found_at[list(answered)], taught_at[list(answered)] = np.array(list(answered.values())).T
+        is_open = (np.array(self.requests.answered) == 0) & (self._seqs > found_at[self._places])
+        for row in np.flatnonzero(self.unhelpful).tolist():
+            is_open[row] = self.requests.ratings[row][1] > taught_at[self._places[row]]
+        return np.flatnonzero(is_open)
+
+
+class _Grouped:
+    """The grouping, which is cached, and the last queue that was made from it."""
+
+    def __init__(self, grouping: Grouping) -> None:
+        self.grouping = grouping
+        self.placed = grouping.groups, grouping.fits
+        self.queue: Queue | None = None
+
+    def apply(self, event: AnyEvent) -> None:
+        """It catches up in `queue_of`."""
+
+    def to_bytes(self) -> bytes:
+        return self.grouping.to_bytes()
+
+
+GROUPS = ViewKind(
+    "groups", lambda *_: _Grouped(Grouping()), lambda content, _: _Grouped(Grouping.from_bytes(content)), fed=False
+)
+
+
+def queue_of(store: Store) -> Queue:
+    grouped, requests = store.view(GROUPS, ALL_SCOPES), requests_of(store)
+    if len(grouped.placed[0]) != (count := len(requests.waiting)):
+        settled = len(grouped.grouping.groups)
+
+        def texts(start: int, end: int) -> list[str]:
+            return _texts(store, requests, requests.waiting[start:end])
+
+        grouped.grouping = grouped.grouping.settled(count, texts)
+        grouped.placed = grouped.grouping.with_rest(count, texts)
+        if len(grouped.grouping.groups) != settled:
+            store.changed(GROUPS)
+    if grouped.queue is None or grouped.queue.position != store.position:
+        grouped.queue = Queue(store, *grouped.placed)
+    return grouped.queue
+
+
+def _texts(store: Store, requests: Requests, rows: Iterable[int]) -> list[str]:
+    seqs = [requests.seq[row] for row in rows]
+    texts = {turn.seq: turn.text for turn in map(turn_row, store.fetch(sorted(seqs))) if turn}
+    return [texts.get(seq, "") for seq in seqs]

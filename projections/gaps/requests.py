@@ -1,0 +1,241 @@
+"""Every request in the store, answered or not, as columns of numbers. It holds no text: that stays in the log."""
+
+from array import array
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+import msgspec
+from msgspec import Struct, field
+
+from dripstone.events.schema.knowledge import Article
+from dripstone.events.schema.turns import Answer, Said
+from dripstone.events.schema.types import AnswerRated, AnyEvent, GapDismissed, GapRestored, GapsMerged, TurnRecorded
+from dripstone.events.storage.caches import ALL_SCOPES
+from dripstone.handlers.likeness.drafts import draft_of
+from dripstone.handlers.likeness.features import FUNCTION_WORD, Word, hashed, wording, words_of
+from dripstone.handlers.likeness.requests import addressees, asks_the_room, is_request, is_small_talk, telling_words
+from dripstone.handlers.people import person_of
+from dripstone.projections.shared.phrasings import words_of as text_of
+from dripstone.projections.store import STORE_VIEWS, Store, ViewKind
+
+NONE = -1
+REPLIES_FOLLOWED = 4  # after a request, for the one that says most
+# A request is near an article if it holds this percentage of the words of one of the article's questions,
+# or the article's questions hold this percentage of its own.
+NEAR_SHARE = 50
+
+GapDecision = GapDismissed | GapRestored | GapsMerged
+_key = lru_cache(maxsize=1 << 12)(hashed)
+
+
+def _column() -> "array[int]":
+    return array("i")
+
+
+class _Conversation(Struct, array_like=True, gc=False):
+    first_user: int = 0
+    crowded: bool = False  # a second user has spoken in it
+    opened: bool = False  # something besides small talk has been said
+    last_request: int = NONE
+
+
+class Requests(Struct, array_like=True):
+    # A row for each request, in the order of the log.
+    seq: "array[int]" = field(default_factory=_column)
+    scope: "array[int]" = field(default_factory=_column)
+    person: "array[int]" = field(default_factory=_column)
+    wording: "array[int]" = field(default_factory=_column)
+    day: "array[int]" = field(default_factory=_column)  # as an ordinal, or 0 for a turn without a time
+    answered: "array[int]" = field(default_factory=_column)  # 1 if it was when it was asked
+    article: "array[int]" = field(default_factory=_column)  # the number of the one that answered it
+    reply: "array[int]" = field(default_factory=_column)  # the seq of the reply that said most, or 0
+    reply_words: "array[int]" = field(default_factory=_column)
+    replies: "array[int]" = field(default_factory=_column)
+    earlier: "array[int]" = field(default_factory=_column)  # the row before it with the same wording
+
+    # For each distinct wording.
+    latest: "array[int]" = field(default_factory=_column)  # its last row
+    length: "array[int]" = field(default_factory=_column)  # in distinct words that can be looked up
+    place: "array[int]" = field(default_factory=_column)  # in `waiting`
+
+    # Each wording that has gone unanswered, in the order in which it first did: the row, and the seq at which.
+    waiting: "array[int]" = field(default_factory=_column)
+    waiting_since: "array[int]" = field(default_factory=_column)
+
+    ratings: dict[int, tuple[bool, int]] = {}  # by row: whether the answer helped, and the seq that says so
+    decisions: list[GapDecision] = []
+    articles: dict[str, int] = {}
+    with_word: dict[int, bytearray] = {}  # the wordings that hold each word, packed as in a column
+
+    # These are keyed by hashes.
+    wordings: dict[int, int] = {}
+    people: dict[int, int] = {}
+    conversations: dict[int, _Conversation] = {}
+    last_request_of: dict[int, int] = {}  # each user of each crowded conversation
+
+    def apply(self, event: AnyEvent) -> None:
+        if isinstance(event, TurnRecorded):
+            if isinstance(event.said, Said) and event.said.boundary_clean and event.said.role != "tool":
+                self._hear(event, event.said)
+        elif isinstance(event, AnswerRated):
+            if (row := self.row_of(event.turn)) is not None:
+                self.ratings[row] = event.helpful, event.seq
+                if not event.helpful:
+                    self._wait(row, event.seq)
+        elif isinstance(event, GapDecision):
+            self.decisions.append(event)
+
+    def row_of(self, seq: int) -> int | None:
+        row = bisect_left(self.seq, seq)
+        return row if row < len(self.seq) and self.seq[row] == seq else None
+
+    def answered_share(self) -> tuple[int, int]:
+        """How many requests there are, and how many got an answer that nobody marked unhelpful."""
+        unhelpful = sum(self.answered[row] for row, (helpful, _) in self.ratings.items() if not helpful)
+        return len(self.seq), self.answered.tobytes().count(1) - unhelpful
+
+    def rows_worded(self, number: int) -> Iterable[int]:
+        row = self.latest[number]
+        while row != NONE:
+            yield row
+            row = self.earlier[row]
+
+    def holding(self, feature: int) -> "array[int]":
+        return array("i", self.with_word.get(feature, b""))
+
+    def holding_all(self, text: str) -> set[int]:
+        """The wordings with every word of the text, function words aside."""
+        holders = sorted(map(self.holding, _looked_up(words_of(text))), key=len)
+        return set(holders[0]).intersection(*holders[1:]) if holders else set()
+
+    def near(self, texts: Iterable[str]) -> set[int]:
+        """The wordings to which an article with these questions could give, or cost, a sure answer."""
+        found, all_words = set[int](), set[int]()
+        for text in set(texts):
+            words = {feature for feature in _looked_up(words_of(text)) if feature > 0}
+            all_words |= words
+            found.update(each for each, n in self._hits(words).items() if 100 * n > NEAR_SHARE * len(words))
+            if (same := self.wordings.get(hashed(wording(text)))) is not None:
+                found.add(same)
+        hits = self._hits(all_words).items()
+        return found.union(each for each, n in hits if 100 * n >= NEAR_SHARE * self.length[each])
+
+    def to_bytes(self) -> bytes:
+        return msgspec.msgpack.encode(self, enc_hook=array.tobytes)
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Requests":
+        return msgspec.msgpack.decode(content, type=cls, dec_hook=lambda _, packed: array("i", packed))
+
+    def _hits(self, features: Iterable[int]) -> Counter[int]:
+        hits = Counter[int]()
+        for feature in features:
+            hits.update(self.holding(feature))
+        return hits
+
+    def _hear(self, event: TurnRecorded, said: Said) -> None:
+        where = f"{event.scope} {said.conversation}"
+        conversation = self.conversations.setdefault(_key(where), _Conversation())
+        speaker = _key(f"{where} {said.speaker.casefold()}")
+        if said.role == "user":
+            self._join(conversation, speaker)
+        named = (_key(f"{where} {name}") for name in addressees(said.text)) if conversation.crowded else ()
+        addressee = next((each for each in named if each in self.last_request_of and each != speaker), None)
+        if addressee is not None:
+            self._follow(self.last_request_of[addressee], event.seq, said.text)
+        elif said.role == "assistant":
+            self._follow(NONE if conversation.crowded else conversation.last_request, event.seq, said.text)
+        elif self._is_request(event, said, conversation):
+            conversation.last_request = self._add(event, said)
+            if conversation.crowded:
+                self.last_request_of[speaker] = conversation.last_request
+        if said.role == "user" and not conversation.opened:
+            conversation.opened = not is_small_talk(said.text)
+
+    def _join(self, conversation: _Conversation, speaker: int) -> None:
+        conversation.first_user = conversation.first_user or speaker
+        if not conversation.crowded and speaker != conversation.first_user:
+            conversation.crowded = True
+            self.last_request_of[conversation.first_user] = conversation.last_request
+        if conversation.crowded:
+            self.last_request_of.setdefault(speaker, NONE)
+
+    def _is_request(self, event: TurnRecorded, said: Said, conversation: _Conversation) -> bool:
+        if isinstance(event.answer, Answer) and event.answer.grounding_source != "none":
+            return True
+        if conversation.crowded and not asks_the_room(said.text):
+            return False
+        return is_request(said.text, said.reading, opens=not conversation.opened)
+
+    def _add(self, event: TurnRecorded, said: Said) -> int:
+        row, number = len(self.seq), self._wording_number(said.text)
+        answer = event.answer if isinstance(event.answer, Answer) else Answer("none")
+        answered = answer.grounding_source != "none"
+        by = next((each.id for each in answer.citations if answered and each.kind == "article"), None)
+        person = _key("\0".join(person_of(said.scope, said.speaker)))
+        self.seq.append(event.seq)
+        self.scope.append(event.scope)
+        self.person.append(self.people.setdefault(person, len(self.people)))
+        self.wording.append(number)
+        self.day.append(said.at.toordinal() if said.at else 0)
+        self.answered.append(answered)
+        self.article.append(self.articles.setdefault(by, len(self.articles)) if by else NONE)
+        for column in (self.reply, self.reply_words, self.replies):
+            column.append(0)
+        self.earlier.append(self.latest[number])
+        self.latest[number] = row
+        if not answered:
+            self._wait(row, event.seq)
+        return row
+
+    def _wording_number(self, text: str) -> int:
+        number = self.wordings.setdefault(hashed(wording(text)), len(self.wordings))
+        if number == len(self.latest):
+            features, packed = _looked_up(words_of(text)), array("i", [number]).tobytes()
+            for feature in features:
+                self.with_word.setdefault(feature, bytearray()).extend(packed)
+            self.latest.append(NONE)
+            self.length.append(sum(feature > 0 for feature in features))
+            self.place.append(NONE)
+        return number
+
+    def _wait(self, row: int, seq: int) -> None:
+        if self.place[self.wording[row]] == NONE:
+            self.place[self.wording[row]] = len(self.waiting)
+            self.waiting.append(row)
+            self.waiting_since.append(seq)
+
+    def _follow(self, row: int, seq: int, text: str) -> None:
+        if row != NONE and self.replies[row] < REPLIES_FOLLOWED and (draft := draft_of(text)):
+            self.replies[row] += 1
+            if (words := 1 + len(telling_words(draft))) > self.reply_words[row]:
+                self.reply[row], self.reply_words[row] = seq, words
+
+
+def _looked_up(words: Iterable[Word]) -> dict[int, None]:
+    return dict.fromkeys(word.feature for word in words if word.weight > FUNCTION_WORD)
+
+
+REQUESTS = ViewKind("requests", lambda *_: Requests(), lambda content, _: Requests.from_bytes(content))
+STORE_VIEWS.append(REQUESTS)
+
+
+def requests_of(store: Store) -> Requests:
+    return store.view(REQUESTS, ALL_SCOPES)
+
+
+def wordings_near(store: Store, articles: Iterable[Article]) -> set[int]:
+    requests, found = requests_of(store), set[int]()
+    for article in articles:
+        if len(found) == len(requests.latest):
+            break
+        found |= requests.near(text_of(store, each) for each in (article.title, *article.questions, *article.not_for))
+    return found
+
+
+def requests_near(store: Store, articles: Iterable[Article]) -> list[int]:
+    """The seqs of the recorded requests, answered or not, whose answer could change as these articles come or go."""
+    requests = requests_of(store)
+    return sorted(requests.seq[row] for each in wordings_near(store, articles) for row in requests.rows_worded(each))
