@@ -8,8 +8,8 @@ from msgspec import Struct
 from dripstone.events.storage.file_log import FileLog
 from dripstone.projections.store import Store
 from dripstone.replay.gate.evaluation import Evaluation
+from dripstone.replay.gate.other_process import evaluations_elsewhere
 from dripstone.replay.gate.run import GATED_SPLITS, run_twice
-from dripstone.replay.gate_elsewhere import evaluations_elsewhere
 
 Baseline = Mapping[str, Mapping[str, bool]]  # by split and case: whether it passed
 

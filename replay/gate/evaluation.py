@@ -15,7 +15,7 @@ from dripstone.handlers.rules.algebra import Versor, versor_condition
 from dripstone.handlers.rules.hashing import digest_of
 from dripstone.projections.answering.answer import answer, reply_to
 from dripstone.projections.answering.turns import take_turn
-from dripstone.projections.recall.nearest import versor_of
+from dripstone.projections.recall.nearest import Recall, versor_of
 from dripstone.projections.remembered import LooseScope, StoredScope
 from dripstone.projections.scope.fold import ScopeState
 from dripstone.projections.shared.knowledge import Knowledge
@@ -89,7 +89,7 @@ def _play(case: Case, knowledge: Knowledge) -> tuple[Reading, Answer, str, list[
         event = events[seq] = take_turn(seq, 1, message, reading, past, with_reply=seq == len(turns))
         past.seqs.append(seq)
     assert isinstance(event.answer, Answer)
-    return reading, event.answer, state.data.digest, [versor_of(entry, state.moments) for entry in state.data.entries]
+    return reading, event.answer, state.data.digest, Recall(state.vault, state.moments).versors()
 
 
 def _judge(
