@@ -1,5 +1,6 @@
 """Long-term memory for chat assistants that can show why it believes what it believes."""
 
+from dripstone.asynchronous import AsyncRuntime
 from dripstone.events.errors import (
     DamageError,
     DripstoneError,
@@ -18,6 +19,7 @@ from dripstone.handlers import reading
 from dripstone.handlers.rules.discovery import DiscoveryCandidate, extract_discovery_candidates
 from dripstone.handlers.rules.energy import Energy
 from dripstone.handlers.rules.promotion import VaultPromotionPolicy
+from dripstone.plain import plain
 from dripstone.projections.gaps.leads import Gap
 from dripstone.projections.scope.rows import Entry, Turn
 from dripstone.replay.gate.proposals import Proposal
@@ -32,6 +34,7 @@ from dripstone.shipped import default_lexicon
 from dripstone.sinks import DiscoveryBufferSink, DiscoveryCandidateSink, DiscoveryMonthlyFileSink
 
 __all__ = [
+    "AsyncRuntime",
     "Case",
     "CaseEdit",
     "Chain",
@@ -68,6 +71,7 @@ __all__ = [
     "VaultPromotionPolicy",
     "extract_discovery_candidates",
     "new_signer",
+    "plain",
     "read",
     "read_checkpoint",
     "restore",

@@ -14,6 +14,11 @@ from dripstone.projections.shared.knowledge import Knowledge
 COLUMNS = (*(status.value for status in EpistemicStatus), "candidates")
 
 
+def _counts(state: ScopeState) -> list[int]:
+    statuses = Counter(entry.status for entry in state.data.entries)
+    return [*(statuses[status] for status in EpistemicStatus), len(state.data.candidates)]
+
+
 class Census:
     def __init__(self, moment: int = 0, columns: Iterable[bytes] = [b""] * (len(COLUMNS) + 1)) -> None:
         self.moment = moment  # the seq up to which shared events have been allowed for
@@ -26,11 +31,12 @@ class Census:
     def count(self, scope: int, state: ScopeState, position: int) -> None:
         if not self._counted:
             self.moment = position
-        statuses = Counter(entry.status for entry in state.data.entries)
-        values = (position, *(statuses[status] for status in EpistemicStatus), len(state.data.candidates))
-        for column, value in zip((self._counted, *self._counts), values, strict=True):
+        for column, value in zip((self._counted, *self._counts), (position, *_counts(state)), strict=True):
             column.extend([0] * (scope + 1 - len(column)))
             column[scope] = value
+
+    def agrees_with(self, scope: int, state: ScopeState) -> bool:
+        return [column[scope] for column in self._counts] == _counts(state)
 
     def outdated(self, latest: "array[int]") -> list[int]:
         """The scopes that have moved since they were counted, given the seq of each one's last event."""

@@ -124,7 +124,7 @@ class Store:
     def stage(self, event: AnyEvent, folded: View | None = None) -> None:
         """Show the views an event that is about to be committed. `folded` is one that has seen it already."""
         self.staged.append(event)
-        self._absorb(event, folded)
+        self.absorb(event, folded)
 
     def fetch(self, seqs: Sequence[int]) -> Iterator[AnyEvent]:
         committed = self.position - len(self.staged)
@@ -311,7 +311,7 @@ class Store:
                         self.unload(event.scope)
                         self.unload(ALL_SCOPES)
                         self._kept.clear()
-                    self._absorb(event)
+                    self.absorb(event)
             if erased:
                 seqs = sorted(seq for scope in erased for seq in self.directory.newest_first(scope))
                 self.directory.look_again(erased, self.log.fetch(seqs))
@@ -319,7 +319,8 @@ class Store:
             self.forget()
             raise
 
-    def _absorb(self, event: AnyEvent, folded: View | None = None) -> None:
+    def absorb(self, event: AnyEvent, folded: View | None = None) -> None:
+        """Take in the log's next event."""
         if isinstance(event, ScopeEvent):
             scopes: tuple[int, ...] = event.scope, ALL_SCOPES
         else:

@@ -6,7 +6,7 @@ a single share; an executor folds several side by side, each from its own readin
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -26,7 +26,7 @@ from dripstone.projections.scope.fold import ScopeState
 from dripstone.projections.shared.fold import Shared
 from dripstone.replay.projection_files import scope_lines
 from dripstone.replay.reread import Difference, reread
-from dripstone.replay.verify.crosscheck import cache_problems, versor_problems
+from dripstone.replay.verify.crosscheck import CacheCheck, versor_problems
 
 
 class Workers(NamedTuple):
@@ -43,7 +43,7 @@ class Task:
     with_lines: bool = False
     with_reread: bool = False
     with_crosscheck: bool = False
-    erasures: dict[int, list[ContentErased]] = field(default_factory=dict)  # by scope
+    upholding: tuple[ContentErased, ...] = ()  # the erasures that a scope's fold must know beforehand
 
 
 class ScopeResult(Struct):
@@ -62,6 +62,7 @@ class ShareResult(Struct):
     scopes: list[ScopeResult]
     differences: list[Difference]
     problems: list[str]
+    upholding: list[ContentErased] = []
 
 
 class Replay(Struct, frozen=True):
@@ -78,7 +79,7 @@ class Replay(Struct, frozen=True):
 class _Scope:
     """One scope's fold, and how it compares with what the live run recorded."""
 
-    __slots__ = ("differences", "diverged", "past", "state", "unchecked")
+    __slots__ = ("differences", "diverged", "past", "state", "unchecked", "upholding")
 
     def __init__(self, log: Log, shared: Shared, task: Task, erasures: Sequence[ContentErased]) -> None:
         self.state = ScopeState(shared.moments, erasures=erasures)
@@ -86,6 +87,7 @@ class _Scope:
         self.diverged: int | None = None
         self.unchecked: list[tuple[int, int]] = []
         self.differences: list[Difference] = []
+        self.upholding: list[ContentErased] = []
 
     def apply(self, event: ScopeEvent) -> None:
         if self.past is not None:
@@ -100,7 +102,9 @@ class _Scope:
                 self.unchecked.append((event.since, event.seq))
                 if self.diverged is not None and self.diverged >= event.since:
                     self.diverged = None
-            elif not isinstance(event, ContentErased):
+            elif isinstance(event, ContentErased):
+                self.upholding += [event] * bool(event.upheld)
+            else:
                 return  # it records no trace: the scope's next turn covers it
         if event.trace != derived and self.diverged is None and isinstance(event.trace, Trace):
             self.diverged = event.seq
@@ -116,41 +120,46 @@ class _Scope:
 def fold_share(log: Log, task: Task, share: int = 0, shares: int = 1, progress: Progress | None = None) -> ShareResult:
     shared = Shared(log.get_object)
     scopes: dict[int, _Scope] = {}
+    caches = CacheCheck(log, task.until, share, shares) if task.with_crosscheck else None
     for chunk in log.read(0, task.until):
+        if caches:
+            caches.follow(chunk)
         for event in chunk:
             if not isinstance(event, ScopeEvent):
                 shared.apply(event)
             elif event.scope % shares == share:
                 scope = scopes.get(event.scope)
                 if scope is None:
-                    scope = scopes[event.scope] = _Scope(log, shared, task, task.erasures.get(event.scope, ()))
+                    scope = scopes[event.scope] = _Scope(
+                        log, shared, task, [e for e in task.upholding if e.scope == event.scope]
+                    )
                 scope.apply(event)
         if progress and chunk:
             progress(chunk[-1].seq, task.until)
     states = {number: scope.state for number, scope in scopes.items()}
     for state in states.values():
         state.merge(task.until)
-    checked = task.with_crosscheck
     return ShareResult(
         [scope.result(number, task) for number, scope in scopes.items()],
         [difference for scope in scopes.values() for difference in scope.differences],
-        [*versor_problems(states), *cache_problems(log, task.until, states, share == 0)] if checked else [],
+        [*versor_problems(states), *caches.problems(states)] if caches else [],
+        [erasure for scope in scopes.values() for erasure in scope.upholding],
     )
 
 
 def fold_all(log: Log, task: Task, workers: Workers | None = None, progress: Progress | None = None) -> ShareResult:
-    """An erasure reaches back in time, so the fold is given them all beforehand, and starts again if another comes."""
-    head, task = log.refresh(), replace(task, erasures={})
-    for erasure in log.erasures(head):
-        task.erasures.setdefault(erasure.scope, []).append(erasure)
+    """An erasure reaches back in time. If one comes meanwhile, or upholds something, the fold starts again."""
+    head = log.refresh()
     results: Iterable[ShareResult]
     if workers is None:
         results = [fold_share(log, task, progress=progress)]
     else:
         jobs = [(workers.open_log, task, share, workers.shares) for share in range(workers.shares)]
         results = list(workers.map(_open_and_fold, jobs))
-    if log.erasures(log.refresh(), head):
-        return fold_all(log, task, workers, progress)
+    later = log.erasures(log.refresh(), task.until)
+    upholding = {each for result in results for each in result.upholding} | {each for each in later if each.upheld}
+    if any(each.seq > head for each in later) or {each.seq for each in upholding} - {e.seq for e in task.upholding}:
+        return fold_all(log, replace(task, upholding=tuple(upholding)), workers, progress)
     return ShareResult(
         sorted((scope for result in results for scope in result.scopes), key=lambda s: (s.name or "", s.digest)),
         sorted((each for result in results for each in result.differences), key=lambda difference: difference.seq),

@@ -26,6 +26,7 @@ COMMANDS = {
         "ingesting": ["ingest"],
         "turns": ["chat"],
         "asking": ["vault", "recall", "search"],
+        "context": ["context"],
         "erasing": ["erase", "export"],
     },
     "Teach": {
@@ -42,7 +43,7 @@ COMMANDS = {
         "proofs": ["signer", "prove"],
         "backups": ["backup", "restore"],
     },
-    "Connect": {"servers": ["mcp", "serve"]},
+    "Connect": {"servers": ["mcp", "api", "key", "serve"]},
 }
 _MODULES = {name: module for modules in COMMANDS.values() for module, names in modules.items() for name in names}
 

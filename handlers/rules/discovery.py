@@ -62,11 +62,19 @@ class _Asked(NamedTuple):
     answer: Answer
 
 
+def may_raise(intent: Intent, answer: Answer, settings: RuntimeConfig) -> bool:
+    """A quick test that most questions fail, which spares them the triggers' own."""
+    optional = settings.successful_comparison or settings.hedge_acknowledged or settings.oov_resolved_via_decomp
+    return optional or _is_open_why_or_whether(intent, answer)
+
+
+def _is_open_why_or_whether(intent: Intent, answer: Answer) -> bool:
+    return answer.grounding_source == "none" and intent in (Intent.CAUSE, Intent.VERIFICATION)
+
+
 def _would_have_grounded(asked: _Asked, known: Circumstances) -> ProposedChain | None:
     intent, subject, question, answer = asked
-    if answer.grounding_source != "none" or intent not in (Intent.CAUSE, Intent.VERIFICATION):
-        return None
-    if subject not in known.lexicon.canonical:
+    if not _is_open_why_or_whether(intent, answer) or subject not in known.lexicon.canonical:
         return None
     if any(chain.intent is intent and chain.state in (None, question.state) for chain in known.chains):
         return None

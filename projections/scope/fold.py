@@ -27,6 +27,7 @@ from dripstone.handlers.rules.discovery import (
     Circumstances,
     DiscoveryCandidate,
     extract_discovery_candidates,
+    may_raise,
 )
 from dripstone.handlers.rules.hashing import digest_of
 from dripstone.projections.scope.entries import EntryState, Statement, Step
@@ -120,7 +121,8 @@ class ScopeState:
             said_parts = said.scope, said.conversation, said.id, said.speaker, said.role, said.boundary_clean, said.text
             data.clock = vault.clock = vault.clock + from_user
             data.name = said.scope
-            self._take_in(seq, said, answer)
+            if answer or reading.claims or reading.withdraws or reading.forgets or data.take_backs.last or self._upheld:
+                self._take_in(seq, said, answer)
         else:
             from_user, said_parts, reading = said.startswith(BLANK_USER_TURN), None, None
             data.clock = vault.clock = vault.clock + from_user
@@ -133,7 +135,7 @@ class ScopeState:
         trace = Trace(trace_hash)
         if from_user and isinstance(said, Said):
             raised = self._release(seq, said) if data.awaiting else []
-            if answer and said.reading.subject:
+            if answer and said.reading.subject and may_raise(said.reading.intent, answer, vault.knowledge.settings):
                 raised += self._discover(TurnRecorded(seq, scope, said, answer, trace), said, answer)
             if raised:
                 data.candidates += raised

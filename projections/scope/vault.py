@@ -86,7 +86,8 @@ class Vault:
         if ruled_false and not entry.ruled_false:
             self.rule(entry, True)
 
-        own = index.rivals_held_by(key, speaker)
+        may_conflict = index.may_have_rivals(key)  # most claims have none
+        own = index.rivals_held_by(key, speaker) if may_conflict else []
         if claim.replaces:
             named = (each for each in self.named_by(claim.replaces) if each is not entry and speaker in each.holders)
             own = list({each.index: each for each in (*own, *named)}.values())
@@ -105,7 +106,7 @@ class Vault:
             self._drop(rival, speaker, at)
         for rival in replaced:
             self._reassess(rival, "replaced", entry.id)
-        rivals = index.deciding_rivals(key)
+        rivals = index.deciding_rivals(key) if may_conflict else []
         if entry.status is FALSIFIED:
             self._assess(entry, key, rivals, "stated", replaced[0].id if replaced else None, not entry.history)
         else:

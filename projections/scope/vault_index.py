@@ -72,6 +72,9 @@ class VaultIndex:
         if (slot := slot_of(key, self.lexicon)) is not None:
             yield from (entry for entry in self.by_slot.get(slot, {}).values() if self.key(entry) != key)
 
+    def may_have_rivals(self, key: ClaimKey) -> bool:
+        return slot_of(key, self.lexicon) is not None or next(self._denials(key), None) is not None
+
     def rivals_held_by(self, key: ClaimKey, speaker: str) -> list[EntryState]:
         held = [entry for entry in self._denials(key) if speaker in entry.holders]
         if (slot := slot_of(key, self.lexicon)) is not None:

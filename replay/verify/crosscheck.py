@@ -1,10 +1,14 @@
 """Checks of a replay against independent sources: clifford's algebra, and the caches that live runs left."""
 
+from collections.abc import Iterable
+from typing import Any
+
+from dripstone.events.schema.types import AnyEvent, ScopeEvent
 from dripstone.events.storage.caches import ALL_SCOPES
 from dripstone.events.storage.log import Log
 from dripstone.projections.recall.nearest import versor_of
 from dripstone.projections.scope.fold import ScopeState
-from dripstone.projections.store import DIRECTORY, SCOPE_VIEWS, STATE, STORE_VIEWS, Store
+from dripstone.projections.store import CENSUS, DIRECTORY, SCOPE_VIEWS, STATE, STORE_VIEWS, Store, ViewKind
 from dripstone.replay.verify.closure import unclosed
 
 
@@ -16,28 +20,57 @@ def versor_problems(states: dict[int, ScopeState]) -> list[str]:
     return [f"the versor of entry {entries[row][0].id} is not a unit versor" for row in failing]
 
 
-def cache_problems(log: Log, until: int, states: dict[int, ScopeState], across_scopes: bool) -> list[str]:
-    """Caches that would be believed, and yet differ from what the log gives."""
-    names = set(log.cache_names())
-    if not names:
-        return []
-    cached, fresh = Store(log, until), Store(log, until, cached=False)
-    cached.refresh()
-    fresh.refresh()
-    if cached.directory.to_bytes() != fresh.directory.to_bytes():
-        return [_differs(DIRECTORY)] if across_scopes else []
-    views = [(kind, scope) for scope in states for kind in SCOPE_VIEWS]
-    views += [(kind, ALL_SCOPES) for kind in STORE_VIEWS if across_scopes]
-    problems = []
-    for kind, scope in views:
-        if (name := cached.cache_name(kind, scope)) in names:
-            believed = cached.state(scope) if kind is STATE else cached.view(kind, scope)
-            derived = states[scope] if kind is STATE else fresh.view(kind, scope)
-            if believed.to_bytes() != derived.to_bytes():
-                problems.append(_differs(name))
+class CacheCheck:
+    """Finds caches that would be believed, and yet differ from what the log gives.
+
+    It derives each cached view anew from the events that a replay reads, and checks that replay's share of the scopes.
+    """
+
+    def __init__(self, log: Log, until: int, share: int, shares: int) -> None:
+        self._names = set(log.cache_names())
+        self._share, self._shares = share, shares
+        self._cached, self._fresh = Store(log, until), Store(log, cached=False)
+        if self._names:
+            self._cached.refresh()
+            self._start(ALL_SCOPES)
+
+    def follow(self, events: Iterable[AnyEvent]) -> None:
+        fresh = self._fresh
+        for event in events if self._names else ():
+            if isinstance(event, ScopeEvent) and event.scope == fresh.directory.next_number:
+                self._start(event.scope)
+            fresh.absorb(event)
+
+    def problems(self, states: dict[int, ScopeState]) -> list[str]:
+        cached, fresh = self._cached, self._fresh
+        if not self._names:
+            return []
+        if cached.directory.to_bytes() != fresh.directory.to_bytes():
+            return [_differs(DIRECTORY)] if self._share == 0 else []
+        problems = []
+        for scope in (*states, ALL_SCOPES):
+            for kind in self._cached_kinds(scope):
+                believed = cached.state(scope) if kind is STATE else cached.view(kind, scope)
+                derived = states[scope] if kind is STATE else fresh.view(kind, scope)
+                if believed.to_bytes() != derived.to_bytes():
+                    problems.append(_differs(cached.cache_name(kind, scope)))
             cached.unload(scope)
             fresh.unload(scope)
-    return problems
+        if (name := cached.cache_name(CENSUS, ALL_SCOPES)) in self._names:
+            cached.census()
+            if not all(map(cached.view(CENSUS, ALL_SCOPES).agrees_with, states, states.values())):
+                problems.append(_differs(name))
+        return problems
+
+    def _start(self, scope: int) -> None:
+        for kind in self._cached_kinds(scope):
+            if kind is not STATE:  # the replay folds that itself
+                self._fresh.view(kind, scope)
+
+    def _cached_kinds(self, scope: int) -> list[ViewKind[Any]]:
+        kinds = STORE_VIEWS if scope == ALL_SCOPES else SCOPE_VIEWS
+        in_share = scope % self._shares == self._share
+        return [kind for kind in kinds if in_share and self._cached.cache_name(kind, scope) in self._names]
 
 
 def _differs(name: str) -> str:
