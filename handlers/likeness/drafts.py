@@ -29,15 +29,17 @@ _FILLER = r"""(?ix) \b (?:
 _BUT = r"(?i)[,;:] (?:but |and )?|\s[-–—]\s"
 
 
-def draft_of(reply: str) -> str:
-    """Empty if the reply answers nothing: it only greets, stalls or asks back."""
-    text = _pattern(_GREETING).sub("", reply[:LONGEST_REPLY].strip())
+def draft_of(reply: str, to: str = "") -> str:
+    """Empty if the reply answers nothing: it only greets, stalls or asks back. `to` is the asker's name."""
+    text = reply[:LONGEST_REPLY].strip()
+    if to and text.casefold().startswith(tuple(to.casefold() + mark for mark in ":,;")):
+        text = text[len(to) + 1 :].lstrip()
+    text = _pattern(_GREETING).sub("", text)
     sentences = _pattern(_SENTENCE).findall(_pattern(_SIGNATURE).sub("", text))
     kept = [sentence for sentence in sentences if not _is_filler(sentence)]
     if not any(telling_words(sentence) or "://" in sentence for sentence in kept):
         return ""
-    draft = "".join(kept).strip()
-    return draft if text == reply.strip() else draft[0].upper() + draft[1:]
+    return "".join(kept).strip()
 
 
 def _is_filler(sentence: str) -> bool:

@@ -125,7 +125,7 @@ _chunks = _Chunks()
 def _word(term: str) -> Word:
     if term[0] == STOP:
         return _light(term, FUNCTION_WORD)
-    if term.isdecimal():
+    if term.isdecimal() or (len(term) == 1 and term.isascii()):
         return _light(term, NUMBER)
     feature = hashed(term)
     return Word(feature, TOPIC, ((feature, TOPIC), _beginning(term)), term)

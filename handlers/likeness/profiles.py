@@ -109,7 +109,7 @@ class Profile:
 
 def _kind(word: Word) -> str:
     """Words of one kind can stand in each other's place, and so change what is asked."""
-    if word.weight == TOPIC or word.term.isdecimal():
+    if word.weight == TOPIC or word.term.isdecimal() or len(word.term) == 1:
         return "topic"
     return "question word" if word.weight == QUESTION_WORD and word.term != "not" else ""
 

@@ -11,11 +11,11 @@ from dripstone.handlers.likeness.words import CHATTER
 _OPENING = r"(?:^|[.!,;:\n]_?)(?:(?:hi|hey|hello|so|and|but|also|ok|okay|well|sorry)_){0,3}"
 _PERSON = "(?:i|we|you|u|it|there|my|our|your|the|this|that|a|an|any\\w*|some\\w+)"
 _QUESTION = rf"""
-    [?？¿؟]
-    | {_OPENING} (?: (?:how|why|what|whats|where|wheres|who|which) \b
+    {_OPENING} (?: (?:how|why|what|whats|where|wheres|who|which) \b
                    | (?:when_)? (?:can|could|may|should|would|will|do|does|did|is|are|has|am) _{_PERSON} \b )
     | \b (?:anyone|anybody|someone) _ (?:knows?|help|tell) \b | \b how_(?:to|do_i|can_i) \b
 """
+_QUESTION_MARK = "[?？¿؟]"
 _WISH = rf"""
     \b (?:i|we) _ (?:\w+ly_|just_|also_|still_)? (?:want|wanna|need|wish|require|would_(?:like|love)) \b
     | \b (?:id|wed) _ (?:like|love) \b | \b (?:im|am|are|was) _ (?:looking_for|trying_to|wondering|interested_in) \b
@@ -37,9 +37,18 @@ _SETBACK = r"\b(?:but|only|too|still|help|didnt|did_not|wasnt|was_not|could_not)
 _THANKS = r"^\W*(?:(?:ok|okay|great|perfect|many|oh|ah)\W+)*(?:thanks|thank_you|thx|cheers|no_problem|never_mind)\b"
 _ABOUT_YOU = r"\b(?:you|your|u|ur|youre)\b | ^\W*(?:try|tried)\b"
 _ABOUT_ME = r"\b(?:i|im|my|me|we|our|how_(?:do|can|would)_(?:you|u)|you_(?:guys|know)|u_know)\b"
-_ADDRESSING = re.compile(r"^\s*@?([^\s:,;>]+)"), re.compile(r"[\s,|>@]([^\s:,;?!.|>@]+)[\s?!.]*$")
+_FOLLOWS_UP = r"""
+    ^\W* (?:and|but|or|so|then|because|like|well|oh|yes|yeah|no|it|its|that|thats) \b
+    | \b (?:it|that|them|those) \W*$ | \b (?:is|does|do|will|would|was|did) _ (?:that|this|it(?!_possible|_safe)) \b
+"""
+_ADDRESSING = (
+    re.compile(r"^\s*(?:@([^\s:,;>]+)|([^\s:,;>]+) ?[:,;>])"),
+    re.compile(r"(?:[,|>] ?| @)([^\s:,;?!.|>@]+)[\s?!.]*$"),
+)
+_BARE_NAME = re.compile(r"^\s*(\S+)"), re.compile(r"\s([^\s?!.]+)[\s?!.]*$")
 _NAME_ROOM = 50  # characters
 ROOM_WORDS = 2
+SCRAP = 14  # words
 LONGEST_TITLE = 160  # characters
 
 
@@ -58,8 +67,8 @@ def is_request(text: str, reading: Reading, opens: bool = False) -> bool:
     """`opens` says that nothing but small talk came before the text in its conversation."""
     if reading.forgets or reading.retracts:
         return False
-    plain = text[:LONGEST_READ].lower().replace("'", "").replace("’", "")
-    if reading.question or _pattern(_QUESTION).search(plain):
+    plain = _plain(text)
+    if reading.question or _pattern(_QUESTION_MARK).search(plain) or _pattern(_QUESTION).search(plain):
         return not is_small_talk(text)
     explains = any(claim.connective == "caused_by" and not claim.owner for claim in reading.claims)
     thanks = _pattern(_THANKS).match(plain)
@@ -81,18 +90,33 @@ def title_in(text: str) -> str:
     return next(whole_enough, whole if len(whole) <= LONGEST_TITLE else whole[: LONGEST_TITLE - 1].rstrip() + "…")
 
 
-def addressees(text: str) -> list[str]:
-    """Words that stand where a name would, in a text that is meant for one person of several. In lower case."""
+def addressees(text: str, bare: bool) -> list[str]:
+    """Words that stand where a name would: "ann: try this". With `bare`, also without the colon. In lower case."""
     edges = text[:_NAME_ROOM], text[-_NAME_ROOM:]
-    found = (name for pattern, edge in zip(_ADDRESSING, edges, strict=True) for name in pattern.findall(edge))
-    return [name.casefold() for name in found]
+    found = map(re.Pattern.search, _ADDRESSING + _BARE_NAME * bare, edges * 2)
+    return [match[match.lastindex or 0].casefold() for match in found if match]
 
 
 def asks_the_room(text: str) -> bool:
-    """Among several users, a question about "you" is one helper asking another person, and a scrap is a follow-up."""
-    plain = text[:LONGEST_READ].lower()
-    is_aside = _pattern(_ABOUT_YOU).search(plain) and not _pattern(_ABOUT_ME).search(plain)
-    return not is_aside and len(telling_words(text)) >= ROOM_WORDS
+    """Where users talk to each other, most questions are a helper's, or follow up on something. A request stands by itself."""
+    plain = _plain(text)
+    if _pattern(_ABOUT_YOU).search(plain) and not _pattern(_ABOUT_ME).search(plain):
+        return False
+    if plain.count(" ") < SCRAP and _pattern(_FOLLOWS_UP).search(plain):
+        return False
+    if len(telling_words(text)) < ROOM_WORDS and not (text.endswith("?") and is_well_put(text)):
+        return False
+    return not text.isascii() or any(_pattern(form).search(plain) for form in (_QUESTION, _WISH, _TROUBLE))
+
+
+def is_well_put(text: str) -> bool:
+    """Whether it is worded as a question from its first word on, and leans on nothing said before it."""
+    plain = _plain(text)
+    return bool(_pattern(_QUESTION).match(plain)) and not _pattern(_FOLLOWS_UP).search(plain)
+
+
+def _plain(text: str) -> str:
+    return text[:LONGEST_READ].lower().replace("'", "").replace("’", "")
 
 
 @cache

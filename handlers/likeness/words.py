@@ -4,13 +4,14 @@
 COURTESY = """
     hi hii hey hello hallo hiya howdy greetings dear sir madam mam maam guys folks please pls plz kindly thanks thank
     thx ty cheers regards sincerely sorry excuse appreciate appreciated ok okay oh ah hm hmm um uh lol haha wow btw
+    damn hell heck darn argh ugh
 """
 # Words that any request might hold. Like function words, they count for little.
 LIGHT = """
     want wanted wanna need like wish know help assist assistance explain wonder curious ask question understand
     try able possible way advise advice information detail let give make go take seem look think believe sure
     actually exactly currently recently earlier today yesterday ago bit little lot well good great one time happen
-    idea reason anyway maybe perhaps somehow hope keep put
+    idea reason anyway maybe perhaps somehow hope keep put figure solution basically easy best better
 """
 NEGATIONS = """
     not no never nothing none cannot cant couldnt dont doesnt didnt isnt arent wasnt werent havent hasnt hadnt wont
@@ -47,5 +48,5 @@ CHATTER = """
     mean talk speak say answer reply respond read hear listen feel care matter mind guess suppose bother joke kid
     else next first last new old long quick simple stupid dumb silly noob newbie small minute second moment sec
     work use problem issue trouble wrong fix solve error experience familiar expert suggest suggestion clue thought
-    hint tip luck name meet come back wait check find stuff any1 some1 test link
+    hint tip luck name meet come back wait check find stuff any1 some1 test link stuck confused pm dm
 """

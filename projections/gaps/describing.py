@@ -8,7 +8,7 @@ from dripstone.events.schema.turns import Said
 from dripstone.events.schema.types import TurnRecorded
 from dripstone.handlers.answering.matching import in_todays_terms
 from dripstone.handlers.likeness.personal import personal_details
-from dripstone.handlers.likeness.requests import title_in
+from dripstone.handlers.likeness.requests import is_well_put, title_in
 from dripstone.projections.gaps.leads import reply_leads, statement_leads, turns_at
 from dripstone.projections.gaps.rows import Example, Gap
 from dripstone.projections.scope.rows import Turn
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from dripstone.projections.gaps.queue import Queue, Rows
 
 MOST_EXAMPLES = 3
-TITLES_CONSIDERED = 5
+TITLES_CONSIDERED = 6
 
 
 def typical_turns(store: Store, queue: "Queue", rows: "Rows", start: int = 0, end: int | None = None) -> list[Turn]:
@@ -61,9 +61,10 @@ def described(store: Store, queue: "Queue", gap: int, rows: "Rows", dismissed: b
     )
 
 
-def _unfit_for_a_title(turn: Turn) -> tuple[bool, bool, bool]:
+def _unfit_for_a_title(turn: Turn) -> tuple[bool, ...]:
     title = title_in(turn.text)
-    return bool(personal_details(title, [turn.speaker])), title != turn.text.strip(), not title.endswith(("?", "？"))
+    is_personal = bool(personal_details(title, [turn.speaker]))
+    return is_personal, title.endswith("…"), not is_well_put(title), not title.endswith(("?", "？"))
 
 
 def _question_in(store: Store, turn: Turn) -> Question | None:

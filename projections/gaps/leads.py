@@ -45,9 +45,9 @@ def reply_leads(store: Store, requests: Requests, rows: Iterable[int]) -> list[L
         distinct.setdefault(wording(drafts[place]), place)
     leads = []
     for place in islice(distinct.values(), MOST_LEADS):
-        reply, draft = replies[place], drafts[place]
-        names = [reply.speaker, *(asked.speaker for asked in turns_at(store, [requests.seq[replied[place]]]))]
-        personal = personal_details(draft, names)
+        reply, (asked,) = replies[place], turns_at(store, [requests.seq[replied[place]]])
+        draft = draft_of(reply.text, to=asked.speaker) or drafts[place]
+        personal = personal_details(draft, [reply.speaker, asked.speaker])
         leads.append(Lead(reply.seq, reply.scope, reply.speaker, reply.text, draft=draft, personal=personal))
     return leads
 

@@ -21,7 +21,9 @@ from dripstone.projections.shared.phrasings import words_of as text_of
 from dripstone.projections.store import STORE_VIEWS, Store, ViewKind
 
 NONE = -1
-REPLIES_FOLLOWED = 4  # after a request, for the one that says most
+REPLIES_FOLLOWED = 6  # after a request, for the first that is full, or else the one that says most
+ROOM_ASIDES = 3
+FULL_REPLY = 5  # words that tell something
 # A request is near an article if it holds this percentage of the words of one of the article's questions,
 # or the article's questions hold this percentage of its own.
 NEAR_SHARE = 50
@@ -37,8 +39,14 @@ def _column() -> "array[int]":
 class _Conversation(Struct, array_like=True, gc=False):
     first_user: int = 0
     crowded: bool = False  # a second user has spoken in it
+    asides: int = 0  # how often one user has addressed another
     opened: bool = False  # something besides small talk has been said
     last_request: int = NONE
+
+    @property
+    def is_room(self) -> bool:
+        """Its users talk to each other, as in a chat room, and not each to the assistant."""
+        return self.asides >= ROOM_ASIDES
 
 
 class Requests(Struct, array_like=True):
@@ -50,7 +58,7 @@ class Requests(Struct, array_like=True):
     day: "array[int]" = field(default_factory=_column)  # as an ordinal, or 0 for a turn without a time
     answered: "array[int]" = field(default_factory=_column)  # 1 if it was when it was asked
     article: "array[int]" = field(default_factory=_column)  # the number of the one that answered it
-    reply: "array[int]" = field(default_factory=_column)  # the seq of the reply that said most, or 0
+    reply: "array[int]" = field(default_factory=_column)  # the seq of the best reply, or 0
     reply_words: "array[int]" = field(default_factory=_column)
     replies: "array[int]" = field(default_factory=_column)
     earlier: "array[int]" = field(default_factory=_column)  # the row before it with the same wording
@@ -140,13 +148,15 @@ class Requests(Struct, array_like=True):
         conversation = self.conversations.setdefault(_key(where), _Conversation())
         speaker = _key(f"{where} {said.speaker.casefold()}")
         if said.role == "user":
-            self._join(conversation, speaker)
-        named = (_key(f"{where} {name}") for name in addressees(said.text)) if conversation.crowded else ()
+            self._join(conversation, speaker, is_ticket=bool(said.conversation))
+        names = addressees(said.text, bare=conversation.is_room) if conversation.crowded else ()
+        named = (_key(f"{where} {name}") for name in names)
         addressee = next((each for each in named if each in self.last_request_of and each != speaker), None)
         if addressee is not None:
+            conversation.asides += said.role == "user"
             self._follow(self.last_request_of[addressee], event.seq, said.text)
         elif said.role == "assistant":
-            self._follow(NONE if conversation.crowded else conversation.last_request, event.seq, said.text)
+            self._follow(NONE if conversation.is_room else conversation.last_request, event.seq, said.text)
         elif self._is_request(event, said, conversation):
             conversation.last_request = self._add(event, said)
             if conversation.crowded:
@@ -154,18 +164,20 @@ class Requests(Struct, array_like=True):
         if said.role == "user" and not conversation.opened:
             conversation.opened = not is_small_talk(said.text)
 
-    def _join(self, conversation: _Conversation, speaker: int) -> None:
+    def _join(self, conversation: _Conversation, speaker: int, is_ticket: bool) -> None:
         conversation.first_user = conversation.first_user or speaker
         if not conversation.crowded and speaker != conversation.first_user:
             conversation.crowded = True
             self.last_request_of[conversation.first_user] = conversation.last_request
-        if conversation.crowded:
-            self.last_request_of.setdefault(speaker, NONE)
+        if conversation.crowded and speaker not in self.last_request_of:
+            self.last_request_of[speaker] = NONE
+            if not is_ticket:  # people who share a scope but no conversation each open their own
+                conversation.opened = False
 
     def _is_request(self, event: TurnRecorded, said: Said, conversation: _Conversation) -> bool:
         if isinstance(event.answer, Answer) and event.answer.grounding_source != "none":
             return True
-        if conversation.crowded and not asks_the_room(said.text):
+        if conversation.is_room and not asks_the_room(said.text):
             return False
         return is_request(said.text, said.reading, opens=not conversation.opened)
 
@@ -208,9 +220,10 @@ class Requests(Struct, array_like=True):
             self.waiting_since.append(seq)
 
     def _follow(self, row: int, seq: int, text: str) -> None:
-        if row != NONE and self.replies[row] < REPLIES_FOLLOWED and (draft := draft_of(text)):
+        if row != NONE and self.replies[row] < REPLIES_FOLLOWED and self.reply_words[row] < FULL_REPLY:
             self.replies[row] += 1
-            if (words := 1 + len(telling_words(draft))) > self.reply_words[row]:
+            draft = draft_of(text)
+            if draft and (words := 1 + len(telling_words(draft))) > self.reply_words[row]:
                 self.reply[row], self.reply_words[row] = seq, words
 
 
