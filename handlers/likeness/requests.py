@@ -98,13 +98,13 @@ def addressees(text: str, bare: bool) -> list[str]:
 
 
 def asks_the_room(text: str) -> bool:
-    """Where users talk to each other, most questions are a helper's, or follow up on something. A request stands by itself."""
+    """Where users talk to each other, most questions are a helper's or a follow-up. A request stands by itself."""
     plain = _plain(text)
     if _pattern(_ABOUT_YOU).search(plain) and not _pattern(_ABOUT_ME).search(plain):
         return False
     if plain.count(" ") < SCRAP and _pattern(_FOLLOWS_UP).search(plain):
         return False
-    if len(telling_words(text)) < ROOM_WORDS and not (text.endswith("?") and is_well_put(text)):
+    if len(telling_words(text)) < ROOM_WORDS:
         return False
     return not text.isascii() or any(_pattern(form).search(plain) for form in (_QUESTION, _WISH, _TROUBLE))
 

@@ -81,7 +81,7 @@ def _changed_spellings(then: Knowledge, now: Knowledge) -> Iterator[str]:
 def _answer_taught_at(store: Store, said: Said) -> int:
     """0 if nothing shared answers it. It is read afresh, as it would be if somebody asked it today."""
     now = store.shared.now
-    grounds = answer(replace(said, reading=read(said.text, now.lexicon)), now)
+    grounds = answer(replace(said, reading=read(said.text, now.lexicon)), now, store=store)
     return 0 if grounds.source == "none" else max((_taught_at(store, each) for each in grounds.citations), default=1)
 
 
