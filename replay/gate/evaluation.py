@@ -51,7 +51,7 @@ METRICS = ("intent_accuracy", "term_capture_rate", "surface_groundedness", "vers
 
 
 def evaluate(split: str, cases: Iterable[Case], knowledge: Knowledge, store: Store | None) -> Evaluation:
-    """A pinned case needs the `store`, and is skipped once its turn is erased."""
+    """Articles and pinned cases need the `store`. A pinned case is skipped once its turn is erased."""
     outcomes = {case.id: run_case(case, knowledge, store) for case in cases}
     results = [result for result in outcomes.values() if result]
     skipped = [case_id for case_id, result in outcomes.items() if result is None]
@@ -66,7 +66,7 @@ def evaluate(split: str, cases: Iterable[Case], knowledge: Knowledge, store: Sto
 
 def run_case(case: Case, knowledge: Knowledge, store: Store | None) -> CaseResult | None:
     if case.pinned is None:
-        return _judge(case, *_play(case, knowledge), knowledge)
+        return _judge(case, *_play(case, knowledge, store), knowledge)
     event = store.event(case.pinned) if store else None
     if not (store and isinstance(event, TurnRecorded) and isinstance(said := event.said, Said)):
         return None
@@ -79,10 +79,10 @@ def run_case(case: Case, knowledge: Knowledge, store: Store | None) -> CaseResul
     return _judge(case, said.reading, given, digest_of(said.reading, given), versors, knowledge)
 
 
-def _play(case: Case, knowledge: Knowledge) -> tuple[Reading, Answer, str, list[Versor]]:
+def _play(case: Case, knowledge: Knowledge, store: Store | None) -> tuple[Reading, Answer, str, list[Versor]]:
     events: dict[int, TurnRecorded] = {}
     state = ScopeState([knowledge])
-    past = LooseScope(state, lambda seqs: map(events.__getitem__, seqs))
+    past = LooseScope(state, lambda seqs: map(events.__getitem__, seqs), store)
     turns = [ContextTurn(turn) if isinstance(turn, str) else turn for turn in (*case.context, case.prompt)]
     for seq, turn in enumerate(turns, 1):
         message, reading = Message("case", turn.text, turn.speaker, turn.role), read(turn.text, knowledge.lexicon)
