@@ -20,7 +20,7 @@ from dripstone.handlers.rules.discovery import DiscoveryCandidate, extract_disco
 from dripstone.handlers.rules.energy import Energy
 from dripstone.handlers.rules.promotion import VaultPromotionPolicy
 from dripstone.plain import plain
-from dripstone.projections.gaps.leads import Gap
+from dripstone.projections.gaps.rows import Coverage, Gap, Lead
 from dripstone.projections.scope.rows import Entry, Turn
 from dripstone.replay.gate.proposals import Proposal
 from dripstone.replay.proofs.notes import read_checkpoint
@@ -42,6 +42,7 @@ __all__ = [
     "Citation",
     "Claim",
     "Context",
+    "Coverage",
     "DamageError",
     "DerivedRecognizer",
     "DiscoveryBufferSink",
@@ -55,6 +56,7 @@ __all__ = [
     "Gap",
     "InputError",
     "Intent",
+    "Lead",
     "NoStoreError",
     "NotFoundError",
     "PackMutationProposal",

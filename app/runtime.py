@@ -149,6 +149,16 @@ class Runtime:
 
     # Find what is missing
     candidates = _query(gaps.candidates, long=True)
+    count_gaps = _query(gaps.count_gaps, long=True)
+    gap = _query(gaps.gap, long=True)
+    asked = _query(gaps.asked, long=True)
+    similar_gaps = _query(gaps.similar_gaps, long=True)
+    coverage = _query(gaps.coverage, long=True)
+    answered_share = _query(gaps.answered_share, long=True)
+    dismiss_gap = _call(gaps.dismiss_gap)
+    restore_gap = _call(gaps.restore_gap)
+    merge_gaps = _call(gaps.merge_gaps)
+    feedback = _call(gaps.feedback)
     gaps = _query(gaps.gaps, long=True)
 
     # Teach

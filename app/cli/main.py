@@ -30,7 +30,8 @@ COMMANDS = {
         "erasing": ["erase", "export"],
     },
     "Teach": {
-        "discovery": ["gaps", "candidates", "propose"],
+        "gaps": ["gaps", "coverage", "feedback"],
+        "discovery": ["candidates", "propose"],
         "review": ["teach", "proposals", "review"],
         "corpus": ["corpus"],
         "packs": ["pack"],

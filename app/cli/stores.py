@@ -60,13 +60,16 @@ def config(name: str | None, value: bool | None, promotion: bool | None) -> None
 @query
 def status() -> None:
     """Count what the store holds."""
-    now = open_memory().status()
+    memory = open_memory()
+    now, (answered, requests) = memory.status(), memory.answered_share()
     if wants_json():
-        emit({**asdict(now), "settings": asdict(now.settings)})
+        emit({**asdict(now), "settings": asdict(now.settings), "requests": requests, "answered": answered})
         return
     say(
         f"Store       {store_path()}, {count(now.events, 'event')}",
         f"Turns       {now.turns:,} in {count(now.scopes, 'scope')}",
+        f"Requests    {requests:,}"
+        + f", {answered / max(requests, 1):.0%} answered (`dripstone coverage`)" * bool(requests),
         f"Vault       {', '.join(f'{number:,} {status}' for status, number in now.entries.items())}",
         f"Promotion   {'on' if now.settings.vault_promotion_enabled else PROMOTION_OFF}",
         f"Candidates  {now.candidates:,}",

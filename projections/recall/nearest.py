@@ -1,6 +1,7 @@
 """Exact recall over one scope's entries."""
 
 from array import array
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from dripstone.events.schema.turns import EpistemicStatus
@@ -17,6 +18,13 @@ LEVELS = {
     EpistemicStatus.SPECULATIVE: 2,
     EpistemicStatus.COHERENT: 3,
 }
+
+
+_MANY_ROWS = 2_000
+
+
+def _holds(ascending: Sequence[int], row: int) -> bool:
+    return (at := bisect_left(ascending, row)) < len(ascending) and ascending[at] == row
 
 
 def versor_of(entry: EntryState, moments: Sequence[Knowledge]) -> Versor:
@@ -39,13 +47,21 @@ class Recall:
         lexicon, by_word = self._vault.knowledge.lexicon, self._vault.index.by_word
         best: dict[int, float] = {}
         for term in terms:  # one by one, as the mean of two terms may lie near neither
-            rows = array("I")
-            for related in (lexicon.name(term), *lexicon.ancestors(term), *lexicon.descendants(term)):
-                rows.extend(by_word.get(related, ()))
-            for entry, score in self.by_versor(query_versor([term], lexicon), top_k, min_status, rows) if rows else ():
+            related = (lexicon.name(term), *lexicon.ancestors(term), *lexicon.descendants(term))
+            filed = [by_word[word] for word in related if word in by_word]
+            for entry, score in self._among(filed, query_versor([term], lexicon), top_k, min_status):
                 best[entry.index] = max(score, best.get(entry.index, score))
         ranked = sorted(best, key=lambda row: (-best[row], row))[:top_k]
         return [(self._vault.entries[row], best[row]) for row in ranked]
+
+    def _among(
+        self, filed: "list[array[int]]", query: Versor, top_k: int, min_status: EpistemicStatus
+    ) -> list[tuple[EntryState, float]]:
+        if sum(map(len, filed)) > _MANY_ROWS:  # the best of all entries are quick to find, and are usually among them
+            found = self.by_versor(query, top_k, min_status)
+            if all(any(_holds(rows, entry.index) for rows in filed) for entry, _ in found):
+                return found
+        return self.by_versor(query, top_k, min_status, array("I", b"".join(filed))) if filed else []
 
     def by_versor(
         self, query: Versor, top_k: int, min_status: EpistemicStatus, rows: Sequence[int] | None = None

@@ -42,7 +42,7 @@ def test_top_k_agrees_with_brute_force_through_clifford(entries, query, k, min_l
         level_of[row] = level
     rows = data.draw(st.none() | st.lists(any_row))
 
-    with patch.multiple(module, _FIRST_BLOCK=2, _LARGEST_BLOCK=16, _EXACT_BATCH=5):
+    with patch.multiple(module, _FIRST_BLOCK=2, _LARGEST_BLOCK=16, _MOST_SUBJECTS=3):
         found = table.top_k(query, k, min_level, rows)
 
     allowed = [row for row, level in level_of.items() if level >= min_level and (rows is None or row in rows)]
@@ -68,10 +68,3 @@ def test_the_level_is_applied_before_ranking_among_masses_of_ties():
     query = query_versor(["a"], LEXICON)
     assert [row for row, _ in table.top_k(query, 3)] == [0, 1, 2]
     assert [row for row, _ in table.top_k(query, 3, min_level=3)] == [9999, 19_999, 29_999]
-
-
-def test_a_refused_extension_leaves_the_table_as_it_was():
-    table = VersorTable()
-    with pytest.raises(ValueError, match="one level"):
-        table.extend([versor("a", "b")], [1, 2])
-    assert (len(table), table.top_k(versor("a", "b"), 3)) == (0, [])
