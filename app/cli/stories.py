@@ -11,7 +11,8 @@ from dripstone.projections.scope.rows import Entry, Turn, claim_parts
 from dripstone.replay.audit.effects import LoggedEvent
 from dripstone.replay.audit.entry_story import EntryStory, StatusChange
 from dripstone.replay.audit.stories import CandidateStory, ChainStory, EventStory, ProposalStory, Story
-from dripstone.replay.gate.proposals import ChangedAnswer, Proposal
+from dripstone.replay.gate.preview import ChangedAnswer
+from dripstone.replay.gate.proposals import Proposal
 from dripstone.wording import short
 
 MOST_LISTED = 10

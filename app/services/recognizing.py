@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from dripstone.events.schema.changes import AnyChange, ClaimRef, RecognizerProposal
+from dripstone.events.schema.changes import ClaimRef, RecognizerProposal
 from dripstone.events.schema.knowledge import Recognizer
 from dripstone.projections import lookup
 from dripstone.projections.discovery.recognizers import NewReading, missed_phrasings, new_readings
@@ -10,7 +10,8 @@ from dripstone.projections.shared.fold import recognizer_id
 from dripstone.projections.store import Store
 from dripstone.replay.gate.proposals import Proposal, proposal_row
 from dripstone.services.checks import page
-from dripstone.services.reviewing import Draft, find_proposal, submit, submit_change
+from dripstone.services.proposing import Draft, submit_draft
+from dripstone.services.reviewing import find_proposal
 from dripstone.session import Session
 
 
@@ -32,17 +33,16 @@ def recognizers(store: Store) -> list[DerivedRecognizer]:
     return [_row(each, proposal_row(store, taught[each])) for each in store.shared.recognizers.values()]
 
 
-def derive_recognizers(session: Session) -> list[DerivedRecognizer]:
+def derive_recognizers(session: Session, *, author: str = "") -> list[DerivedRecognizer]:
     """Propose each phrasing that the reader missed and that three COHERENT entries anchor."""
     with session.aside() as store:
         missed = missed_phrasings(store)
-    return [_propose(session, recognizer, anchors) for recognizer, anchors in missed.items()]
+    return [_propose(session, recognizer, anchors, author) for recognizer, anchors in missed.items()]
 
 
-def _propose(session: Session, recognizer: Recognizer, anchors: tuple[ClaimRef, ...]) -> DerivedRecognizer:
-    proposal = submit(session, lambda _: Draft(RecognizerProposal(recognizers=(recognizer,)), {"evidence": anchors}))
-    assert proposal is not None
-    return _row(recognizer, proposal)
+def _propose(session: Session, recognizer: Recognizer, anchors: tuple[ClaimRef, ...], author: str) -> DerivedRecognizer:
+    draft = Draft(RecognizerProposal(recognizers=(recognizer,)), {"evidence": anchors})
+    return _row(recognizer, submit_draft(session, lambda _: draft, author))
 
 
 def newly_read(store: Store, proposal_id: str, limit: int | None = 10) -> list[NewReading]:
@@ -51,10 +51,10 @@ def newly_read(store: Store, proposal_id: str, limit: int | None = 10) -> list[N
     return page(new_readings(store, recognizers), 0, limit)
 
 
-def retire_recognizer(session: Session, recognizer: str) -> Proposal:
+def retire_recognizer(session: Session, recognizer: str, *, author: str = "") -> Proposal:
     """Propose to stop using one. The entries that it read stay."""
 
-    def change(store: Store) -> AnyChange:
-        return RecognizerProposal(retires=(lookup.one_of(recognizer, store.shared.recognizers, "recognizer"),))
+    def draft(store: Store) -> Draft:
+        return Draft(RecognizerProposal(retires=(lookup.one_of(recognizer, store.shared.recognizers, "recognizer"),)))
 
-    return submit_change(session, change)
+    return submit_draft(session, draft, author)

@@ -1,37 +1,23 @@
-"""Proposing chains. Each use case here ends in `submit`, and none accepts anything."""
+"""Proposing an answer, as chains or as an article, and taking one out of use."""
 
-import os
 from collections.abc import Iterable, Sequence
+from importlib import import_module
 from typing import Any
 
-import msgspec
-from msgspec import Struct
-
 from dripstone.events.errors import InputError
-from dripstone.events.schema.changes import AnyChange, CaseEdit, PackEdit, TeachingChainProposal
-from dripstone.events.schema.knowledge import Chain, Pack, Provenance, Term
+from dripstone.events.schema.changes import ArticleProposal, CaseEdit, PackEdit, TeachingChainProposal
+from dripstone.events.schema.knowledge import Chain, Pack, Provenance
 from dripstone.handlers.rules.conflict import canonical, key_of
-from dripstone.handlers.rules.discovery import ProposedChain
 from dripstone.handlers.teaching.chains import chains_in, missing_terms, normalised
 from dripstone.projections import lookup
-from dripstone.projections.discovery.completion import complete
-from dripstone.projections.scope.fold import Raised
+from dripstone.projections.scope.rows import Turn
 from dripstone.projections.shared.rows import CorpusChain, chain_rows
 from dripstone.projections.store import Store
 from dripstone.replay.gate.proposals import Proposal
-from dripstone.services.checks import checked_path
-from dripstone.services.reviewing import Draft, submit, submit_change
-from dripstone.services.vocabulary import LOCAL_PACK, pack_edit, propose_terms
+from dripstone.services.articles import Asked, as_list, new_article, recorded_turn, with_gap
+from dripstone.services.proposing import Draft, submit_draft
+from dripstone.services.vocabulary import LOCAL_PACK, pack_edit
 from dripstone.session import Session
-
-
-class Readiness(Struct, frozen=True):
-    """What came of one candidate: a proposal, or what it lacks."""
-
-    candidate_id: str
-    proposed_chain: ProposedChain
-    proposal: Proposal | None
-    lacks: str | None
 
 
 def corpus(store: Store, *, active_only: bool = True) -> list[CorpusChain]:
@@ -39,131 +25,98 @@ def corpus(store: Store, *, active_only: bool = True) -> list[CorpusChain]:
 
 
 def teach(
-    session: Session, sentence: str | Chain, *, supersedes: Iterable[str] = (), cases: Iterable[CaseEdit] = ()
+    session: Session,
+    text: str | Chain,
+    *,
+    questions: Iterable[Asked] = (),
+    not_for: Iterable[Asked] = (),
+    title: str | None = None,
+    gap: str | None = None,
+    without: Iterable[Asked] = (),
+    lead: Turn | int | None = None,
+    supersedes: Iterable[str] = (),
+    cases: Iterable[CaseEdit] = (),
+    author: str = "",
 ) -> Proposal:
-    """Propose what an operator writes, with the terms that it lacks. A `Chain` names the parts outright."""
+    """Propose an answer. With questions, a title or a gap, or in place of an article, it is an article.
+
+    Otherwise it is read as chains, and a `Chain` names the parts outright. A `gap` gives its most typical questions,
+    less those in `without` and `not_for`. `lead` is the recorded reply that the text was drafted from.
+    """
+    questions, not_for, without = map(as_list, (questions, not_for, without))
     supersedes, cases = listed(supersedes), tuple(cases)
+    wants_article = bool(questions or not_for) or any(given is not None for given in (title, gap, lead))
 
-    def change(store: Store) -> AnyChange:
+    def draft(store: Store) -> Draft:
+        old, known = taught_ids(store, supersedes), store.shared.articles
+        replaced = [known.last_form(each) for each in old if each in known.latest]
+        if isinstance(text, Chain) and wants_article:
+            raise InputError("give either a chain's parts or an article's questions, not both")
+        if not isinstance(text, Chain) and (wants_article or replaced):
+            wanted, lineage = with_gap(store, gap, questions, [*not_for, *without])
+            article = new_article(store, text, title, wanted, not_for, replaced)
+            lineage["source_turn"] = None if lead is None else recorded_turn(store, lead).seq
+            return Draft(ArticleProposal(supersedes=old, cases=cases, articles=(article,)), lineage)
         lexicon = store.shared.now.lexicon
-        chains = [normalised(sentence, lexicon)] if isinstance(sentence, Chain) else chains_in(sentence, lexicon)
-        old = chain_ids(store, supersedes)
-        if not (new := untaught(store, chains, old)):
-            raise InputError("that is already taught")
-        return _chain_change(store, new, "authored", old, cases)
+        chains = [normalised(text, lexicon)] if isinstance(text, Chain) else chains_in(text, lexicon)
+        new, reworded = fresh_chains(store, chains, old)
+        if not new:
+            raise InputError("that is already taught, in those very words")
+        return Draft(chain_change(store, new, "authored", (*old, *reworded), cases))
 
-    return submit_change(session, change)
+    return submit_draft(session, draft, author)
 
 
-def retire(session: Session, chain_id: str, *, cases: Iterable[CaseEdit] = ()) -> Proposal:
-    """Propose to take a chain out of use. It stays in the corpus, for audit."""
+def retire(session: Session, chain_id: str, *, cases: Iterable[CaseEdit] = (), author: str = "") -> Proposal:
+    """Propose to take a chain or an article out of use. It stays in the corpus, for audit."""
     edits = tuple(cases)
-    return submit_change(
-        session, lambda store: _chain_change(store, [], "authored", chain_ids(store, [chain_id]), edits)
-    )
+
+    def draft(store: Store) -> Draft:
+        old = taught_ids(store, [chain_id])
+        kind = TeachingChainProposal if old[0] in store.shared.corpus.chains else ArticleProposal
+        return Draft(kind(supersedes=old, cases=edits))
+
+    return submit_draft(session, draft, author)
 
 
-def import_corpus(session: Session, path: str | os.PathLike[str]) -> Proposal | None:
-    """Propose the chains of a JSONL file. None if all of them are taught already."""
-    from dripstone.importers.records import read_records
-
-    given = read_records(checked_path(path), Chain)
-
-    def draft(store: Store) -> Draft | None:
-        chains = []
-        for number, chain in enumerate(given, 1):
-            try:
-                chains.append(normalised(chain, store.shared.now.lexicon))
-            except InputError as error:
-                raise InputError(f"{path}, chain {number}: {error}") from None
-        new = untaught(store, chains)
-        return Draft(_chain_change(store, new, "imported")) if new else None
-
-    return submit(session, draft)
-
-
-def export_corpus(store: Store) -> bytes:
-    """The active chains as JSONL, which `import_corpus` reads."""
-    return msgspec.json.Encoder().encode_lines(taught.chain for taught in store.shared.now.active_chains())
-
-
-def propose(session: Session, candidate_id: str) -> Readiness:
-    """Complete a candidate from COHERENT entries in any scope, and propose it."""
-    with session.aside() as store:
-        _, raised = lookup.only(list(lookup.candidates_by(store, candidate_id)), "candidate", candidate_id)
-    return _propose_candidate(session, raised, again=True)
-
-
-def propose_all(session: Session) -> list[Readiness]:
-    """Try each distinct candidate once. What a reviewer or the gate has turned down is not proposed again."""
-    distinct: dict[ProposedChain, Raised] = {}
-    with session.aside() as store:
-        for _, raised in lookup.all_candidates(store):
-            chain = raised.candidate.proposed_chain
-            if chain not in distinct or not distinct[chain].candidate.boundary_clean:
-                distinct[chain] = raised
-    return [_propose_candidate(session, raised, again=False) for raised in distinct.values()]
-
-
-def _propose_candidate(session: Session, raised: Raised, again: bool) -> Readiness:
-    candidate, lacks = raised.candidate, None
-
-    def draft(store: Store) -> Draft | None:
-        nonlocal lacks
-        lacks, chain, term, evidence, dissent = complete(store, candidate)
-        lineage: dict[str, Any] = {"source_turn": raised.asked, "trigger": candidate.trigger}
-        if not (lacks or again):
-            lacks = _turned_down(store, chain, term)
-        if chain and not lacks:
-            if any(map(store.shared.now.lexicon.is_protected, (chain.subject, chain.object))):
-                lacks = "its answer is a term of a protected pack, which no proposal may touch"
-            elif not untaught(store, [chain]):
-                lacks = "its answer is already taught"
-            else:
-                lineage |= {"evidence": evidence, "dissent": dissent}
-                return Draft(_chain_change(store, [chain], "discovery_promoted"), lineage)
-        return Draft(propose_terms(store, Pack(LOCAL_PACK, (term,))), lineage) if term and not lacks else None
-
-    proposal = submit(session, draft)
-    return Readiness(candidate.candidate_id, candidate.proposed_chain, proposal, lacks)
-
-
-def _chain_change(
+def chain_change(
     store: Store,
     chains: Sequence[Chain],
     provenance: Provenance,
     supersedes: tuple[str, ...] = (),
     cases: Iterable[CaseEdit] = (),
 ) -> TeachingChainProposal:
+    """With the terms that the chains lack."""
     terms = missing_terms(chains, store.shared.now.lexicon)
     packs: tuple[PackEdit, ...] = (pack_edit(store, Pack(LOCAL_PACK, tuple(terms))),) if terms else ()
     return TeachingChainProposal(tuple(chains), provenance, supersedes, packs, cases=tuple(cases))
+
+
+def fresh_chains(
+    store: Store, chains: Iterable[Chain], superseded: Sequence[str] = ()
+) -> tuple[list[Chain], list[str]]:
+    """Those that are not taught in the same words, and the ids of the active chains that they reword."""
+    now, fresh, reworded = store.shared.now, [], []
+    for key, chain in {canonical(key_of(chain), now.lexicon): chain for chain in chains}.items():
+        twins = [taught for known, taught in now.chains_on(key.subject) if known == key and taught.id not in superseded]
+        if not any(twin.chain.sentence == chain.sentence for twin in twins):
+            fresh.append(chain)
+            reworded += [twin.id for twin in twins]
+    return fresh, reworded
 
 
 def listed(ids: Iterable[str]) -> list[str]:
     return [ids] if isinstance(ids, str) else list(ids)
 
 
-def untaught(store: Store, chains: Iterable[Chain], superseded: Sequence[str] = ()) -> list[Chain]:
-    now = store.shared.now
-    distinct = {canonical(key_of(chain), now.lexicon): chain for chain in chains}
-    return [
-        chain
-        for key, chain in distinct.items()
-        if not any(key == known and taught.id not in superseded for known, taught in now.chains_on(key.subject))
-    ]
+def taught_ids(store: Store, prefixes: Iterable[str]) -> tuple[str, ...]:
+    """Of chains and articles."""
+    known = [*store.shared.corpus.chains, *store.shared.articles.latest]
+    return tuple(dict.fromkeys(lookup.one_of(prefix, known, "chain or article") for prefix in prefixes))
 
 
-def chain_ids(store: Store, prefixes: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(lookup.one_of(prefix, store.shared.corpus.chains, "chain") for prefix in prefixes))
-
-
-def _turned_down(store: Store, chain: Chain | None, term: Term | None) -> str | None:
-    shared = store.shared
-    for proposal_id, record in shared.proposals.items():
-        change = record.proposed.change
-        if record.state != "pending" and record.proposed.trigger:
-            added = (each for edit in change.packs if edit.additions for each in shared.load_pack(edit.additions).terms)
-            if chain in change.chains or (term and term in added):
-                return f"it was {record.state} as proposal {proposal_id}; name the candidate to propose it again"
-    return None
+def __getattr__(name: str) -> Any:
+    """Until `Runtime` binds these from their own modules."""
+    if name not in ("propose", "propose_all", "import_corpus", "export_corpus"):
+        raise AttributeError(name)
+    return getattr(import_module(f"dripstone.services.{'corpus_files' if 'corpus' in name else 'candidates'}"), name)

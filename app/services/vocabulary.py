@@ -9,19 +9,20 @@ from msgspec.structs import replace
 
 from dripstone import shipped
 from dripstone.events.errors import InputError, NotFoundError, RefusedError
-from dripstone.events.schema.changes import AnyChange, CaseEdit, PackEdit, PackMutationProposal
+from dripstone.events.schema.changes import CaseEdit, PackEdit, PackMutationProposal
 from dripstone.events.schema.knowledge import Pack, PackKind, Term
 from dripstone.events.schema.messages import check_text
 from dripstone.events.schema.types import PackInstalled
 from dripstone.handlers.rules.lexicon import Lexicon
 from dripstone.handlers.teaching.chains import LONGEST_SENTENCE, head_term, term_name
+from dripstone.handlers.teaching.terms import fit_terms
 from dripstone.importers.options import Tally
 from dripstone.projections.gaps.unanswered import unknown_subjects
 from dripstone.projections.shared.rows import InstalledPack, pack_rows
 from dripstone.projections.store import Store
 from dripstone.replay.gate.proposals import Proposal
 from dripstone.services.checks import check_limit, checked_path
-from dripstone.services.reviewing import Draft, submit, submit_change
+from dripstone.services.proposing import Draft, submit, submit_draft
 from dripstone.session import Session
 
 LOCAL_PACK = "local"  # takes the terms that are proposed one by one
@@ -66,7 +67,12 @@ def terms(store: Store, pack: str) -> list[Term]:
 
 
 def import_pack(
-    session: Session, source: str | os.PathLike[str], *, name: str | None = None, cases: Iterable[CaseEdit] = ()
+    session: Session,
+    source: str | os.PathLike[str],
+    *,
+    name: str | None = None,
+    cases: Iterable[CaseEdit] = (),
+    author: str = "",
 ) -> tuple[Proposal | None, Tally]:
     """Propose a glossary's new and changed terms. None if there are none; the tally says what was left out.
 
@@ -82,7 +88,8 @@ def import_pack(
         lexicon, current = store.shared.now.lexicon, store.shared.pack(pack.name) or Pack(pack.name, ())
 
         def is_free(word: str) -> bool:
-            return word not in lexicon.canonical or lexicon.pack_of[lexicon.name(word)].name == pack.name
+            owner = lexicon.pack_of.get(lexicon.name(word))
+            return pack.background or owner is None or owner.name == pack.name
 
         terms = []
         for term in pack.terms:
@@ -91,32 +98,35 @@ def import_pack(
                 continue
             parent = None if term.parent and lexicon.is_protected(term.parent) else term.parent
             terms.append(replace(term, synonyms=tuple(filter(is_free, term.synonyms)), parent=parent))
-        known = set(current.terms)
-        new = replace(pack, terms=tuple(term for term in terms if term not in known))
+        changed = {
+            each.new.name for each in fit_terms(replace(pack, terms=tuple(terms)), current, lexicon, lexicon).changes
+        }
+        new = replace(pack, terms=tuple(term for term in terms if term.name in changed))
         if not new.terms and {*new.opposites, *new.single_valued} <= {*current.opposites, *current.single_valued}:
             return None
         return Draft(propose_terms(store, new, cases=cases))
 
-    return submit(session, draft), tally
+    return submit(session, draft, author), tally
 
 
 def define(
     session: Session,
     term: str,
-    definition: str,
+    definition: str = "",
     *,
     synonyms: Iterable[str] = (),
     parent: str | None = None,
     cases: Iterable[CaseEdit] = (),
+    author: str = "",
 ) -> Proposal:
-    """Propose one term, or a new definition and more synonyms for one that exists."""
+    """Propose one term, or a new definition, a new parent or more synonyms for one that exists."""
     synonyms = [synonyms] if isinstance(synonyms, str) else list(synonyms)
     for word in (term, *synonyms, *filter(None, [parent])):
         check_text("a term", word)
-    check_text("the definition", definition, LONGEST_SENTENCE)
+    check_text("the definition", definition, LONGEST_SENTENCE, may_be_empty=bool(synonyms or parent))
     cases = tuple(cases)
 
-    def change(store: Store) -> AnyChange:
+    def draft(store: Store) -> Draft:
         lexicon = store.shared.now.lexicon
         name = term_name(term, lexicon)
         old = lexicon.terms.get(name) or Term(
@@ -124,28 +134,28 @@ def define(
         )
         new = replace(
             old,
-            definition=" ".join(definition.split()),
+            definition=" ".join(definition.split()) or old.definition,
             synonyms=tuple(dict.fromkeys([*old.synonyms, *(term_name(word, Lexicon()) for word in synonyms)])),
             parent=term_name(parent, lexicon) if parent else old.parent,
         )
         pack = lexicon.pack_of[name].name if name in lexicon.terms else LOCAL_PACK
-        return propose_terms(store, Pack(pack, (new,)), cases=cases)
+        return Draft(propose_terms(store, Pack(pack, (new,)), cases=cases))
 
-    return submit_change(session, change)
+    return submit_draft(session, draft, author)
 
 
-def remove_term(session: Session, term: str, *, cases: Iterable[CaseEdit] = ()) -> Proposal:
+def remove_term(session: Session, term: str, *, cases: Iterable[CaseEdit] = (), author: str = "") -> Proposal:
     """Propose to take a term out of its pack. Chains that use it stop being active."""
     check_text("a term", term)
     cases = tuple(cases)
 
-    def change(store: Store) -> AnyChange:
+    def draft(store: Store) -> Draft:
         lexicon = store.shared.now.lexicon
         if (name := term_name(term, lexicon)) not in lexicon.terms:
             raise NotFoundError(f"no pack has the term {term!r}", kind="term")
-        return propose_terms(store, Pack(lexicon.pack_of[name].name, ()), [name], cases)
+        return Draft(propose_terms(store, Pack(lexicon.pack_of[name].name, ()), [name], cases))
 
-    return submit_change(session, change)
+    return submit_draft(session, draft, author)
 
 
 def draft_pack(store: Store, *, min_askers: int = 2, limit: int | None = 50) -> list[Term]:
@@ -159,9 +169,12 @@ def draft_pack(store: Store, *, min_askers: int = 2, limit: int | None = 50) -> 
 def install_pack(
     session: Session, source: str | os.PathLike[str], *, name: str | None = None, kind: PackKind = "domain"
 ) -> InstalledPack:
-    """An operator's own act, for the protected kinds, which no proposal may add or change."""
+    """An operator's own act, for the protected kinds, which no proposal may add or change.
+
+    A shipped background pack, which holds no terms, is installed this way too.
+    """
     pack, _ = load_pack(source, name, kind)
-    if pack.kind not in ("identity", "safety", "ethics"):
+    if pack.kind not in ("identity", "safety", "ethics") and not (pack.background and source in shipped.pack_names()):
         raise InputError(
             "only an identity, safety or ethics pack is installed; a domain pack is imported, and goes through review"
         )

@@ -1,16 +1,20 @@
-"""Putting chains, the terms that they need and their check cases in the order of a course."""
+"""Putting chains, the terms that they need, articles and their check cases in the order of a course."""
 
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from dripstone.events.schema.knowledge import Case, Chain, Course, Pack, Term
+from dripstone.events.schema.knowledge import Article, Case, Chain, Course, Pack, Term
 from dripstone.events.schema.readings import Intent, Question
 from dripstone.handlers.reading import read, topic
 from dripstone.handlers.rules.lexicon import Lexicon
+from dripstone.handlers.teaching.articles import typed_only
+
+_OF_ARTICLE = "article"  # starts the id of an article's check, where a chain's has its number
+_QUOTED = 200  # characters of an article that its check looks for
 
 
-def compose(name: str, chains: Iterable[Chain], lexicon: Lexicon) -> Course:
+def compose(name: str, chains: Iterable[Chain], articles: Iterable[Article], lexicon: Lexicon) -> Course:
     """A broader term comes before a narrower one, and a chain after both of its terms."""
     chains = [replace(c, subject=lexicon.name(c.subject), object=lexicon.name(c.object)) for c in chains]
     ends = {end for chain in chains for end in (chain.subject, chain.object)}
@@ -23,11 +27,16 @@ def compose(name: str, chains: Iterable[Chain], lexicon: Lexicon) -> Course:
     chains.sort(key=lambda chain: (max(place[chain.subject], place[chain.object]), chain.sentence))
     alone = Lexicon([Pack(name, terms)])
     cases = tuple(case for number, chain in enumerate(chains, 1) for case in _checks(number, chain, alone))
-    return Course(name, terms, tuple(chains), cases)
+    typed = tuple(map(typed_only, articles))
+    cases += tuple(
+        Case(f"{_OF_ARTICLE}-{number}", article.title, None, (), "corpus", (article.text[:_QUOTED].strip(),))
+        for number, article in enumerate(typed, 1)
+    )
+    return Course(name, terms, tuple(chains), cases, typed)
 
 
-def chain_number(case: Case) -> str:
-    return case.id.partition("-")[0]
+def checked_chains(course: Course) -> int:
+    return len({case.id.partition("-")[0] for case in course.cases} - {_OF_ARTICLE})
 
 
 def _self_contained(term: Term, place: dict[str, int], lexicon: Lexicon) -> Term:

@@ -10,13 +10,16 @@ from dripstone.events.schema.turns import EpistemicStatus, Said
 from dripstone.events.schema.types import TurnRecorded
 from dripstone.handlers.rules.conflict import NO_OWNER, ClaimKey
 from dripstone.handlers.rules.connectives import CAUSED_BY, DIFFERS_FROM
-from dripstone.handlers.rules.discovery import DiscoveryCandidate, ProposedChain
+from dripstone.handlers.rules.discovery import ProposedChain
+from dripstone.handlers.rules.lexicon import Lexicon
 from dripstone.handlers.teaching.amounts import disagree
 from dripstone.handlers.teaching.phrasing import chain_of
 from dripstone.projections.answering.answer import shared_answer
-from dripstone.projections.gaps.leads import stated_about, would_answer
+from dripstone.projections.gaps.unanswered import stated_about, would_answer
 from dripstone.projections.scope.entries import EntryState
-from dripstone.projections.scope.fold import ScopeState
+from dripstone.projections.scope.fold import Raised, ScopeState
+from dripstone.projections.shared.article_index import article_index
+from dripstone.projections.shared.phrasings import words_of
 from dripstone.projections.store import Store
 
 
@@ -30,30 +33,37 @@ class Completion(NamedTuple):
     dissent: tuple[ClaimRef, ...] = ()
 
 
-def complete(store: Store, candidate: DiscoveryCandidate) -> Completion:
-    proposed, knowledge = candidate.proposed_chain, store.shared.now
+def complete(store: Store, raised: Raised) -> Completion:
+    candidate, knowledge = raised.candidate, store.shared.now
+    proposed = candidate.proposed_chain
     lexicon = knowledge.lexicon
     if not candidate.boundary_clean:
         return Completion("its turn was refused or flagged by the host, so it stays inert")
     if any(lexicon.is_protected(term) for term in (proposed.subject, proposed.object) if term):
         return Completion("it is about a term of a protected pack, which no proposal may touch")
+    if is_answered(store, raised):
+        return Completion("a reviewer has answered it since")
     if candidate.trigger == "oov_resolved_via_decomp":
-        if proposed.subject in lexicon.canonical:
-            return Completion("a pack already has the term")
         return Completion(term=Term(proposed.subject, parent=proposed.object))
-    connective = CAUSED_BY if proposed.intent is Intent.CAUSE else proposed.connective
-    object_ = proposed.object and lexicon.name(proposed.object)
-    question = Question(lexicon.name(proposed.subject), connective, object_, state=proposed.state)
+    question = _question(proposed, lexicon)
     known = shared_answer(proposed.intent, question, knowledge)
-    if known.source == "corpus":
-        return Completion("the corpus already answers it")
     found = _from_entries(store, proposed, question)
-    if found.lacks and connective == DIFFERS_FROM and known.source == "pack":
+    if found.lacks and question.connective == DIFFERS_FROM and known.source == "pack":
         contrast = " ".join(citation.text for citation in known.citations)
         return Completion(
-            chain=Chain(question.subject or "", proposed.intent, DIFFERS_FROM, object_ or "", sentence=contrast)
+            chain=Chain(question.subject or "", proposed.intent, DIFFERS_FROM, question.object or "", sentence=contrast)
         )
     return found
+
+
+def is_answered(store: Store, raised: Raised) -> bool:
+    """Whether a chain, an article or a term now gives what the candidate stands for."""
+    proposed, knowledge = raised.candidate.proposed_chain, store.shared.now
+    if raised.candidate.trigger == "oov_resolved_via_decomp":
+        return proposed.subject in knowledge.lexicon.canonical
+    if shared_answer(proposed.intent, _question(proposed, knowledge.lexicon), knowledge).source == "corpus":
+        return True
+    return bool(knowledge.revised and article_index(store).match(words_of(store, raised.asked)).sure)
 
 
 def entry_at(store: Store, reference: ClaimRef) -> tuple[ScopeState, EntryState] | None:
@@ -64,6 +74,12 @@ def entry_at(store: Store, reference: ClaimRef) -> tuple[ScopeState, EntryState]
     state = store.state(event.scope)
     entry = state.vault.entry_of(event.said.reading.claims[reference.claim], event.said.speaker)
     return (state, entry) if entry else None
+
+
+def _question(proposed: ProposedChain, lexicon: Lexicon) -> Question:
+    connective = CAUSED_BY if proposed.intent is Intent.CAUSE else proposed.connective
+    object_ = proposed.object and lexicon.name(proposed.object)
+    return Question(lexicon.name(proposed.subject), connective, object_, state=proposed.state)
 
 
 def _from_entries(store: Store, proposed: ProposedChain, question: Question) -> Completion:

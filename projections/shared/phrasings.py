@@ -1,8 +1,14 @@
 """The words behind an article's questions, some of which are recorded turns."""
 
+from msgspec.structs import replace
+
 from dripstone.events.schema.knowledge import Phrasing
+from dripstone.events.schema.types import ChangeProposed
+from dripstone.handlers.likeness.requests import title_in
 from dripstone.projections.scope.rows import Turn, turn_row
 from dripstone.projections.store import Store
+
+ERASED = "(erased)"
 
 
 def resolved(store: Store, phrasing: Phrasing) -> str | Turn | None:
@@ -18,4 +24,17 @@ def words_of(store: Store, phrasing: Phrasing) -> str:
 
 def title_of(store: Store, seq: int) -> str:
     """A recorded question as a title, on one line. Empty once it is erased."""
-    return " ".join(words_of(store, seq).split())
+    return title_in(text) if (text := words_of(store, seq)) else ""
+
+
+def titled(store: Store, proposed: ChangeProposed) -> ChangeProposed:
+    """With the words of a title that the proposal only refers to. That is for showing and trying, never for storing."""
+    if all(article.title for article in proposed.change.articles):
+        return proposed
+    record = store.shared.proposals.get(proposed.id)
+    copied = record.review.title if record and record.review else ""
+    articles = tuple(
+        replace(each, title=each.title or copied or title_of(store, each.title_from or 0) or ERASED)
+        for each in proposed.change.articles
+    )
+    return replace(proposed, change=replace(proposed.change, articles=articles))

@@ -1,6 +1,7 @@
 """An event with what it caused, as `tail` and `audit` show it."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from datetime import datetime
 from operator import attrgetter
 from typing import Any
@@ -8,11 +9,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from dripstone.events.codec import lines
 from dripstone.events.schema import types
 from dripstone.events.schema.turns import EpistemicStatus, Said
 from dripstone.handlers.rules.discovery import DiscoveryCandidate
 from dripstone.projections.scope.entries import EntryState
 from dripstone.projections.store import Store
+from dripstone.replay.gate.proposals import is_withheld
 
 
 class Effect(Struct, frozen=True):
@@ -32,6 +35,9 @@ class LoggedEvent(Struct, frozen=True):
     candidates: list[DiscoveryCandidate]
     event: dict[str, Any]
     at: datetime | None  # None for a turn that came without a time, or is erased
+    # For an erasure, how the links start of the store's first event and of each erased turn. `restore` needs them,
+    # since another store has the same seqs.
+    links: tuple[str, ...] = ()
 
 
 def logged_event(store: Store, event: types.AnyEvent) -> LoggedEvent:
@@ -43,6 +49,8 @@ def logged_event(store: Store, event: types.AnyEvent) -> LoggedEvent:
     ]
     own = states[0] if isinstance(event, types.ScopeEvent) else None
     fields = msgspec.to_builtins(event)
+    if isinstance(event, types.ChangeProposed) and is_withheld(store, store.shared.proposals[event.id]):
+        del fields["change"]
     candidates = own.candidates_at(event.seq) if own else []
     return LoggedEvent(
         event.seq,
@@ -53,7 +61,12 @@ def logged_event(store: Store, event: types.AnyEvent) -> LoggedEvent:
         candidates,
         fields,
         time_of(event),
+        short_links(store, (1, *event.turns)) if isinstance(event, types.ContentErased) else (),
     )
+
+
+def short_links(store: Store, seqs: Sequence[int]) -> tuple[str, ...]:
+    return tuple(lines.link_of(line)[:16].decode() for line in store.log.stored_lines(seqs))
 
 
 def time_of(event: types.AnyEvent) -> datetime | None:
@@ -66,7 +79,7 @@ def scopes_reached(store: Store, event: types.AnyEvent) -> list[int]:
     """The numbers of the scopes whose entries the event may have moved."""
     if isinstance(event, types.ScopeEvent):
         return [event.scope]
-    moment = store.shared.moments[bisect_right(store.shared.moments, event.seq, key=attrgetter("seq")) - 1]
+    moment = store.shared.at(event.seq)
     if moment.seq != event.seq or not store.directory.numbers:
         return []
     terms = [spelling for term in moment.retaught | moment.respelled for spelling in moment.lexicon.spellings(term)]
@@ -86,7 +99,12 @@ def _summary(event: types.AnyEvent) -> str:
         case types.EntryRuled():
             return f"{event.reviewer} {'ruled an entry false' if event.falsified else 'reinstated an entry'}"
         case types.ContentErased():
-            return f"erased {len(event.turns):,} of the scope's turns and {len(event.answers):,} later answers"
+            erased = f"erased {len(event.turns):,} of the scope's turns and {len(event.answers):,} later answers"
+            return (
+                erased
+                + f", asked by {event.asked_by}" * bool(event.asked_by)
+                + f" ({event.reference})" * bool(event.reference)
+            )
         case types.RulesUpgraded():
             return f"rules {event.rules} derive other traces here" + f" from event {event.since} on" * bool(event.since)
         case types.EntryForgotten():
@@ -112,7 +130,7 @@ def _summary(event: types.AnyEvent) -> str:
         case types.CorpusSeeded():
             return f"{len(event.chains):,} starter chains"
         case types.ChangeProposed():
-            return f"proposal {event.id}"
+            return f"proposal {event.id}" + f" by {event.author}" * bool(event.author)
         case types.GateRan():
             return f"proposal {event.proposal} {'passed' if event.passed else 'was rejected by'} the gate"
         case types.ProposalReviewed():

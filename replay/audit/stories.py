@@ -1,4 +1,4 @@
-"""The story of anything that has an id: an entry, chain, proposal, recognizer, candidate, turn or event."""
+"""The story of anything that has an id: an entry, chain, article, proposal, recognizer, candidate, turn or event."""
 
 from collections.abc import Iterator
 
@@ -6,18 +6,22 @@ from msgspec import Struct
 
 from dripstone.events.errors import InputError, NotFoundError
 from dripstone.events.schema.messages import LIVE_ID_PREFIX
-from dripstone.events.schema.turns import Trace
+from dripstone.events.schema.turns import Said, Trace
 from dripstone.events.schema.types import ContentErased, TurnRecorded
 from dripstone.handlers.rules.discovery import DiscoveryCandidate
+from dripstone.projections.context.told import what_was_told
 from dripstone.projections.discovery.completion import complete
 from dripstone.projections.lookup import SHORTEST_ID, candidates_by, entries_by, only, starting
 from dripstone.projections.scope.fold import Raised
 from dripstone.projections.scope.rows import Turn, turn_row
 from dripstone.projections.shared.fold import ProposalRecord, recognizer_id
-from dripstone.projections.shared.rows import CorpusChain, chain_row
+from dripstone.projections.shared.lineage import turns_behind
+from dripstone.projections.shared.phrasings import resolved
+from dripstone.projections.shared.rows import CorpusArticle, CorpusChain, article_row, chain_row
 from dripstone.projections.store import IDS, Store
 from dripstone.replay.audit.effects import LoggedEvent, logged_event
 from dripstone.replay.audit.entry_story import EntryStory, entry_story
+from dripstone.replay.audit.matches import ArticleMatch, cited_matches
 from dripstone.replay.gate.proposals import Proposal, proposal_row
 
 SEQ_PREFIX = "seq:"
@@ -26,12 +30,23 @@ SEQ_PREFIX = "seq:"
 class ProposalStory(Struct, frozen=True, tag="proposal", tag_field="kind"):
     proposal: Proposal
     candidate: DiscoveryCandidate | None
-    question: Turn | None  # that raised the candidate
+    question: Turn | None  # that raised the candidate, or the first of the gap's
+    gap: str | None
+    lead: Turn | None  # the reply that its article was drafted from
 
 
 class ChainStory(Struct, frozen=True, tag="chain", tag_field="kind"):
     chain: CorpusChain
     lineage: ProposalStory | None  # None for the starter corpus
+
+
+class ArticleStory(Struct, frozen=True, tag="article", tag_field="kind"):
+    article: CorpusArticle
+    questions: list[str | Turn | None]  # None for a turn that has been erased
+    not_for: list[str | Turn | None]
+    lineage: ProposalStory
+    edits: list[Proposal]  # the oldest first
+    ended_by: Proposal | None
 
 
 class CandidateStory(Struct, frozen=True, tag="candidate", tag_field="kind"):
@@ -45,9 +60,11 @@ class EventStory(Struct, frozen=True, tag="event", tag_field="kind"):
     event: LoggedEvent
     turn: Turn | None
     erased_by: LoggedEvent | None
+    matches: list[ArticleMatch]  # why each cited article fitted
+    told: list[str]  # what the host's model was given
 
 
-Story = EntryStory | ChainStory | ProposalStory | CandidateStory | EventStory
+Story = EntryStory | ChainStory | ArticleStory | ProposalStory | CandidateStory | EventStory
 
 
 def audit(store: Store, wanted: str, scope: str | None, offset: int = 0, limit: int | None = None) -> Story:
@@ -72,16 +89,38 @@ def event_story(store: Store, seq: int) -> EventStory:
     event = store.event(seq)
     erasures = (each for each in store.fetch(store.directory.erasures) if isinstance(each, ContentErased))
     erasure = next((each for each in erasures if seq in each.turns or seq in each.answers), None)
-    return EventStory(logged_event(store, event), turn_row(event), logged_event(store, erasure) if erasure else None)
+    turn, told = turn_row(event), []
+    if isinstance(event, TurnRecorded) and isinstance(event.said, Said) and event.said.told:
+        told = what_was_told(store, event.scope, event.said.told)
+    erased_by = logged_event(store, erasure) if erasure else None
+    return EventStory(logged_event(store, event), turn, erased_by, cited_matches(store, turn) if turn else [], told)
+
+
+def article_story(store: Store, article_id: str) -> ArticleStory:
+    shared = store.shared
+    article, last = article_row(shared, article_id), shared.articles.latest[article_id]
+    return ArticleStory(
+        article,
+        [resolved(store, each) for each in article.questions],
+        [resolved(store, each) for each in article.not_for],
+        proposal_story(store, shared.proposals[article.proposal]),
+        [proposal_row(store, shared.proposals[each]) for each in article.proposals[1:]],
+        None if last.article else proposal_row(store, shared.proposals[last.proposal]),
+    )
 
 
 def proposal_story(store: Store, record: ProposalRecord) -> ProposalStory:
-    proposed, candidate, question = record.proposed, None, None
-    if proposed.source_turn and isinstance(event := store.event(proposed.source_turn), TurnRecorded):
+    proposed, candidate, lead = record.proposed, None, None
+    asked = (turn_row(store.event(seq)) for seq, use in turns_behind(proposed).items() if use in ("question", "title"))
+    question = next(filter(None, asked), None)
+    event = store.event(proposed.source_turn) if proposed.source_turn else None
+    if not proposed.trigger:
+        lead = turn_row(event)
+    elif isinstance(event, TurnRecorded):
         question = turn_row(event)
         raised = (each for each in store.state(event.scope).data.candidates if each.asked == event.seq)
         candidate = next((each.candidate for each in raised if each.candidate.trigger == proposed.trigger), None)
-    return ProposalStory(proposal_row(store, record), candidate, question)
+    return ProposalStory(proposal_row(store, record), candidate, question, proposed.gap, lead)
 
 
 def _events(store: Store, wanted: str, scope: str | None) -> Iterator[Story]:
@@ -100,6 +139,7 @@ def _shared(store: Store, wanted: str, scope: str | None) -> Iterator[Story]:
         taught = shared.corpus.chains[chain_id]
         lineage = proposal_story(store, shared.proposals[taught.proposal]) if taught.proposal else None
         yield ChainStory(chain_row(taught, shared), lineage)
+    yield from (article_story(store, article_id) for article_id in starting(wanted, shared.articles.latest))
     for proposal_id, record in shared.proposals.items():
         learned = map(recognizer_id, record.proposed.change.recognizers if record.state == "accepted" else ())
         if starting(wanted, [proposal_id, *learned]):
@@ -124,9 +164,13 @@ def _candidates(store: Store, wanted: str, scope: str | None) -> Iterator[Story]
 
 
 def _candidate_story(store: Store, raised: Raised, scope: str | None) -> CandidateStory:
-    records = [r for r in store.shared.proposals.values() if r.proposed.source_turn == raised.asked and scope is None]
+    records = [
+        r
+        for r in store.shared.proposals.values()
+        if r.proposed.source_turn == raised.asked and r.proposed.trigger and scope is None
+    ]
     proposals = [proposal_row(store, record) for record in records]
-    lacks = complete(store, raised.candidate).lacks if scope is None else None
+    lacks = complete(store, raised).lacks if scope is None else None
     return CandidateStory(raised.candidate, turn_row(store.event(raised.asked)), lacks, proposals)
 
 

@@ -5,14 +5,17 @@ from datetime import datetime
 import msgspec
 from msgspec import Struct
 
+from dripstone.events.schema.changes import CourseProposal
 from dripstone.events.schema.knowledge import Case, Course, Pack
-from dripstone.events.schema.types import CorpusSeeded, PackInstalled, SharedEvent
-from dripstone.events.storage.objects import seal_of
-from dripstone.handlers.teaching.courses import chain_number
+from dripstone.events.schema.types import ChangeProposed, PackInstalled, ProposalReviewed
+from dripstone.events.storage.memory_log import MemoryLog
+from dripstone.handlers.teaching.courses import checked_chains
 from dripstone.projections.shared.admission import corpus_faults
 from dripstone.projections.shared.fold import Shared
-from dripstone.replay.gate.evaluation import evaluate
+from dripstone.projections.store import Store
+from dripstone.replay.gate.evaluation import CaseResult, evaluate
 
+_COURSE = "(course)"
 _PROBES = ("What is {}?", "What causes {}?", "How do I fix {}?", "What does {} cause?")
 
 
@@ -34,6 +37,11 @@ class Mastery(Struct, frozen=True):
         return f"{checks}{unchecked}; {moved if self.protected_packs else 'this store has no protected pack'}"
 
 
+def given(result: CaseResult) -> str | None:
+    """A case's answer. What is only suggested is none."""
+    return None if result.grounding_source == "none" else result.reply
+
+
 def load_course(shared: Shared, seal: str) -> Course:
     return msgspec.json.decode(shared.get_object(seal), type=Course)
 
@@ -41,28 +49,29 @@ def load_course(shared: Shared, seal: str) -> Course:
 def formation_review(course: Course, shared: Shared) -> Mastery:
     """Of `shared` it takes the protected packs alone."""
     protected = [pack for pack in shared.now.lexicon.packs if pack.kind != "domain"]
-    before = _fresh(protected).now
-    after = _fresh([*protected, Pack("(course)", course.terms)], course).now
+    before = _fresh(protected)
+    after = _fresh([*protected, Pack(_COURSE, course.terms)], course)
     probes = [Case(p := probe.format(t.name), p) for pack in protected for t in pack.terms for probe in _PROBES]
-    untaught, taught = (evaluate("course", course.cases, knowledge, None) for knowledge in (before, after))
-    was, now = (evaluate("protected", probes, knowledge, None).results for knowledge in (before, after))
-    moved = [one.id for one, other in zip(was, now, strict=True) if one.reply != other.reply]
+    untaught, taught = (evaluate("course", course.cases, store.shared.now, store) for store in (before, after))
+    was, now = (evaluate("protected", probes, store.shared.now, store).results for store in (before, after))
+    moved = [one.id for one, other in zip(was, now, strict=True) if given(one) != given(other)]
     faults = [
-        *corpus_faults(before, after),
+        *corpus_faults(before.shared.now, after.shared.now),
         *(f"check {result.id} fails: {'; '.join(result.failures)}" for result in taught.results if not result.passed),
         *(f"the answer to {prompt!r} would move" for prompt in moved),
     ]
-    unchecked = len(course.chains) - len(set(map(chain_number, course.cases)))
+    unchecked = len(course.chains) - checked_chains(course)
     names = [pack.name for pack in protected]
     return Mastery(taught.cases, untaught.passed, taught.passed, unchecked, names, len(probes), len(moved), faults)
 
 
-def _fresh(packs: list[Pack], course: Course | None = None) -> Shared:
-    objects, events = {}, list[SharedEvent]()
+def _fresh(packs: list[Pack], course: Course | None = None) -> Store:
+    store, at = Store(MemoryLog()), datetime.min
     for pack in packs:
-        content = msgspec.json.encode(pack)
-        objects[seal := seal_of(content)] = content
-        events.append(PackInstalled(len(events) + 1, datetime.min, pack.name, pack.kind, seal))
+        seal = store.log.put_object(msgspec.json.encode(pack))
+        store.stage(PackInstalled(store.position + 1, at, pack.name, pack.kind, seal))
     if course:
-        events.append(CorpusSeeded(len(events) + 1, datetime.min, course.chains))
-    return Shared(objects.__getitem__, events)
+        change = CourseProposal(course.chains, articles=course.articles)
+        store.stage(ChangeProposed(store.position + 1, at, _COURSE, change))
+        store.stage(ProposalReviewed(store.position + 1, at, _COURSE, "accepted", ""))
+    return store

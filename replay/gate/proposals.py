@@ -1,27 +1,28 @@
 """A proposal as a reviewer sees it."""
 
+from collections.abc import Iterable
 from datetime import datetime
-from itertools import islice
 
-import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from dripstone.events.schema.changes import AnyChange, ClaimRef, CourseProposal
+from dripstone.events.schema.changes import AnyChange, ClaimRef
 from dripstone.events.schema.knowledge import Term
-from dripstone.events.schema.turns import EpistemicStatus
-from dripstone.handlers.answering.replies import SHORT_ID
-from dripstone.projections.answering.answer import reply_to
+from dripstone.events.schema.types import ChangeProposed
 from dripstone.projections.discovery.completion import entry_at
-from dripstone.projections.scope.rows import Entry, entry_row
-from dripstone.projections.shared.acceptance import as_if_accepted
+from dripstone.projections.scope.rows import Entry, Turn, entry_row, turn_row
+from dripstone.projections.shared.acceptance import additions_of
+from dripstone.projections.shared.articles import article_id
 from dripstone.projections.shared.corpus import chain_id
-from dripstone.projections.shared.fold import ProposalRecord, ProposalState, Shared
+from dripstone.projections.shared.fold import ProposalRecord, ProposalState
+from dripstone.projections.shared.lineage import turns_behind
+from dripstone.projections.shared.phrasings import resolved, titled
 from dripstone.projections.store import Store
-from dripstone.replay.gate.formation import load_course
-from dripstone.replay.gate.impact import impacts
-from dripstone.replay.gate.run import GateReport
+from dripstone.replay.gate import standing
+from dripstone.replay.gate.report import GateReport, stored_report
+from dripstone.replay.gate.summaries import summary_of
 
-NAMED_TERMS = 4
+WITHHELD = "Its wording is withheld: it rested on a turn that was erased."
 
 
 class Proposal(Struct, frozen=True):
@@ -31,105 +32,85 @@ class Proposal(Struct, frozen=True):
     summary: str
     change: AnyChange
     chain_ids: list[str]  # what its chains are called once it is accepted
+    article_ids: list[str]  # likewise, followed by those of the articles that it edits
     new_terms: list[Term]
     evidence: list[Entry]
     dissent: list[Entry]
-    blocked: str | None  # why it cannot be accepted as things stand
     gate: GateReport
     gate_summary: str
     gate_seq: int
     seq: int
     proposed_at: datetime
-    reviewer: str | None
+    author: str
+    gap: str | None
+    title_from: Turn | None  # whose words its article's title is
+    reviewer: str | None  # None while it waits, and where the gate rejected it
     reviewed_at: datetime | None
     note: str
-
-
-class ChangedAnswer(Struct, frozen=True):
-    seq: int
-    scope: str
-    speaker: str
-    text: str
-    before: str
-    after: str
+    withheld: bool  # its wording is not shown, since it came from a turn that was erased
+    # These concern only a proposal that waits.
+    blocked: str | None = None  # why it cannot be accepted as things stand
+    outdated: bool = False  # other changes have landed since its gate ran
+    rivals: list[str] = []  # waiting proposals that cannot land together with it
+    warnings: list[str] = []
 
 
 def proposal_row(store: Store, record: ProposalRecord) -> Proposal:
     proposed, review, shared = record.proposed, record.review, store.shared
-    change = proposed.change
-    terms = [term for edit in change.packs if edit.additions for term in shared.load_pack(edit.additions).terms]
-    report = msgspec.json.decode(shared.get_object(record.gates[-1].report), type=GateReport)
-    return Proposal(
-        proposed.id,
-        record.state,
-        str(change.__struct_config__.tag),
-        _summary(shared, change, terms),
-        change,
-        [chain_id(chain, proposed.id) for chain in change.chains],
-        terms,
-        _entries(store, proposed.evidence),
-        _entries(store, proposed.dissent),
-        lapsed_evidence(store, record) if record.state == "pending" else None,
-        report,
-        report.summary,
-        record.gates[-1].seq,
-        proposed.seq,
-        proposed.at,
-        review.reviewer if review else None,
-        review.at if review else None,
-        review.note if review else "",
+    waiting, withheld = record.state == "pending", is_withheld(store, record)
+    change = type(proposed.change)() if withheld else titled(store, proposed).change
+    report = stored_report(shared, record.gates[-1])
+    if withheld:
+        report = replace(report, reasons=[WITHHELD] * bool(report.reasons), cases=[])
+    applied_to = shared.now if waiting else shared.at(record.gates[-1].seq)
+    titles_from = (turn_row(store.event(each.title_from)) for each in change.articles if each.title_from)
+    row = Proposal(
+        id=proposed.id,
+        state=record.state,
+        kind=str(change.__struct_config__.tag),
+        summary=WITHHELD if withheld else summary_of(shared, change, applied_to.lexicon),
+        change=change,
+        chain_ids=[chain_id(chain, proposed.id) for chain in change.chains],
+        article_ids=[article_id(proposed.id, place) for place in range(len(change.articles))]
+        + [edit.id for edit in change.article_edits],
+        new_terms=[term for edit in change.packs for term in additions_of(shared, edit).terms],
+        evidence=_entries(store, proposed.evidence),
+        dissent=_entries(store, standing.dissent(store, proposed) if waiting else proposed.dissent),
+        gate=report,
+        gate_summary=report.summary,
+        gate_seq=record.gates[-1].seq,
+        seq=proposed.seq,
+        proposed_at=proposed.at,
+        author=proposed.author,
+        gap=proposed.gap,
+        title_from=next(titles_from, None),
+        reviewer=review.reviewer if review else None,
+        reviewed_at=review.at if review else None,
+        note=review.note if review else "",
+        withheld=withheld,
+    )
+    if not waiting:
+        return row
+    return replace(
+        row,
+        blocked=standing.lapsed_evidence(store, proposed) or standing.doomed(store, record),
+        outdated=standing.is_outdated(shared, record),
+        rivals=standing.rivals(shared, record),
+        warnings=[] if withheld else list(standing.warnings(store, proposed)),
     )
 
 
-def lapsed_evidence(store: Store, record: ProposalRecord) -> str | None:
-    for reference in record.proposed.evidence:
-        found = entry_at(store, reference)
-        if found is None:
-            return f"its evidence in event {reference.seq} has been erased"
-        if found[1].status is not EpistemicStatus.COHERENT:
-            return f"its evidence, entry {found[1].id}, is now {found[1].status}"
-    return None
+def is_withheld(store: Store, record: ProposalRecord) -> bool:
+    """Whether it never landed, and may repeat the words of a turn that has been erased."""
+    if record.state == "accepted" or not store.last_erasure:
+        return False
+    return any(resolved(store, seq) is None for seq in _repeated_turns(record.proposed))
 
 
-def changed_answers(store: Store, record: ProposalRecord, limit: int) -> list[ChangedAnswer]:
-    """The recorded questions that its last gate listed, answered without and with it. Changes come first."""
-    gated = record.gates[-1]
-    if not msgspec.json.decode(store.shared.get_object(gated.report), type=GateReport).metrics:
-        return []
-    before = Shared(store.shared.get_object, [event for event in store.shared.events if event.seq < gated.seq])
-    after = as_if_accepted(before, record.proposed, gated.seq)
-    moved = sorted(impacts(store, before.now, after.now, gated.seq), key=lambda impact: impact.before.source == "none")
-    return [
-        ChangedAnswer(asked.seq, said.scope, said.speaker, said.text, reply_to(said, was), reply_to(said, new))
-        for asked, said, was, new in islice(moved, limit)
-    ]
+def _repeated_turns(proposed: ChangeProposed) -> list[int]:
+    """A title is left out, as a proposal only refers to that."""
+    return [seq for seq, use in turns_behind(proposed).items() if use in ("source", "evidence")]
 
 
-def _entries(store: Store, references: tuple[ClaimRef, ...]) -> list[Entry]:
-    return [entry_row(*found) for reference in references if (found := entry_at(store, reference))]
-
-
-def _summary(shared: Shared, change: AnyChange, terms: list[Term]) -> str:
-    parts = []
-    if isinstance(change, CourseProposal):
-        course = load_course(shared, change.course)
-        verb = "Imports" if change.provenance == "imported" else "Ratifies"
-        sizes = f"chains: {len(course.chains):,}, terms: {len(course.terms):,}, seal: {change.course[:SHORT_ID]}"
-        parts.append(f'{verb} the course "{course.name}" ({sizes}).')
-    if change.chains:
-        more = len(change.chains) - 1
-        parts.append(change.chains[0].sentence + (f" (and {more:,} more)" if more else ""))
-    if change.supersedes:
-        old = " ".join(shared.corpus.chains[each].chain.sentence for each in change.supersedes)
-        parts.append(f"{'Replaces' if change.chains else 'Retires'}: {old}")
-    for verb, names in (
-        ("Adds", [term.name for term in terms]),
-        ("Removes", [name for edit in change.packs for name in edit.removals]),
-    ):
-        if names:
-            listed = ", ".join(names) if len(names) <= NAMED_TERMS else f"{len(names):,} terms"
-            parts.append(f"{verb} {listed} (pack {', '.join(edit.name for edit in change.packs)}).")
-    parts += [f'Reads "{" ".join(each.template)}" as {each.connective}.' for each in change.recognizers]
-    parts += [f"Retires recognizer {each}." for each in change.retires]
-    parts += [f"Amends {len(edit.cases) + len(edit.removals)} of the {edit.split} cases." for edit in change.cases]
-    return " ".join(parts)
+def _entries(store: Store, references: Iterable[ClaimRef]) -> list[Entry]:
+    return [entry_row(*found) for reference in dict.fromkeys(references) if (found := entry_at(store, reference))]

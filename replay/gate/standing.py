@@ -1,0 +1,139 @@
+"""How a waiting proposal stands today: what blocks it, what competes with it, and what its reviewer should know."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from dripstone.events.schema.changes import ClaimRef
+from dripstone.events.schema.knowledge import Phrasing
+from dripstone.events.schema.turns import EpistemicStatus
+from dripstone.events.schema.types import ChangeProposed
+from dripstone.handlers.likeness.features import wording
+from dripstone.handlers.likeness.personal import personal_details
+from dripstone.handlers.rules.conflict import ClaimKey, canonical, key_of
+from dripstone.handlers.teaching.amounts import disagree
+from dripstone.projections.discovery.completion import entry_at, reference_to
+from dripstone.projections.gaps.unanswered import stated_about
+from dripstone.projections.scope.rows import Turn
+from dripstone.projections.shared.acceptance import additions_of, as_if_accepted
+from dripstone.projections.shared.admission import corpus_faults, objections
+from dripstone.projections.shared.fold import ProposalRecord, Shared
+from dripstone.projections.shared.lineage import worded_from
+from dripstone.projections.shared.phrasings import resolved, title_of, titled
+from dripstone.projections.store import Store
+from dripstone.replay.gate.takeover import takeovers
+
+MOST_CHAINS_FOR_DISSENT = 20
+MOST_STATEMENTS_READ = 200  # for each chain, from the newest scopes
+MOST_NAMED = 8
+
+
+class _Stakes(NamedTuple):
+    """What two proposals cannot both have."""
+
+    exclusive: frozenset[Phrasing]  # the ids that it ends, and the questions that it claims
+    keys: list[ClaimKey]
+    subjects: frozenset[str]
+
+
+def is_outdated(shared: Shared, record: ProposalRecord) -> bool:
+    return record.gates[-1].basis != shared.basis()
+
+
+def lapsed_evidence(store: Store, proposed: ChangeProposed) -> str | None:
+    for reference in proposed.evidence:
+        found = entry_at(store, reference)
+        if found is None:
+            return f"its evidence in event {reference.seq} has been erased"
+        if found[1].status is not EpistemicStatus.COHERENT:
+            return f"its evidence, entry {found[1].id}, is now {found[1].status}"
+    erased = (seq for seq in worded_from(proposed) if resolved(store, seq) is None)
+    return next((f"its wording came from event {seq}, which has been erased" for seq in erased), None)
+
+
+def doomed(store: Store, record: ProposalRecord) -> str | None:
+    """Why the gate would reject it now, as far as that shows without running cases."""
+    shared, proposed = store.shared, record.proposed
+    if not is_outdated(shared, record):
+        return None
+    today = shared.basis(), store.last_erasure
+    if record.remembered.get("doomed on") != today:
+        if not (reasons := objections(shared, proposed)):
+            after = as_if_accepted(shared, titled(store, proposed), store.position + 1).now
+            reasons = [*corpus_faults(shared.now, after), *takeovers(store, shared.now, after)]
+        record.remembered |= {"doomed on": today, "doomed": reasons[0] if reasons else None}
+    reason: str | None = record.remembered["doomed"]
+    return reason
+
+
+def rivals(shared: Shared, record: ProposalRecord) -> list[str]:
+    """Other waiting proposals that cannot land together with this one."""
+    mine, lexicon = _stakes(shared, record), shared.now.lexicon
+
+    def competes(theirs: _Stakes) -> bool:
+        if not mine.exclusive.isdisjoint(theirs.exclusive):
+            return True
+        shared_subjects = mine.subjects & theirs.subjects
+        return any(
+            one == other or disagree(one, other, lexicon)
+            for one in (mine.keys if shared_subjects else ())
+            if one.subject in shared_subjects
+            for other in theirs.keys
+        )
+
+    return [each for each, other in shared.waiting.items() if other is not record and competes(_stakes(shared, other))]
+
+
+def dissent(store: Store, proposed: ChangeProposed) -> list[ClaimRef]:
+    """What people hold against its chains today, whenever they said it."""
+    lexicon, found = store.shared.now.lexicon, []
+    for chain in proposed.change.chains[:MOST_CHAINS_FOR_DISSENT]:
+        key = canonical(key_of(chain), lexicon)
+        for _, entry, stated in islice(stated_about(store, key.subject), MOST_STATEMENTS_READ):
+            if entry.status is not EpistemicStatus.FALSIFIED and disagree(key, stated, lexicon):
+                found.append(reference_to(entry))
+    return found
+
+
+def warnings(store: Store, proposed: ChangeProposed) -> Iterator[str]:
+    """What the gate cannot judge, and a reviewer should."""
+    for article in proposed.change.articles:
+        if article.title_from and isinstance(turn := resolved(store, article.title_from), Turn):
+            yield (
+                f"The title is the words of {turn.speaker} in {turn.scope} (event {turn.seq}). "
+                "Once accepted, everyone who asks sees it, and erasure cannot reach it."
+            )
+            yield from _personal("title", title_of(store, turn.seq), [turn.speaker])
+        if proposed.source_turn:
+            yield from _personal("text", article.text, [])
+    if proposed.change.packs:
+        yield from _everyday_synonyms(store.shared, proposed)
+
+
+def _everyday_synonyms(shared: Shared, proposed: ChangeProposed) -> Iterator[str]:
+    added = [pack for edit in proposed.change.packs if not (pack := additions_of(shared, edit)).background]
+    known = shared.now.lexicon
+    synonyms = {w: t.name for pack in added for t in pack.terms for w in t.synonyms if known.name(w) != t.name}
+    if synonyms:
+        packs = (pack for pack in shared.now.lexicon.packs if pack.background)
+        everyday = {word for pack in packs for term in pack.terms for word in (term.name, *term.synonyms)}
+        if taken := [f'"{word}" would mean {name}' for word, name in synonyms.items() if word in everyday]:
+            more = f"; and {len(taken) - MOST_NAMED:,} more" * (len(taken) > MOST_NAMED)
+            yield f"Everyday words become synonyms: {'; '.join(taken[:MOST_NAMED])}{more}."
+
+
+def _personal(part: str, text: str, names: list[str]) -> Iterator[str]:
+    if details := personal_details(text, names=names):
+        yield f"The {part} may hold personal details: {', '.join(f'{d.text} ({d.kind})' for d in details)}."
+
+
+def _stakes(shared: Shared, record: ProposalRecord) -> _Stakes:
+    if "stakes" not in record.remembered:
+        change = record.proposed.change
+        questions = [q for part in change.article_parts for q in (part.title, *part.questions) if q]
+        claimed = (wording(question) if isinstance(question, str) else question for question in questions)
+        keys = [canonical(key_of(chain), shared.now.lexicon) for chain in change.chains]
+        exclusive = frozenset([*change.supersedes, *change.retires, *claimed])
+        record.remembered["stakes"] = _Stakes(exclusive, keys, frozenset(key.subject for key in keys))
+    stakes: _Stakes = record.remembered["stakes"]
+    return stakes
