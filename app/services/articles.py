@@ -186,7 +186,7 @@ def _edit(
     moved += [each for each in was.not_for if had[each] in asked]
     edit = ArticleEdit(
         article_id,
-        None if title == (was.title or title_of(store, was.title_from or 0)) else title,
+        None if title == (was.title or title_of(store, was.title_from)) else title,
         None if text == was.text else text,
         tuple(each for each in wanted if each not in was.questions),
         tuple(each for each in ruled_out if each not in was.not_for),

@@ -22,9 +22,9 @@ def words_of(store: Store, phrasing: Phrasing) -> str:
     return found if isinstance(found, str) else found.text
 
 
-def title_of(store: Store, seq: int) -> str:
+def title_of(store: Store, seq: int | None) -> str:
     """A recorded question as a title, on one line. Empty once it is erased."""
-    return title_in(text) if (text := words_of(store, seq)) else ""
+    return title_in(text) if seq and (text := words_of(store, seq)) else ""
 
 
 def titled(store: Store, proposed: ChangeProposed) -> ChangeProposed:
@@ -34,7 +34,7 @@ def titled(store: Store, proposed: ChangeProposed) -> ChangeProposed:
     record = store.shared.proposals.get(proposed.id)
     copied = record.review.title if record and record.review else ""
     articles = tuple(
-        replace(each, title=each.title or copied or title_of(store, each.title_from or 0) or ERASED)
+        replace(each, title=each.title or copied or title_of(store, each.title_from) or ERASED)
         for each in proposed.change.articles
     )
     return replace(proposed, change=replace(proposed.change, articles=articles))
