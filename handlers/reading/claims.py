@@ -19,22 +19,15 @@ from dripstone.handlers.reading.phrases import (
     noun_phrase,
 )
 from dripstone.handlers.reading.terms import term, verbatim
-from dripstone.handlers.reading.words import Word, Words, part, spell
+from dripstone.handlers.reading.times import is_time, without_time
+from dripstone.handlers.reading.words import Word, Words, spell
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
-# When something holds or came about is no part of what is claimed.
-_TIME_TAIL = re.compile(
-    r"(?<!\S)(?:(?:last|this) (?:week|month|year|night|morning|summer|winter|spring|autumn)|yesterday|these days|right"
-    r"|at (?:the moment|present|all)|any (?:more|longer)|a lot|(?:so )?much|as well|instead|either|for a living|here"
-    r"|(?:for )?(?:\S+|a few) (?:day|week|month|year)s? ago|for (?:\S+ )?(?:years|months|ages)"
-    r"|for a (?:long time|while)|together|since \S+) $"
-)
 _AGE = re.compile(r"(?P<years>\d{1,3}|\?) (?:years? old )?$")
-_NAMED = re.compile(r"(?P<thing>.+? )(?:named|called) (?P<name>.+)")
-_CLOCK = re.compile(r"\d\d?(?::\d\d)?[ap]m|\d\d?:\d\d|\d\d?(?:st|nd|rd|th)|\d{4}-\d\d-\d\d|(?:19|20)\d\d|\?")
 _MEANS = ("with", "using", "via", "through", "by")
 _WELL = ("fine", "well", "great", "ok", "okay", "good", "perfect")
+_IN_VALUE = g.CONTENT + g.DETERMINER + g.PREPOSITION + g.POSSESSIVE + g.COMMA + g.AND
 _IN = Word("in", g.PREPOSITION)
 
 
@@ -48,29 +41,34 @@ def linking(subject: Event, connective: str, object: Event, negated: bool = Fals
     return Claim(subject.term, connective, object.term, negated, subject.state, object.state, owner, hedged)
 
 
-def _is_time(words: Words) -> bool:
-    return any(
-        w.text.removesuffix("s") in m.TIME_WORDS or (w.kind == g.NUMBER and _CLOCK.fullmatch(w.text)) for w in words
-    )
+def _is_person(subject: Phrase) -> bool:
+    return subject.term in (SELF, "he", "she") or subject.head in m.PEOPLE
 
 
 def _object(clause: Clause, words: Words, lexicon: Lexicon) -> Phrase | None:
     if spell(words[:1]) == "like " or (clause.subject.term == SELF and any(word.kind == g.THEIR for word in words)):
         return None
     found = noun_phrase(words, lexicon)
+    if found is None and _is_personal_habit(clause):
+        return _activity(words, lexicon, g.MY + g.ME)
     if (found is None or found.empty) and clause.ongoing and clause.subject.determiner and not clause.subject.owner:
         return _activity(words, lexicon)
     return None if found is None or found.empty or found.term == SELF else found
 
 
-def _activity(words: Words, lexicon: Lexicon) -> Phrase | None:
+def _is_personal_habit(clause: Clause) -> bool:
+    """What people say of their own lives is kept even where its object is more than a noun phrase."""
+    return bool(clause.subject.owner) and clause.verb in m.EVERYDAY_VERBS and (clause.stopped or not clause.past)
+
+
+def _activity(words: Words, lexicon: Lexicon, also: str = "") -> Phrase | None:
     """All that follows the verb in "the dogs are chasing each other outside", if none of it points elsewhere."""
-    plain = g.CONTENT + g.DETERMINER + g.PREPOSITION + g.POSSESSIVE + g.THEIR + g.AND
+    plain = g.CONTENT + g.DETERMINER + g.PREPOSITION + g.POSSESSIVE + g.THEIR + g.AND + also
     if not 0 < len(words) <= LONGEST_PHRASE or any(
         w.kind not in plain and w.text not in g.SELF_CONTAINED for w in words
     ):
         return None
-    kept = [word for word in words if word.kind not in g.DETERMINER + g.THEIR]
+    kept = [word for word in words if word.kind not in g.DETERMINER + g.THEIR + g.MY]
     return Phrase(term(kept, lexicon), kept) if kept else None
 
 
@@ -109,12 +107,10 @@ def _related(clause: Clause, head: str, words: Words, lexicon: Lexicon) -> list[
     links, words = [word.text for word in words[:at]], words[at:]
     if head in ("like", "love", "hate", "prefer") and links == ["to"] and words and words[0].form == "base":
         links = []
-    if words and links and links[-1] in m.PLACE_PREPOSITIONS and _is_time(words):
+    if words and links and links[-1] in m.PLACE_PREPOSITIONS and is_time(words):
         links[-1] = "at"
     connective = "_".join([head, *links])
-    if connective in m.RESULT_OF and not clause.ongoing and not clause.modal and not clause.negated:
-        connective, words = m.RESULT_OF[connective], before_preposition(words)
-    elif clause.past and head in m.STATIVE_VERBS:
+    if clause.past and (head in m.STATIVE_VERBS or clause.stopped):
         connective = f"used_to_{connective}"
     if clause.modal == "can":
         connective = f"can_{connective}"
@@ -162,7 +158,7 @@ def _passive(clause: Clause, lexicon: Lexicon) -> list[Claim]:
     if verb in ("call", "name") and rest[0].kind in g.CONTENT:
         return _valued(clause, c.NAME, rest)
     if link in m.PLACE_PREPOSITIONS and (verb in m.PLACING_VERBS or (verb == "base" and link == "in")):
-        personal = clause.subject.term == SELF or clause.subject.head in m.PEOPLE
+        personal = _is_person(clause.subject)
         return _related(clause, "live" if personal else "located", [_IN, *rest[1:]], lexicon)
     by_doing = link == "by" and len(rest) > 2 and rest[1].form == "ing"
     if link in _MEANS and (verb in m.FIXING_VERBS or by_doing or (link != "by" and verb in m.TASK_VERBS)):
@@ -186,8 +182,8 @@ def _with_object(clause: Clause, thing: Phrase, lexicon: Lexicon) -> list[Claim]
 
 
 def _valued(clause: Clause, connective: str, words: Words) -> list[Claim]:
-    plain = all(word.kind in g.CONTENT + g.DETERMINER + g.PREPOSITION + g.POSSESSIVE for word in words)
-    if not plain or not 0 < len(words) <= 8 or words[-1].kind == g.PREPOSITION:
+    plain = all(word.kind in _IN_VALUE or (word.capital and word.kind != g.WE) for word in words)
+    if not plain or not 0 < len(words) <= LONGEST_PHRASE or words[-1].kind == g.PREPOSITION:
         return []
     return [_claim(clause, connective, verbatim(words))]
 
@@ -248,10 +244,14 @@ def _placed(clause: Clause, lexicon: Lexicon) -> list[Claim]:
     if personal and link in ("on", "into"):
         return _related(clause, "use" if link == "on" else "like", rest[1:], lexicon)
     if link in m.PLACE_PREPOSITIONS:
-        if _is_time(rest):
+        if is_time(rest) or (link == "at" and len(rest) == 2 and rest[1].text.isdigit()):
             return _valued(clause, c.EQUALS, rest[1:])
         return _related(clause, "located", [_IN, *rest[1:]], lexicon)
     return _related(clause, c.IS, rest, lexicon) if link not in ("to", "as", "about", "for") else []
+
+
+def _is_measure(clause: Clause) -> bool:
+    return clause.rest[0].kind == g.NUMBER and bool(clause.subject.owner) and not clause.past
 
 
 def _copular(clause: Clause, lexicon: Lexicon) -> list[Claim]:
@@ -260,12 +260,14 @@ def _copular(clause: Clause, lexicon: Lexicon) -> list[Claim]:
         return []
     if not clause.past:
         age = _AGE.match(spell(rest))
-        if age and (len(rest) > 1 or (rest[0] is not ASKED and (subject.term == SELF or subject.head in m.PEOPLE))):
+        if age and (len(rest) > 1 or (rest[0] is not ASKED and _is_person(subject))):
             return [_claim(clause, c.AGE, age["years"])]
         if (claims := _attribute(clause, lexicon)) is not None:
             return claims
     if rest[0].kind == g.PREPOSITION:
         return _placed(clause, lexicon)
+    if subject.term != SELF and not clause.past and rest[0].text not in g.ARTICLES and is_time(rest[:2]):
+        return _valued(clause, c.EQUALS, [word for word in rest if word.text != "this"])
     favourite = any(word.text in ("favourite", "preferred") for word in subject.words)
     valued = favourite or (subject.head in m.ATTRIBUTES and not subject.words[-1].plural)
     judged = rest[0].adjective and not (favourite or rest[0].text in m.COLOURS or subject.head == "status")
@@ -273,7 +275,11 @@ def _copular(clause: Clause, lexicon: Lexicon) -> list[Claim]:
         return claims
     found = _object(clause, rest, lexicon)
     if found is None:
-        return _valued(clause, c.EQUALS, rest) if valued and len(rest) == 1 and not clause.past else []
+        return (
+            _valued(clause, c.EQUALS, rest)
+            if (valued and not clause.past and (len(rest) == 1 or subject.owner)) or _is_measure(clause)
+            else []
+        )
     if found.determiner == "no":
         return []
     if clause.past:
@@ -286,11 +292,16 @@ def _copular(clause: Clause, lexicon: Lexicon) -> list[Claim]:
         return [_claim(clause, "work_as", term(job, lexicon)), *([] if clause.negated else employer)]
     if found.head == "fan" and len(found.words) > 2 and found.words[-2].text == "of":
         return _related(clause, "like", found.words[-1:], lexicon)
-    named = found.words[0].capital and not found.determiner
+    named = (found.words[0].capital or (found.words[0].name and subject.head in m.PEOPLE)) and not found.determiner
+    if found.words[0].text in m.IDENTITIES and _is_person(subject) and not found.determiner:
+        return [_claim(clause, c.IS, found.term)]
     if subject.term == SELF and not found.determiner and len(found.words) > 1 and not found.words[-1].capital:
+        if found.words[0].kind == g.NUMBER or found.words[-1].text in ("free", "intolerant", "blind"):
+            return [_claim(clause, c.IS, found.term)]
         return []  # "I am dual booting", "I am Linux user"
     if named and (subject.term == SELF or subject.head in m.PEOPLE):
-        return _valued(clause, c.NAME, rest) if not found.words[0].adjective else [_claim(clause, c.IS, found.term)]
+        described = found.words[0].adjective and found.words[0].text not in m.GIVEN_NAMES and subject.term == SELF
+        return _valued(clause, c.NAME, rest) if not described else [_claim(clause, c.IS, found.term)]
     if subject.term == SELF and not found.determiner and found.words[0].name:
         return []
     measure = found.words[0].kind == g.NUMBER or found.count is not None
@@ -331,14 +342,6 @@ def _active(clause: Clause, lexicon: Lexicon) -> list[Claim]:
         if thing and place and place[0].text in m.PLACE_PREPOSITIONS:
             kept = replace(thing, owner=clause.subject.owner)
             return _related(replace(clause, subject=kept), "located", [_IN, *place[1:]], lexicon)
-    if verb == "have" and (named := _NAMED.match(spell(rest))):
-        thing = _object(clause, part(rest, named, "thing"), lexicon)
-        if not thing or clause.negated or clause.subject.term != SELF:
-            return []
-        name = _valued(
-            replace(clause, subject=replace(thing, owner=clause.subject.owner)), c.NAME, part(rest, named, "name")
-        )
-        return _with_object(clause, thing, lexicon) + name
     job = before_preposition(rest)
     if verb == "work" and len(job) < len(rest) and rest[0].text in ("as", "at", "for") and not clause.negated:
         return _related(clause, verb, job, lexicon) + _related(clause, verb, rest[len(job) :], lexicon)
@@ -346,6 +349,8 @@ def _active(clause: Clause, lexicon: Lexicon) -> list[Claim]:
         return _valued(clause, c.NAME, rest[1:])
     if verb == "stand" and clause.negated and clause.modal == "can":
         return _related(replace(clause, negated=False, modal=""), "hate", rest, lexicon)
+    if clause.subject.term == SELF and _is_habitual(clause):
+        return _related(clause, verb, rest, lexicon)
     if verb in m.UNASSERTING_VERBS and not (clause.ongoing and clause.subject.term != SELF) and verb != "refer":
         return []
     if clause.subject.term == SELF and verb in m.PASSING_VERBS and not (rest and rest[0].text == "from"):
@@ -356,11 +361,18 @@ def _active(clause: Clause, lexicon: Lexicon) -> list[Claim]:
     return _related(clause, verb, rest, lexicon)
 
 
+def _is_habitual(clause: Clause) -> bool:
+    """Tells "I take insulin" and "we're going to Rome" from "I took a look" and "I'm going to try"."""
+    pattern, rest = m.HABITUAL.get(clause.verb), clause.rest
+    if pattern is None or (clause.past and not clause.stopped) or clause.done or clause.modal:
+        return False
+    intends = len(rest) > 1 and rest[0].text == "to" and not rest[1].capital and clause.ongoing
+    return bool(rest) and not (intends and rest[1].kind != g.DETERMINER) and bool(re.match(pattern, spell(rest)))
+
+
 def trimmed(clause: Clause) -> Clause:
-    tail = _TIME_TAIL.search(spell(clause.rest)) if clause.rest else None
-    if tail and (clause.verb != "be" or tail.start()):
-        return replace(clause, rest=clause.rest[: -len(part(clause.rest, tail))])
-    return clause
+    rest = without_time(clause.rest)
+    return replace(clause, rest=rest) if len(rest) < len(clause.rest) and (rest or clause.verb != "be") else clause
 
 
 def claims_of(clause: Clause, lexicon: Lexicon) -> list[Claim]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.phrases import BEFORE_NOUN, LONGEST_PHRASE, Phrase, can_head, noun_phrase
-from dripstone.handlers.reading.words import Word, Words, split
+from dripstone.handlers.reading.words import Word, Words, spell, split
 from dripstone.handlers.rules.lexicon import Lexicon
 
 IS = Word("is", g.BE, verb="be")
@@ -16,6 +16,7 @@ _PAST = ("was", "were", "did", "had")
 _UNCERTAIN = ("may", "might", "could")
 _PARTLY = ("always", "often", "usually", "just", "very", "completely", "totally", "too")
 _OUTSIDE_SUBJECT = g.RELATIVES | {"said", "says", "told", "thinks"}
+_WHEN = ("last", "yesterday", "back", "forward", "redundant")
 _ANYONE = ("someone", "somebody", "nobody")
 # A verb that only colours the next one, with the word between them, and whether it denies that one.
 _LEADING_VERBS = {
@@ -43,6 +44,8 @@ class Clause(Struct, gc=False):
     ongoing: bool = False
     hedged: bool = False
     bare: bool = False  # it has no auxiliary
+    done: bool = False  # it tells of something that has happened: "sold", "has moved"
+    stopped: bool = False  # it says that something is over: "stopped smoking", "used to smoke"
 
 
 def _next_verb(words: Words, at: int) -> Word | None:
@@ -71,7 +74,7 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
             if clause.negated or (at < len(words) and words[at].text in _PARTLY):
                 return None
             clause.negated = True
-        elif kind == g.ADVERB or is_manner(word):
+        elif kind == g.ADVERB or is_manner(word) or (word.text == "only" and previous != "be"):
             if word.text in ("hardly", "barely", "rarely", "scarcely", "nearly"):
                 return None
             clause.hedged |= word.text in m.HEDGES
@@ -82,7 +85,7 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
             clause.past |= word.text in _PAST
             clause.ongoing |= word.text == "being"
             follower = _next_verb(words, at)
-            if kind == g.HAVE and follower and follower.text == "got":
+            if kind == g.HAVE and follower and follower.text == "got" and "rid" not in [w.text for w in words]:
                 clause.verb, previous = "have", "have got"
             elif kind == g.HAVE and not (follower and _is_perfect(follower, words[-1])):
                 clause.verb = "have"
@@ -91,6 +94,8 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
                 clause.verb = previous = word.verb
         elif previous == "have got":
             break
+        elif word.text in ("got", "gotten") and at < len(words) and _is_done_to(words[at:]):
+            clause.verb = previous = "be"
         elif previous == "be" and not _continues_be(word, words[at:]):
             at -= 1
             break
@@ -100,6 +105,10 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
             ):
                 return None
             clause.verb, clause.bare = word.verb, not previous
+            clause.done = word.form == "past" or word.text in ("quit", "set", "reset", "cut", "split", "put")
+            clause.done |= previous == "have" and word.form == "base"  # "has become"
+            if word.verb == "give" and spell(words[at : at + 1]) == "up " and _is_doing(words[at + 1 :]):
+                word, at = replace(word, verb="quit"), at + 1
             if previous == "be":
                 clause.ongoing |= word.form == "ing"
                 clause.participle = word.text if word.form != "ing" else ""
@@ -114,7 +123,7 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
                 return None
             clause.negated |= denies
             clause.hedged |= word.verb in ("seem", "appear")
-            clause.past = word.verb == "use"
+            clause.past, clause.stopped = word.verb == "use", word.verb in ("use", "stop", "quit")
             at += link == "to"
             previous = "do"
         else:
@@ -122,6 +131,15 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
     clause.rest = [word for word in words[at:] if word.kind != g.ADVERB and not is_manner(word)]
     clause.hedged |= any(word.text in m.HEDGES for word in words[at:])
     return clause if clause.verb else None
+
+
+def _is_doing(words: Words) -> bool:
+    return bool(words) and words[0].form == "ing"
+
+
+def _is_done_to(words: Words) -> bool:
+    """Tells "got moved to Friday" from "got broken links"."""
+    return words[0].form == "past" and (len(words) == 1 or words[1].kind != g.OPEN or words[1].text in _WHEN)
 
 
 def _takes_base_form(subject: Phrase, verb: Word) -> bool:
@@ -136,7 +154,7 @@ def _takes_base_form(subject: Phrase, verb: Word) -> bool:
 
 def _is_perfect(follower: Word, last: Word) -> bool:
     """Tells "has crashed" from "has broken links"."""
-    return follower.text in ("been", "had", "read") or (
+    return follower.text in ("been", "had", "read", "left", "quit", "become", "given", "got", "cut") or (
         follower.form == "past" and not follower.capital and (follower is last or not follower.noun)
     )
 
@@ -162,13 +180,16 @@ def _verb_likelihood(words: Words, at: int, inverted: bool) -> int:
     elif (word.form == "base" and not before.plural) or (word.form == "s" and before.plural and not before.capital):
         return 0
     follower = words[at + 1].kind if at + 1 < len(words) else ""
-    signs = (word.verb in m.COMMON_VERBS) * 2 + (not word.noun and not word.adjective) * 2
+    signs = (word.verb in m.COMMON_VERBS or (word.form == "past" and word.verb in m.CHANGING_VERBS)) * 2 + (
+        not word.noun and not word.adjective
+    ) * 2
     return signs + (follower != "" and follower in BEFORE_NOUN + g.ME + g.PRONOUN) * 3 + inverted
 
 
 def verb_position(words: Words, inverted: bool = False) -> int:
     """Where the verb group starts, or 0. After "does" or "can" the order is `inverted`, and the verb is bare."""
-    if words[0].kind == g.WE or words[0].text in _ANYONE or words[0].text == "?":
+    lone = words[0].kind == g.WE or words[0].text in (*_ANYONE, "?", "he", "she", "it")
+    if lone and not (len(words) > 1 and words[1].kind == g.POSSESSIVE):
         return 1
     best, most = 0, 0
     for at in range(1, min(len(words), LONGEST_PHRASE)):
@@ -196,13 +217,13 @@ def subject_phrase(words: Words, lexicon: Lexicon) -> Phrase | None:
         or any(word.text in _OUTSIDE_SUBJECT for word in words)
     ):
         return None
-    if first.capital and not first.name and len(words) == 1:
-        words = [replace(first, capital=False)]  # the capital of a sentence marks no name
     if first.text in _ANYONE or (len(words) == 2 and first.text == "no" and words[1].text == "one"):
         words = [
             *split("a person" if first.text.startswith("some") else "no person"),
             *words[1 + (first.text == "no") :],
         ]
+    if len(words) > 2 and first.kind == g.MY and words[1].text in m.RENEWING:
+        words = [first, *words[2:]]
     return noun_phrase(words, lexicon)
 
 

@@ -1,9 +1,56 @@
 """A draft is a reading, together with what only the scope's earlier turns can settle."""
 
+from enum import Enum, auto
+
 from msgspec import Struct
 
-from dripstone.events.schema.readings import Reading
+from dripstone.events.schema.readings import Claim, Owner, Question, Reading
+from dripstone.handlers.reading.sentences import Span
+
+
+class Manner(Enum):
+    """How a claim is offered, which decides what it may replace."""
+
+    PLAIN = auto()
+    ADDS = auto()  # "I also speak Czech"
+    INTRODUCES = auto()  # "my sister Jo", who may be a second sister
+    EARLIER = auto()  # "I moved to Oslo in 2009", which later moves may have overtaken
+    NOW = auto()  # "I work at Corvid now"
+    CORRECTS = auto()  # "Actually I work in York", "we're going to Lisbon instead"
+    SWITCHES = auto()  # "I switched to Emacs": it takes the place of something like it
+    ACQUIRES = auto()  # "... and bought a van": it takes the place of what the same turn ended
+    AMENDS = auto()  # "Make that Friday": only its object is known
+    ENDS = auto()  # "I sold my bike"
+
+
+class Change(Struct, frozen=True, gc=False):
+    manner: Manner = Manner.PLAIN
+    old: str = ""  # the term that it names as given up
+    ends: frozenset[str] = frozenset()  # the connectives that may have led to it; any, if there are none
+
+
+NO_CHANGE = Change()
+
+
+class Told(Struct, frozen=True, gc=False):
+    claim: Claim  # its subject may still be "he", "she" or "it"
+    change: Change = NO_CHANGE
+
+
+class Forgetting(Struct, frozen=True, gc=False):
+    """A request to forget."""
+
+    span: Span
+    topic: tuple[str, ...] = ()  # the words that name what; with none, it means the turn before
+    owner: Owner | None = None
+    connective: str | None = None  # where the topic is a clause: "forget where I live"
+    everything: bool = False
+    certain: bool = True  # "delete my ..." may be about an order or a file, and not about memory
 
 
 class Draft(Struct, frozen=True, gc=False):
     reading: Reading  # what the text says by itself
+    told: tuple[Told, ...] = ()  # its claims, and those that wait for an earlier turn
+    question: Question | None = None  # set where it asks about a "he", "she" or "it" of an earlier turn
+    forgetting: tuple[Forgetting, ...] = ()
+    replaced_entries: tuple[tuple[str, ...], ...] = ()  # the ids that a host named, for each of its claims

@@ -41,7 +41,7 @@ CLASS_OF = grouped(
             typically mostly mainly recently finally again anymore today nowadays even ever extremely highly super
             probably possibly maybe perhaps apparently supposedly allegedly reportedly presumably likely constantly
             suddenly randomly exactly indeed severely slightly fairly somewhat kinda atm lately frequently honestly
-            obviously clearly yet however though anyway anyways btw tho lol lmao imo imho shortly please pls plz
+            obviously clearly yet however though anyway anyways btw tho lol lmao nvm imo imho shortly please pls plz
             primarily largely partly commonly directly ultimately eventually occasionally deathly seriously
             originally""",
         PREPOSITION: """of in on at to for from with without by about into onto over under through via across along
@@ -58,7 +58,7 @@ ARTICLES = listed("a an the")
 SELF_CONTAINED = listed("something another himself herself itself themselves")
 RELATIVES = listed("that which who")
 NEVER_FINITE = listed("shown given taken seen written broken chosen hidden known done gone stolen forgotten frozen don")
-SAME_IN_THE_PAST = listed("set reset run put cut hit read shut split")
+SAME_IN_THE_PAST = listed("set reset run put cut hit read shut split quit")
 PARTICLES = listed("up down off out around over")
 NUMBER_WORDS = {
     word: str(value)
@@ -97,6 +97,7 @@ SPELLED_OUT = {
             "neighbour": "neighbor",
             "email": "e-mail",
             "nobody": "noone no-one",
+            "as well": "aswell",
         }
     ),
     **{f"{word}s": f"{word} is" for word in listed("what that there where who how here")},
@@ -133,8 +134,10 @@ EXTRA_NOUNS = listed(
     top screenshot symlink template reset refresh reload restore edit tab spec typo processor installer website
     dependency cd dvd pc"""
 )
-EXTRA_ADJECTIVES = listed("offline online bootable buggy laggy insecure unresponsive unreachable incompatible vegan")
+EXTRA_ADJECTIVES = listed(
+    "pescatarian offline online bootable buggy laggy insecure unresponsive unreachable incompatible vegan"
+)
 EXTRA_VERBS = listed(
     """reboot uninstall reinstall unmount remount login logout backup setup sync resync upload download debug ping
-    config reconfigure redeploy unzip untar google text email cache stream host timeout shutdown rollback overclock"""
+    vape rehome rebook config reconfigure redeploy unzip untar google text email cache stream host timeout shutdown rollback overclock"""
 )

@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.messages import Message, check_text
-from dripstone.events.schema.readings import SELF, Claim, Intent, Owner, Reading
+from dripstone.events.schema.readings import SELF, Claim, Owner, Reading
 from dripstone.handlers.reading import lemmas, read, term_key
+from dripstone.handlers.reading.reader import with_claims
 from dripstone.handlers.rules.lexicon import Lexicon
 
 LONGEST_QUOTE = 500  # characters of the turn that stand for a claim that names no span
@@ -22,14 +23,6 @@ def read_message(message: Message, lexicon: Lexicon) -> Reading:
         _checked(claim, number, message.text, words, lexicon) for number, claim in enumerate(message.claims, 1)
     )
     return with_claims(reading, claims)
-
-
-def with_claims(reading: Reading, claims: tuple[Claim, ...]) -> Reading:
-    if claims and reading.intent in (Intent.UNKNOWN, Intent.STATEMENT):
-        return replace(
-            reading, intent=Intent.STATEMENT, subject=claims[0].subject, state=claims[0].state, claims=claims
-        )
-    return replace(reading, claims=claims)
 
 
 def _checked(claim: Claim, number: int, text: str, words: set[str], lexicon: Lexicon) -> Claim:

@@ -46,7 +46,7 @@ PASSING_VERBS = listed(
     "get go come find feel miss give put take make leave wait start stop finish follow keep read mean lose stand open"
 )
 PASSING_QUALITIES = listed(
-    """sure sorry afraid glad happy back here done fine good ok okay ready right wrong confused lost stuck curious
+    """sure sorry glad happy back here done fine good ok okay ready right wrong confused lost stuck curious
     aware unsure certain positive serious able unable new off out up down in on away clear familiar stumped interested
     supposed busy desperate tired hungry bored annoyed worried surprised puzzled baffled going gone finished trying
     close set bad kidding joking lazy stupid dumb noob newbie newb n00b idiot"""
@@ -75,7 +75,31 @@ FEELINGS = listed(
     "annoying frustrating confusing interesting amazing boring exciting surprising worrying tiring misleading"
 )
 # Their past tense says that something is over.
-STATIVE_VERBS = listed("live work use like love hate dislike prefer own have need run enjoy study depend support drive")
+STATIVE_VERBS = listed("live work like love hate dislike prefer own enjoy study depend support")
+# What the speaker did is worth keeping where it is one of these, and otherwise only tells the story of a moment.
+LASTING_DEEDS = STATIVE_VERBS | listed(
+    """buy purchase adopt install grow graduate marry meet visit win join found publish move relocate retire sell
+    major train serve learn inherit order book"""
+)
+# The same for what the speaker is doing.
+LASTING_ACTIVITIES = listed(
+    """live work learn study train read take use run date save plan go fly travel visit watch write build wear drive
+    rent stay expect raise teach move play recover renovate major volunteer see"""
+)
+# With "I" and no past tense, these passing verbs tell of a habit or a plan, if what follows them matches.
+HABITUAL = {
+    "take": r"(?!(?:it|that|this|a look|a while) )",
+    "read": r"(?!(?:that|about|on|in|somewhere|through|the|an?) )",
+    "go": r"to (?:the |an? )?(?!try |be |have |do |get |install |use )|\S+ing |by ",
+    "get": r"up at ",
+    "keep": r"kosher |halal |bees |chickens ",
+    "plan": r"(?:an?|my|our) ",
+}
+CHANGING_VERBS = listed("change switch quit join retire graduate pass buy adopt marry become give")
+EVERYDAY_VERBS = listed(
+    """take drink eat pay earn spend live work run walk swim cycle play practise train teach study learn read watch wear
+    drive ride park sleep like love prefer enjoy go commute weigh cost"""
+)
 INTENDING_VERBS = listed("need have go get use manage decide")
 LINKING_VERBS = listed("become stay remain get go turn")
 PLACING_VERBS = listed("keep store put park locate situate host save")
@@ -99,18 +123,11 @@ CONNECTIVE_OF = grouped(
         "buy": "purchase",
         "study_at": "enrolled_at",
         "start": "begin",
+        "afraid_of": "scared_of terrified_of frightened_of",
         "is_near": "is_next_to is_beside close_to",
     }
 )
 CONNECTIVE_OF = {wording.replace(" ", "_"): name for wording, name in CONNECTIVE_OF.items()}
-# What has happened, as what holds now.
-RESULT_OF = {
-    "move_to": "lives_in",
-    "relocate_to": "lives_in",
-    "switch_to": "use",
-    "migrate_to": "use",
-    "upgrade_to": "use",
-}
 # The preposition that "where" stands for after a verb, where that is not "in".
 WHERE_PREPOSITION = {"work": "at", "study": "at", "run": "on", "go": "to", "move": "to", "stay": "at", "shop": "at"}
 PLACE_PREPOSITIONS = listed("in at on inside")
@@ -121,19 +138,64 @@ ATTRIBUTES = listed(
     anniversary date deadline time timezone zone version port timeout limit size price cost budget balance salary rate
     colour plan tier status type model height weight capital url ip hostname host key token region language city
     country hometown postcode zip title threshold quota capacity length duration interval period count total level
+    rent mortgage income pronoun plate
     owner location path value reference score seat default name editor shell os browser distro provider"""
 )
-PEOPLE = listed(
-    """sister brother mother father parent wife husband spouse partner girlfriend boyfriend fiance fiancee son daughter
-    child baby grandmother grandfather aunt uncle niece nephew boss manager doctor dentist teacher landlord roommate
-    dog cat pet puppy kitten rabbit horse parrot hamster"""
+MALE = listed("brother father husband boyfriend fiance son grandfather grandson uncle nephew stepfather stepson")
+FEMALE = listed(
+    "sister mother wife girlfriend fiancee daughter grandmother granddaughter aunt niece stepmother stepdaughter landlady"
+)
+PETS = listed("dog cat pet puppy kitten rabbit horse parrot hamster tortoise bird goldfish")
+PEOPLE = (
+    MALE
+    | FEMALE
+    | PETS
+    | listed(
+        """parent spouse partner child baby twin sibling cousin friend colleague coworker neighbour classmate teammate
+        roommate flatmate housemate boss manager supervisor mentor assistant doctor gp dentist therapist vet physio
+        teacher tutor coach trainer landlord lawyer accountant nanny babysitter hairdresser advisor adviser ex
+        mother-in-law father-in-law sister-in-law brother-in-law"""
+    )
 )
 # A person has several of these at once.
 SEVERAL = listed("friend colleague coworker cousin neighbour classmate teammate hobby interest goal skill customer")
+# A second name for one of these, given in passing, is somebody else's.
+MAY_BE_SEVERAL = (
+    SEVERAL
+    | PETS
+    | listed(
+        """sister brother son daughter child twin sibling parent aunt uncle niece nephew grandson granddaughter
+        grandmother grandfather roommate flatmate housemate teacher doctor sister-in-law brother-in-law"""
+    )
+)
+TELLING_APART = listed("best older younger oldest youngest eldest elder middle twin")
+RENEWING = listed("new current")  # "my new manager" is my manager
+# Given names that are also common words.
+GIVEN_NAMES = listed("mark bill rose grace will jack frank sue pat rob dawn joy hope max ray tom ben dan bob lily ruby")
+SOCIAL_VERBS = listed("meet marry date see call visit tell ask know love hate help email text phone introduce hire")
+# Their object says more of the subject, and names no second thing.
+DESCRIBING = listed("is was equals name age located_in cost weigh expire_at leave_at start_at arrive_at")
+# "I'm Irish" and "I'm Catholic" give no name.
+IDENTITIES = listed(
+    """irish scottish welsh british english french german dutch swiss spanish polish danish swedish finnish turkish greek
+    czech thai jewish muslim catholic protestant hindu buddhist sikh mormon orthodox deaf black white latino latina
+    filipino pakistani israeli iraqi bangladeshi icelandic hispanic arab kiwi american mexican african asian european
+    korean kenyan chilean moroccan indian italian canadian australian brazilian nigerian russian ukrainian colombian
+    egyptian iranian norwegian belgian austrian hungarian romanian argentinian peruvian ghanaian indonesian malaysian
+    chinese japanese portuguese vietnamese lebanese taiwanese"""
+)
+PLACES = listed(
+    """house flat apartment condo bungalow cottage farm town city village suburb countryside country coast neighbourhood
+    neighborhood downtown street st road rd avenue ave lane island north south east west dorm"""
+)
+NO_PLACES = listed("software device vehicle company diet medication unit weekday month")
 NOUN_OF = grouped(
     {
         "mother": "mom mum mommy mummy",
         "father": "dad daddy",
+        "grandmother": "grandma granny nan",
+        "grandfather": "grandpa grandad",
+        "husband": "hubby",
         "child": "kid",
         "man": "guy",
         "woman": "lady",
@@ -147,6 +209,7 @@ OCCUPATIONS = listed(
     veterinarian electrician plumber carpenter mechanic farmer consultant administrator admin sysadmin librarian
     therapist psychologist photographer translator editor waiter waitress barista baker firefighter officer soldier
     paramedic midwife banker cashier clerk secretary receptionist technician tester recruiter salesperson actor
+    hygienist optician physiotherapist economist historian hairdresser florist
     physician physicist chemist biologist lecturer tutor coach painter builder attorney freelancer director"""
 )
 # "My job" and the like, as a connective of their owner.
@@ -158,11 +221,6 @@ CONNECTIVE_OF_ATTRIBUTE = grouped(
         "work_at": "employer workplace",
         "allergic_to": "allergy",
     }
-)
-TIME_WORDS = listed(
-    """monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
-    september october november december noon midnight tomorrow tonight morning afternoon evening night weekend weekday
-    pm o'clock"""
 )
 
 # Conditions that a phrase can name before its noun ("a full disk") or as its head ("a disk failure").
@@ -196,7 +254,13 @@ TASK_VERBS = listed(
     recover reinstall reboot refund rename copy move connect disconnect share print scan send sync verify burn
     extract compress uncompress unzip reconfigure rebuild register schedule approve"""
 )
-HABITS = listed("smoke drink drive swim cook can_swim can_drive can_cook")
+HABITS = listed("smoke vape drink drive swim cook run cycle ski knit meditate snore can_swim can_drive can_cook")
 TASK_OF = grouped({"set up": "setup", "back up": "backup", "log in": "login", "shut down": "shutdown"})
 # Products that are also common nouns, and take no article.
 BARE_NAMES = listed("grub java python wine flash gnome apache ruby rust docker git chrome opera swift excel slack vim")
+# With these, "it" stands for nothing.
+SAID_OF_NOTHING = listed(
+    """rain snow sunny cloudy windy raining late early time depend seem look sound happen matter help mean take fine ok
+    okay good great true possible worth important hard easy difficult"""
+)
+RELATIVE_QUALITIES = listed("better worse best worst different same similar easier harder faster slower bigger smaller")

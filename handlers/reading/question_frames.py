@@ -178,3 +178,21 @@ NOT_ASKING = re.compile(
 # "When I log in, why does it hang?" asks why.
 SETS_THE_SCENE = re.compile(rf"when (?!{_AUX} |and |to |exactly |$)")
 TAG = re.compile(r"(?:, )?(?:right|correct|no|yes|is not it|is it not) $")
+
+# Chatter that leads up to a question inside a sentence: "... but I can't recall *which town it was*".
+LED_UP_TO = re.compile(
+    r"(?<!\S)(?:(?:tell|remind) me (?:again |please )?|(?:do|would) you (?:happen to |still )?(?:know|remember|recall) "
+    r"|i (?:can|do) not (?:\S+ ){0,5}?(?:remember|recall) |i (?:have |keep |always |totally )?forg[eo]t(?:ten|ting)? "
+    r"|i (?:am|was) (?:just )?(?:wondering|trying to remember) |i (?:need|want|would like) to know )"
+    r"(?=(?:what|which|where|when|who|whose|how|why|whether) \S)"
+    r"|(?<!\S)(?:tell|remind) me (?=(?:of )?(?:my|our) )"
+)
+
+# Question words of other languages, for a question that has no question mark.
+FOREIGN_OPENERS = frozenset(
+    {"wo", "wer", "wann", "wie", "warum", "welche", "waar", "wanneer", "quel", "quelle", "onde"}
+)
+FOREIGN = re.compile(
+    rf"^(?:¿|(?:{'|'.join(sorted(FOREIGN_OPENERS))}|dónde|cuál|cuándo|qué|quién|où|где|когда|кто|какой) )"
+    r"|(?:吗|呢|ですか|ますか|까) $|哪|什么"
+)

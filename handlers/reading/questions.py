@@ -23,6 +23,7 @@ from dripstone.handlers.reading.phrases import (
     can_head,
     noun_phrase,
 )
+from dripstone.handlers.reading.pronouns import standing_in
 from dripstone.handlers.reading.question_frames import FRAMES
 from dripstone.handlers.reading.terms import pack_term, term
 from dripstone.handlers.reading.words import Word, Words, part, spell, split
@@ -74,6 +75,9 @@ def _subject_end(words: Words) -> int:
         return 1
     for at in range(1, len(words)):
         word, before = words[at], words[at - 1]
+        if word.kind == g.NUMBER and before.noun not in m.ATTRIBUTES and at < len(words) - 1 and at < 3:
+            if not before.capital or words[at + 1].form == "past" or words[at + 1].adjective:
+                continue  # "invoice 1041"
         if before.kind not in g.CONTENT or not can_head(before) or word.text == "of" or word.kind == g.POSSESSIVE:
             continue
         if word.kind not in g.CONTENT or at == len(words) - 1:
@@ -96,9 +100,9 @@ def _subject_end(words: Words) -> int:
 def _uninverted(words: Words, lexicon: Lexicon, tail: Words = ()) -> Clause | None:
     """The clause of "does grub hang" or, in an indirect question, of "grub hangs"; `tail` goes at its end."""
     if len(words) < 2 or words[0].kind not in g.AUXILIARY:
-        return clause([*words, *tail], lexicon)
+        return clause([*standing_in(words), *tail], lexicon)
     group = words[: 2 if words[1].kind == g.NOT else 1]
-    body = words[len(group) :]
+    body = standing_in(words[len(group) :])
     if not body:
         return None
     if group[0].kind == g.BE:
@@ -243,6 +247,8 @@ def _amount(x: Words, _: Words, lexicon: Lexicon) -> Asked:
 
 def _what_is(body: Words, lexicon: Lexicon) -> Asked | None:
     """Reads "what is X" as asking for a definition, unless X is someone's, or has a value."""
+    if body[0].text in ("it", "his", "her", "its"):
+        return None
     thing = noun_phrase([word for word in body if word.kind != g.ADVERB], lexicon)
     if thing is None:
         return _definition(body, (), lexicon) if len(body) == 1 else None

@@ -1,4 +1,4 @@
-"""A turn's text into a reading: each sentence is a question, an assertion, or neither."""
+"""A turn's text into a reading. Each of the speaker's own sentences asks, asserts, takes back, or does none of these."""
 
 import re
 from itertools import islice
@@ -6,28 +6,78 @@ from itertools import islice
 from msgspec.structs import replace
 
 from dripstone.events.schema.readings import Claim, Intent, Question, Reading
+from dripstone.handlers.reading import forget_requests
 from dripstone.handlers.reading import grammar_words as g
-from dripstone.handlers.reading import meanings as m
-from dripstone.handlers.reading import question_frames as frames
+from dripstone.handlers.reading.asking import UNREAD, Found, find_question, is_declarative
+from dripstone.handlers.reading.changes import INHERITED, amendment, marked
 from dripstone.handlers.reading.claims import event_of
 from dripstone.handlers.reading.clauses import Clause
+from dripstone.handlers.reading.drafts import Change, Draft, Forgetting, Manner, Told
 from dripstone.handlers.reading.openers import CONFIRMATION, CORRECTION, HEDGE, RETRACTION, opening
-from dripstone.handlers.reading.questions import Asked, question, verification
-from dripstone.handlers.reading.sentences import sentences
+from dripstone.handlers.reading.pronouns import Referent, pronoun_of, referents, with_referent
+from dripstone.handlers.reading.questions import Asked
+from dripstone.handlers.reading.sentences import LABELLED_BY_LETTER, Span, sentences, trimmed
 from dripstone.handlers.reading.statements import statements
-from dripstone.handlers.reading.words import Words, after, offsets, spell, split
+from dripstone.handlers.reading.voices import own_sentences
+from dripstone.handlers.reading.words import Word, Words, offsets, spell, split
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
+VERSION = 2  # stored with each reading
 LONGEST_SENTENCE = 600  # characters; a longer one is not read
 MOST_SENTENCES = 500
 MOST_CLAIMS = 32
+POINTS_BACK = 400  # characters in which a pronoun's referent is sought
 
-_DEFINING = g.listed("definition meaning look word")
-_ASKING_WORDS = g.listed("define compare contrast differentiate distinguish difference differences")
-_INNER_WORDS = g.listed("how why where what which who when anyone anybody any1 way idea ideas")
-_PASTED_CHAT = re.compile(r"\[?\d\d?:\d\d\S{0,8} <[^>\n]{1,32}> [^\n]*$")  # "[14:02] <ann> ...": somebody else's words
+_QUESTION_MARK = re.compile("[?？؟]")
+_WHY = ("why ", "why is that ", "why is this ", "how come ", "why not ")
 _FIX_IT = ("fix it ", "fix that ", "fix this ", "solve it ", "solve this ", "solve that ")
+_AMENDING = g.listed("no nope sorry oops wait actually oh make i change that it correction")
+_LETTER_A = Word("a", g.OPEN, noun="a", name=True, capital=True)
+
+
+def _with_labels(words: list[Word]) -> list[Word]:
+    """The "a" of "plan A" is no article."""
+    for at in range(1, len(words)):
+        if words[at].text == "a" and words[at - 1].text in LABELLED_BY_LETTER:
+            follower = words[at + 1].kind if at + 1 < len(words) else g.SYMBOL
+            words[at] = _LETTER_A if words[at].capital or follower not in g.CONTENT + g.ADVERB else words[at]
+    return words
+
+
+def _without_opening_capital(words: list[Word]) -> list[Word]:
+    """The capital that opens a sentence makes no name of a plural, unless a singular verb or another capital follows."""
+    first, second = words[:2]
+    if first.capital and first.plural and not (second.capital or second.text in ("is", "has", "was", "'s")):
+        words[0] = replace(first, capital=False)
+    return words
+
+
+def _stronger(own: Change, led: Change) -> Change:
+    """What a clause says of itself comes before what leads into its sentence, but "actually" outweighs "now"."""
+    weak = own.manner is Manner.PLAIN or (own == Change(Manner.NOW) and led.manner is Manner.CORRECTS)
+    return led if weak else own
+
+
+class _Sentence:
+    def __init__(self, text: str, start: int, end: int, mark: str) -> None:
+        self.text, self.start, self.mark = text[start:end], start, mark
+        self.span = trimmed(text, start, end + len(mark))
+        self.words = split(self.text)
+        self.spelled = spell(self.words)
+        if " a " in self.spelled:
+            self.words = _with_labels(self.words)
+        self.marked = bool(mark and _QUESTION_MARK.search(mark))
+
+    def span_of(self, first: int, last: int) -> Span:
+        """Where the words from `first` up to `last` stand in the turn. The last word takes the closing mark with it."""
+        if first == 0 and last == len(self.words):
+            return (
+                self.span if self.mark[:1] not in (";", "\n") else (self.span[0], self.start + len(self.text.rstrip()))
+            )
+        places = offsets(self.text)
+        end = self.span_of(0, last)[1] if last == len(self.words) else self.start + places[last - 1][1]
+        return self.start + places[first][0], end
 
 
 class _Turn:
@@ -35,47 +85,43 @@ class _Turn:
 
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         self.text, self.lexicon = text, lexicon
-        self.claims: dict[Claim, Claim] = {}  # by the claim without its span
+        self.told: dict[Claim, Told] = {}  # by the claim without its span
         self.asked: Asked | None = None
+        self.asking: Span | None = None
+        self.forgetting: list[Forgetting] = []
         self.last_clause: Clause | None = None
         self.manner = Intent.UNKNOWN
         self.retracts = False
 
-    def read_sentence(self, start: int, end: int, mark: str) -> None:
-        sentence = self.text[start:end]
-        words = split(sentence)
-        if not words or sentence.lstrip()[0] in ">!<":  # quoted, or a command to a bot
+    def read_sentence(self, sentence: _Sentence) -> None:
+        words, spelled = sentence.words, sentence.spelled
+        if not words or sentence.text.lstrip()[0] in "!<":  # a command to a bot, or markup
             return
-        marked = "?" in mark
+        if self._asks_to_forget(sentence) or (not sentence.marked and self._reacts(words, spelled)):
+            return
         skipped = opening(words)
-        spelled = spell(words)
-        if not marked and self._reacts(words, spelled):
-            return
         body = words[skipped:]
         if not body:
             return
-        lead = spell(words[:skipped])
-        spelled = spelled[len(lead) :]
-        told = self._ask(body, spelled, marked)
-        if told < len(body):
-            body = body[:told]
+        spelled = spelled[len(spell(words[:skipped])) :]
+        if found := find_question(body, spelled, sentence.marked, self.lexicon):
+            body = body[: found.told]
             spelled = spell(body)
-        if len(body) < 2 or sentence.lstrip()[0] in '"“':
-            return
-        places = None
-        for stated in statements(body, spelled, self.lexicon):
-            self.last_clause = stated.clause
-            for claim in stated.claims:
-                places = places or offsets(sentence)
-                hedged = bool(lead and HEDGE.search(lead))
-                first = places[0 if hedged else skipped + stated.start][0]
-                last = places[skipped + stated.end - 1][1]
-                if skipped + stated.end == len(words):
-                    last = len(sentence.rstrip()) + (mark in (".", "!") and not sentence[-1].isspace())
-                claim = replace(claim, hedged=True) if hedged else claim
-                self.claims.setdefault(claim, replace(claim, span=(start + first, start + last)))
-        if self.manner is Intent.UNKNOWN and _is_declarative(body):
-            self.manner = Intent.STATEMENT
+        before = len(self.told)
+        if len(body) > 1 and sentence.text.lstrip()[0] not in '"“':
+            self._tell(sentence, skipped, _without_opening_capital(body), spelled)
+        if found:
+            self._ask(sentence, skipped, found)
+        elif words[0].text in _AMENDING and all(map(is_open, islice(self.told.values(), before, None))):
+            self._amend(sentence, before)
+
+    def _asks_to_forget(self, sentence: _Sentence) -> bool:
+        """Notes a request to forget, and says whether the sentence is surely nothing else."""
+        if forget_requests.VERBS.isdisjoint(sentence.spelled.split()):
+            return False
+        requests = forget_requests.requests(sentence.words, sentence.spelled, sentence.span, self.lexicon)
+        self.forgetting += requests
+        return any(request.certain and request.topic for request in requests)
 
     def _reacts(self, words: Words, spelled: str) -> bool:
         """Notes a take-back, a correction or agreement, and says whether that is all of the sentence."""
@@ -83,8 +129,8 @@ class _Turn:
             spelled = spell(words[2:])
         if taken := RETRACTION.match(spelled):
             self.manner = Intent.CORRECTION
-            self.retracts = not self.claims
-            self.claims.clear()
+            self.retracts = not self.told
+            self.told.clear()
             return taken.end() == len(spelled)
         if self.manner is Intent.UNKNOWN and CONFIRMATION.match(spelled):
             self.manner = Intent.CONFIRMATION
@@ -93,109 +139,114 @@ class _Turn:
             self.manner = Intent.CORRECTION
         return False
 
-    def _ask(self, words: Words, spelled: str, marked: bool) -> int:
-        """Notes the question in a sentence, and says how many words come before it."""
-        asked = _opening_question(words, spelled, marked, self.lexicon)
-        told = 0
-        if asked is None:
-            inner = None
-            if marked or any(word.text in _INNER_WORDS for word in words):
-                inner = frames.INNER.search(spelled) or (frames.INNER_MARKED.search(spelled) if marked else None)
-            if inner:
-                told = spelled.count(" ", 0, inner.start())
-                asked = _opening_question(words[told:], spelled[inner.start() :], True, self.lexicon)
-            elif marked:
-                asked = question(words, spelled, self.lexicon) or _statement_asked(words, spelled, self.lexicon)
-            else:
-                return len(words)
-        if asked and told:
-            for stated in statements(words[:told], spell(words[:told]), self.lexicon):
-                self.last_clause = stated.clause
-        if asked and (self.asked is None or (self.asked[1].subject is None and asked[1].subject)):
-            self.asked = self._resolved(asked, spell(words[told:]))
-        return told
+    def _tell(self, sentence: _Sentence, skipped: int, body: Words, spelled: str) -> None:
+        lead = sentence.words[:skipped]
+        for stated in statements(body, spelled, self.lexicon):
+            self.last_clause = stated.clause
+            if not stated.told:
+                continue
+            hedged = bool(lead and HEDGE.search(spell(lead)))
+            span = sentence.span_of(0 if hedged else skipped + stated.start, skipped + stated.end)
+            led = Change(Manner.CORRECTS) if self.manner is Intent.CORRECTION else marked(lead)
+            for told in stated.told:
+                claim = replace(told.claim, hedged=True) if hedged else told.claim
+                self._keep(Told(claim, _stronger(told.change, led)), span)
+        if self.manner is Intent.UNKNOWN and is_declarative(body):
+            self.manner = Intent.STATEMENT
 
-    def _resolved(self, asked: Asked, spelled: str) -> Asked:
+    def _keep(self, told: Told, span: Span) -> None:
+        claim = told.claim
+        if pronoun := pronoun_of(claim.subject):
+            if (referent := self._referent(pronoun, span[0])) and not referent.term:
+                return
+            claim = with_referent(claim, referent) if referent else claim
+        if len(self.told) < MOST_CLAIMS:
+            self.told.setdefault(claim, Told(replace(claim, span=span), told.change))
+
+    def _referent(self, pronoun: str, before: int) -> Referent | None:
+        """None where this turn names nothing that fits, and one with no term where it is unclear."""
+        start = max(0, before - POINTS_BACK)
+        claims = [
+            told.claim for told in self.told.values() if not is_open(told) and start <= told.claim.span[0] < before
+        ]
+        found = referents(pronoun, self.text[start:before], claims) if before else []
+        return None if not found else found[0] if len(found) == 1 else Referent("")
+
+    def _amend(self, sentence: _Sentence, before: int) -> None:
+        if told := amendment(sentence.words, sentence.spelled, self.lexicon):
+            self.told = dict(islice(self.told.items(), before))
+            self.told[told.claim] = replace(told, claim=replace(told.claim, span=sentence.span))
+            self.manner = Intent.CORRECTION
+
+    def _ask(self, sentence: _Sentence, skipped: int, found: Found) -> None:
+        """A turn's question is its first with a subject, or else its first about the speaker, or else its first."""
+        if found.asked is None or (self.asked and self.asked[1].subject):
+            return
+        words = sentence.words[skipped + found.start :]
+        asking = sentence.span_of(skipped + found.start, len(sentence.words))
+        intent, question = self._about_the_clause_before(found.asked, spell(words))
+        if (pronoun := pronoun_of(question.subject)) and (referent := self._referent(pronoun, asking[0])):
+            question = with_referent(question, referent) if referent.term else UNREAD[1]
+        if self.asked is None or question.subject or any(word.kind == g.MY for word in words):
+            self.asked, self.asking = (intent, question), asking
+
+    def _about_the_clause_before(self, asked: Asked, spelled: str) -> Asked:
         """A bare "Why?" or "How do I fix it?" asks about the clause before."""
         intent, found = asked
-        if found.subject or self.last_clause is None or self.last_clause.subject.vague:
+        clause = self.last_clause
+        if found.subject or clause is None or clause.subject.vague or pronoun_of(clause.subject.term):
             return asked
-        if intent is Intent.CAUSE and spelled.endswith(
-            ("why ", "why is that ", "why is this ", "how come ", "why not ")
-        ):
+        if intent is Intent.CAUSE and spelled.endswith(_WHY):
             connective = c.CAUSED_BY
         elif intent is Intent.PROCEDURE and spelled.endswith(_FIX_IT):
             connective = c.FIXED_BY
         else:
             return asked
-        event = event_of(self.last_clause, self.lexicon)
+        event = event_of(clause, self.lexicon)
         return intent, Question(event.term, connective, state=event.state, owner=event.owner)
 
-    def reading(self) -> Reading:
-        claims = tuple(islice(self.claims.values(), MOST_CLAIMS))
+    def draft(self) -> Draft:
+        told = tuple(self.told.values())
+        forgets = any(request.certain for request in self.forgetting)
+        reading = Reading(Intent.CORRECTION if forgets else self.manner, asks_to_forget=forgets, reader=VERSION)
+        waiting = None
         if self.asked:
-            intent, asked = self.asked
-            return Reading(intent, asked.subject, asked.state, claims, asked)
-        if claims:
-            intent = Intent.STATEMENT if self.manner is Intent.UNKNOWN else self.manner
-            return Reading(intent, claims[0].subject, claims[0].state, claims)
-        return Reading(self.manner, retracts=self.retracts)
+            intent, question = self.asked
+            if pronoun_of(question.subject):
+                waiting, question = question, UNREAD[1]
+            reading = with_question(replace(reading, intent=intent, asking=self.asking), question)
+        elif self.retracts:
+            reading = replace(reading, retracts=True)
+        claims = tuple(each.claim for each in told if not is_open(each))
+        return Draft(with_claims(reading, claims) if claims else reading, told, waiting, tuple(self.forgetting))
 
 
-def _opening_question(words: Words, spelled: str, marked: bool, lexicon: Lexicon) -> Asked | None:
-    first = words[0]
-    defining = not _DEFINING.isdisjoint(word.text for word in words[:7]) and (marked or not _is_told(words))
-    if defining and (asked := question(words, spelled, lexicon)) and asked[0] is Intent.DEFINITION:
-        return asked
-    if first.text == "y" and len(words) > 2 and words[1].kind in g.AUXILIARY:
-        return question([*split("why"), *words[1:]], "wh" + spelled, lexicon)
-    if wrapper := frames.WRAPPER.match(spelled):
-        inner, inner_spelled = after(words, wrapper), spelled[wrapper.end() :]
-        if not inner:
-            return None
-        if inner[0].text in ("if", "whether"):
-            return verification(inner[1:], lexicon)
-        if first.text == "explain" and (why := next((at for at, word in enumerate(inner) if word.text == "why"), 0)):
-            inner, inner_spelled = inner[why:], spell(inner[why:])
-        if inner[0].kind not in g.AUXILIARY and (asked := question(inner, inner_spelled, lexicon)):
-            return asked
-        if first.text in ("tell", "explain", "describe", "remind") or " tell me " in wrapper[0]:
-            lead = split("what do you know" if inner[0].text == "about" else "what is")
-            return question([*lead, *inner], spell(lead) + inner_spelled, lexicon)
-    if first.kind in g.WH + g.AUXILIARY:
-        if (not marked and frames.NOT_ASKING.match(spelled)) or frames.SETS_THE_SCENE.match(spelled):
-            return None
-        return question(words, spelled, lexicon)
-    if first.text in _ASKING_WORDS or spelled.endswith("means what "):
-        return question(words, spelled, lexicon)
-    return None
+def is_open(told: Told) -> bool:
+    """Whether a claim cannot stand until an earlier turn completes it."""
+    return told.claim.connective == INHERITED or pronoun_of(told.claim.subject) is not None
 
 
-def _is_told(words: Words) -> bool:
-    """Tells "the meaning of X is Y" from "I need the meaning of X"."""
-    return words[0].kind not in g.WH + g.AUXILIARY and any(word.kind == g.BE for word in words[2:-1])
+def with_question(reading: Reading, question: Question) -> Reading:
+    return replace(reading, subject=question.subject, state=question.state, question=question)
 
 
-def _statement_asked(words: Words, spelled: str, lexicon: Lexicon) -> Asked | None:
-    """Reads "The disk is full?" and "The disk is full, right?"."""
-    if tag := frames.TAG.search(spelled):
-        words = words[: spelled.count(" ", 0, tag.start())]
-    return verification(words, lexicon) if len(words) > 2 and _is_declarative(words) else None
+def with_claims(reading: Reading, claims: tuple[Claim, ...]) -> Reading:
+    """A turn that asks nothing is about its first claim."""
+    if reading.question or not claims:
+        return replace(reading, claims=claims)
+    intent = Intent.STATEMENT if reading.intent is Intent.UNKNOWN else reading.intent
+    return replace(reading, intent=intent, subject=claims[0].subject, state=claims[0].state, claims=claims)
 
 
-def _is_declarative(words: Words) -> bool:
-    """Whether a sentence has a subject and a verb, even if the rules can make no claim of it."""
-    if len(words) < 3 or words[0].text in m.ORDER_VERBS or words[0].kind in g.AUXILIARY + g.SYMBOL:
-        return False
-    return len(words) > 7 or any(word.kind in g.AUXILIARY or word.form in ("s", "past") for word in words[1:])
+def draft(text: str, lexicon: Lexicon) -> Draft:
+    turn = _Turn(text, lexicon)
+    for start, end in islice(own_sentences(text), MOST_SENTENCES):
+        for first, last, mark in islice(sentences(text[start:end]), MOST_SENTENCES):  # the parts between semicolons
+            if last - first <= LONGEST_SENTENCE:
+                turn.read_sentence(_Sentence(text, start + first, start + last, mark))
+    return turn.draft()
 
 
 def read(text: str, lexicon: Lexicon) -> Reading:
-    """What a text asks and asserts. Where the rules cannot tell, it gives no claim."""
-    turn = _Turn(text, lexicon)
-    if _PASTED_CHAT.match(text):
-        return turn.reading()
-    for start, end, mark in islice(sentences(text), MOST_SENTENCES):
-        if end - start <= LONGEST_SENTENCE:
-            turn.read_sentence(start, end, mark)
-    return turn.reading()
+    """What a text asks and asserts by itself. Where the rules cannot tell, it gives no claim."""
+    return draft(text, lexicon).reading

@@ -1,123 +1,80 @@
-"""The claims of a sentence that asks nothing: its clauses, its lists, and what makes it no assertion."""
+"""The claims of a sentence that asks nothing: its clauses, its lists, and the changes that they report."""
 
 import re
-from collections.abc import Iterator
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from dripstone.events.schema.readings import SELF, Claim
-from dripstone.handlers.reading import cause_cues
+from dripstone.handlers.reading import cause_cues, change_cues
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.causes import causes
-from dripstone.handlers.reading.claims import claims_of, linking, means_of, procedure
+from dripstone.handlers.reading.changes import changed, marked
+from dripstone.handlers.reading.claims import claims_of
 from dripstone.handlers.reading.clauses import Clause, clause, predicate
+from dripstone.handlers.reading.drafts import Change, Manner, Told
+from dripstone.handlers.reading.instructions import instruction
 from dripstone.handlers.reading.openers import HEDGE, UNASSERTED, UNASSERTING_WORDS, opening
-from dripstone.handlers.reading.phrases import before_preposition, noun_phrase
+from dripstone.handlers.reading.people import namings
+from dripstone.handlers.reading.phrases import noun_phrase
+from dripstone.handlers.reading.pronouns import standing_in
+from dripstone.handlers.reading.segments import Segment, segments
+from dripstone.handlers.reading.soundness import is_asserted, is_informative
 from dripstone.handlers.reading.templates import recognized
-from dripstone.handlers.reading.words import Words, after, part, split
+from dripstone.handlers.reading.terms import term, verbatim
+from dripstone.handlers.reading.times import is_time
+from dripstone.handlers.reading.words import Words, part, spell, split
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
-_JOINERS = g.COMMA + g.AND + g.CONJUNCTION + g.SYMBOL
-_TASK = r"(?P<verb>\S+ (?:up |off |down |out |back )?)(?P<thing>.+? )"
-_INSTRUCTIONS = tuple(
-    re.compile(pattern)
-    for pattern in (
-        rf"to {_TASK}(?:, (?:you (?:can |need to |have to )?|just )?|you (?:can |need to |have to )?)"
-        rf"(?P<means>[^,]+ )$",
-        rf"(?:you|one) (?:can )?{_TASK}(?:with|using|via|by) (?P<means>[^,]+ )$",
-        rf"the (?:best |only )?way to {_TASK}is (?:to |with |by )?(?P<means>[^,]+ )$",
-        r"(?P<means>\S+ing (?:the|a|an|my|our) [^,]+? )(?P<verb>fixes |fixed |solves |solved |resolves )"
-        r"(?P<thing>[^,]+ )$",
-        r"the (?P<verb>fix |solution |cure |remedy )(?:for|to) (?P<thing>.+? )is (?:to )?(?P<means>[^,]+ )$",
-    )
+_CALL_ME = (
+    r"(?:.*, )?(?:from now on |now on |going forward |you can |you may |just |please )*call me (?P<name>\S+ )"
+    r"(?:from now on |now |instead |please |going forward )*(?:$|, )"
 )
-_NAME_ASIDE = re.compile(r"(?P<holder>(?:[^, ]+ ){2,3}), (?P<name>[^, ]+ ), ")
-_CALL_ME = re.compile(r"(?:you can )?call me (?P<name>\S+ )$")
+_CONTRAST = re.compile(r"(?<!\S)(?:instead of|rather than) (?P<old>.+)")
+_LIST_JOINERS = ("and", "or", "nor", "but", ",", "&")
 
 
-class Stated:
-    """A clause's claims, with the words that it spans and the clause itself."""
+class Stated(Struct, gc=False):
+    """What a clause tells, with the words that it spans and the clause itself."""
 
-    __slots__ = ("claims", "clause", "end", "start")
+    told: list[Told]
+    start: int
+    end: int
+    clause: Clause | None = None
 
-    def __init__(self, claims: list[Claim], start: int, end: int, clause: Clause | None = None) -> None:
-        self.claims, self.start, self.end, self.clause = claims, start, end, clause
 
-
-def _instruction(words: Words, spelled: str, lexicon: Lexicon) -> list[Claim]:
-    """How something is done: "To install Java, use apt"."""
-    if words[0].text not in ("to", "you", "one", "the", "call") and words[0].form != "ing":
+def _plainly(found: Clause, lexicon: Lexicon) -> list[Claim]:
+    if not is_asserted(found, lexicon):
         return []
-    for pattern in _INSTRUCTIONS:
-        if match := pattern.match(spelled):
-            first, *particles = part(words, match, "verb")
-            verb = "fix" if first.text == "solution" else first.verb if first.verb in m.FIXING_VERBS else first.text
-            thing = noun_phrase(before_preposition(part(words, match, "thing"), ("of", "to", "into")), lexicon)
-            means = means_of(part(words, match, "means"), lexicon)
-            ordered = words[0].text == "to" and part(words, match, "means")[0].text in m.ORDER_VERBS
-            any_task = ordered and first.form == "base" and verb not in m.UNASSERTING_VERBS
-            if thing and means and not thing.vague and (verb in m.TASK_VERBS or verb in m.FIXING_VERBS or any_task):
-                subject, connective = procedure(" ".join([verb, *(word.text for word in particles)]), thing, lexicon)
-                return [linking(subject, connective, means)]
-    if (match := _CALL_ME.match(spelled)) and (words[-1].name or words[-1].capital):
-        return [Claim(SELF, c.NAME, words[-1].text, owner="speaker")]
-    return []
-
-
-def _segments(words: Words) -> Iterator[tuple[str, int, int]]:
-    """Each run of words between commas and conjunctions, with the word that joins it to the run before."""
-    start, joiner = 0, ""
-    for at, word in enumerate(words):
-        if word.kind in _JOINERS:
-            if word.text == "so" and at and words[at - 1].kind == g.BE:
-                continue
-            if word.kind == g.AND and 0 < at < len(words) - 1 and {words[at - 1].text, words[at + 1].text} <= m.COLOURS:
-                continue
-            if at > start:
-                yield joiner, start, at
-            start, joiner = at + 1, word.text
-    if start < len(words):
-        yield joiner, start, len(words)
-
-
-def _asserted(found: Clause | None, lexicon: Lexicon) -> list[Claim]:
-    if found is None or (found.subject.vague and found.subject.term not in lexicon.canonical):
-        return []
-    if found.modal in ("would", "should", "shall", "must", "ought") or (found.modal == "will" and not found.negated):
-        return []
-    if found.bare and found.past and found.rest and found.rest[0].text == "by":
-        return []  # "upgrade offered by apt"
     if found.modal == "can" and found.verb == "be" and not found.negated:
         found = replace(found, hedged=True)  # what can be slow need not be
-    placed = found.verb == "be" and len(found.rest) > 2 and found.rest[0].kind == g.PREPOSITION
-    if found.subject.term == "person" and not (found.ongoing or found.participle or placed):
-        return []
-    if found.bare and not found.rest and found.verb not in m.INTRANSITIVE_VERBS and found.subject.term != SELF:
-        return []  # a headline, such as "permission denied"
-    return [claim for claim in claims_of(found, lexicon) if _informative(claim)]
+    return list(filter(is_informative, claims_of(found, lexicon)))
 
 
-def _informative(claim: Claim) -> bool:
-    if (
-        claim.subject.lstrip("-+").isdigit()
-        or claim.subject in g.NUMBER_WORDS
-        or (len(claim.subject) == 1 and claim.subject not in "xcr")
-    ):
-        return False
-    if claim.subject == SELF and not claim.object:
-        return claim.connective in m.HABITS
-    return claim.subject != claim.object
+def _told(found: Clause, change: Change, lexicon: Lexicon) -> list[Told]:
+    """`change` is what the words around the clause say of it."""
+    if not found.subject.vague and (told := changed(found, lexicon)):
+        reported = told[0].change.manner is Manner.ENDS
+        return [*map(Told, _plainly(found, lexicon) if reported else ()), *told]
+    if contrast := _CONTRAST.search(spell(found.rest)):
+        change = Change(Manner.CORRECTS, term(part(found.rest, contrast, "old"), lexicon))
+        found = replace(found, rest=found.rest[: -len(part(found.rest, contrast))])
+    claims = _plainly(found, lexicon)
+    if found.stopped and found.past and not found.negated:  # "I used to smoke" says that I do not
+        claims += _plainly(replace(found, past=False, negated=True), lexicon) if found.verb != "be" else ()
+    if found.stopped and change.manner is Manner.PLAIN:
+        change = Change(Manner.NOW)
+    return [Told(claim, change) for claim in claims]
 
 
-def _continued(previous: Clause, words: Words, lexicon: Lexicon) -> Clause | None:
+def _continued(previous: Clause, words: Words) -> Clause | None:
     """A further verb or a further object for the clause before."""
-    first = words[0]
+    first = next((word for word in words if word.kind != g.ADVERB), words[0])
     verbal = first.form in ("s", "past") or (first.form == "base" and previous.subject.term == SELF)
-    if first.kind in g.AUXILIARY + g.NOT or (
-        verbal and len(words) > 1 and (first.verb in m.COMMON_VERBS or not first.noun)
-    ):
+    known = first.verb in m.COMMON_VERBS or first.verb in m.CHANGING_VERBS or not first.noun
+    if first.kind in g.AUXILIARY + g.NOT or (verbal and len(words) > 1 and known and not first.capital):
         return predicate(previous.subject, words)
     if first.form == "ing" and previous.ongoing:
         return replace(previous, verb=first.verb, rest=words[1:], participle="")
@@ -130,86 +87,139 @@ def _continued(previous: Clause, words: Words, lexicon: Lexicon) -> Clause | Non
     return replace(previous, rest=[*previous.rest[:keep], *(word for word in words if word.kind != g.ADVERB)])
 
 
-def _clauses(words: Words, lexicon: Lexicon) -> Iterator[Stated]:
-    segments = list(_segments(words))
-    previous: Stated | None = None
-    sound = True  # nothing unread comes before, which could be reporting or doubting this
-    subjects: list[Words] = []
-    opened = 0
-    for index, (joiner, start, end) in enumerate(segments):
-        if joiner in ("or", "nor") and not (previous and previous.clause and previous.clause.negated):
+class _Sentence:
+    """Reads one sentence segment by segment. Each is a clause, more of the clause before, or one of several subjects."""
+
+    def __init__(self, words: Words, lexicon: Lexicon) -> None:
+        self.words, self.lexicon = words, lexicon
+        self.segments = list(segments(words))
+        self.stated: list[Stated] = []
+        self.previous: Stated | None = None
+        self.sound = True  # nothing unread comes before, which could be reporting or doubting what follows
+        self.subjects: list[Segment] = []  # "*Ann and* Bob live in Cork"
+
+    def read(self) -> list[Stated]:
+        for index, segment in enumerate(self.segments):
+            joiners = [each.joiner for each in self.segments[index + 1 : index + 4]]
+            denying = self.previous and self.previous.clause and self.previous.clause.negated
+            if segment.joiner in ("or", "nor") and not denying:
+                if self.previous:  # a choice asserts neither side
+                    self.stated.pop()
+                break
+            self._read_segment(segment, joiners, first=not index)
+        return self.stated
+
+    def _read_segment(self, segment: Segment, joiners: list[str], first: bool) -> None:
+        whole = self.words[segment.start : segment.end]
+        skipped = 0 if first else opening(whole)
+        words = whole[skipped:]
+        if not words:
             return
-        skipped = opening(words[start:end]) if index else 0
-        segment = words[start + skipped : end]
-        if not segment:
-            continue
-        following = segments[index + 1][0] if index + 1 < len(segments) else ""
-        found = clause(segment, lexicon)
-        if found and not (sound or joiner == "but" or segment[0].kind in g.WE + g.MY):
-            previous = None
-            continue
-        if (
-            found is None
-            and previous
-            and previous.claims
-            and previous.clause
-            and joiner in ("and", "or", "nor", "but", ",", "&")
-        ):
-            closers = ("and", "or") if previous.clause.negated else ("and",)
-            listing = joiner != "," or any(later[0] in closers for later in segments[index + 1 : index + 4])
-            single = any(claim.connective in c.SINGLE_VALUED for claim in previous.claims)
-            found = _continued(previous.clause, segment, lexicon) if listing else None
-            if found and found.verb == previous.clause.verb and (single or joiner == "but") and not segment[0].verb:
-                found = None
-            start = previous.start
-        elif found is None and following == "and" and sound and noun_phrase(segment, lexicon):
-            opened = opened if subjects else start
-            subjects.append(segment)
-            continue
+        found = clause(standing_in(words), self.lexicon)
+        if found and not (self.sound or segment.joiner == "but" or words[0].kind in g.WE + g.MY):
+            self.previous = None
+        elif found:
+            start = self.subjects[0].start if self.subjects else segment.start + skipped * (words[0].kind != g.WE)
+            self._add(found, start, segment.end, whole)
+        elif self.previous and self.previous.clause and segment.joiner in _LIST_JOINERS:
+            self._go_on(self.previous, self.previous.clause, segment, words, joiners)
+        elif joiners[:1] == ["and"] and self.sound and noun_phrase(words, self.lexicon):
+            self.subjects.append(Segment("", segment.start + skipped, segment.end))
         else:
-            start = opened if subjects else start + skipped * (segment[0].kind != g.WE)
-        claims = _asserted(found, lexicon)
-        if found and following == "or" and not found.negated:
+            self._skip(words)
+
+    def _skip(self, words: Words) -> None:
+        self.previous, self.subjects, self.sound = None, [], self.sound and len(words) == 1
+
+    def _go_on(self, previous: Stated, before: Clause, segment: Segment, words: Words, joiners: list[str]) -> None:
+        claim = previous.told[-1].claim if previous.told else None
+        if claim and words[0].text == "not" and len(words) > 1 and (old := noun_phrase(words[1:], self.lexicon)):
+            previous.told = [Told(told.claim, Change(Manner.CORRECTS, old.term)) for told in previous.told]
+            previous.end = segment.end
             return
-        if found and claims:
-            for other in subjects:
-                if subject := noun_phrase(other, lexicon):
-                    claims += _asserted(replace(found, subject=subject), lexicon)
-        subjects = []
-        previous = Stated(claims, start, end, found) if found else None
-        if previous:
-            yield previous
-        sound = bool(claims) or (sound and len(segment) == 1)
+        closers = ("and", "or") if before.negated else ("and",)
+        listing = segment.joiner != "," or any(joiner in closers for joiner in joiners)
+        found = _continued(before, words) if listing else None
+        same_verb = found is None or found.verb == before.verb
+        if claim and claim.connective == c.EQUALS and same_verb and self._is_more_of_a_value(segment, words):
+            longer = f"{claim.object} {verbatim(self.words[previous.end : segment.end])}"
+            previous.told[-1] = replace(previous.told[-1], claim=replace(claim, object=longer))
+            previous.end = segment.end
+        elif found is None or (same_verb and (not claim or self._takes_no_second(claim, segment, words))):
+            self._skip(words)
+        else:
+            self._add(found, previous.start if same_verb else segment.start, segment.end, words)
+
+    def _is_more_of_a_value(self, segment: Segment, words: Words) -> bool:
+        """ "12 Elm Street*, Leeds*", "fish *and chips*"."""
+        named = words[0].capital or words[0].kind == g.NUMBER or segment.joiner in ("and", "&")
+        return named and len(words) < 5 and all(word.kind in g.CONTENT + g.DETERMINER for word in words)
+
+    def _takes_no_second(self, claim: Claim, segment: Segment, words: Words) -> bool:
+        return (claim.connective in c.SINGLE_VALUED or segment.joiner == "but") and not words[0].verb
+
+    def _add(self, found: Clause, start: int, end: int, words: Words) -> None:
+        change = marked(words)
+        if len(words) > 2 and words[0].kind == g.MY and words[1].text in m.RENEWING:
+            change = Change(Manner.NOW)
+        told = _told(found, change, self.lexicon)
+        if found.verb in ("move", "relocate") and re.search(change_cues.LONG_AGO, spell(words)):
+            told = [Told(each.claim, Change(Manner.EARLIER)) for each in told]
+        for other in self.subjects if told else ():
+            if subject := noun_phrase(self.words[other.start : other.end], self.lexicon):
+                told += _told(replace(found, subject=subject), change, self.lexicon)
+        self.previous, self.subjects = Stated(told, start, end, found), []
+        self.stated.append(self.previous)
+        self.sound = bool(told)
+
+
+def _clauses(words: Words, lexicon: Lexicon) -> list[Stated]:
+    """Names that stand beside their nouns are claims of their own, and the rest is read without them."""
+    named = namings(words)
+    if not named:
+        return _Sentence(words, lexicon).read()
+    introduced = [Told(claim, Change(Manner.INTRODUCES)) for naming in named for claim in naming.claims]
+    roles = [naming.claims[0].subject for naming in named]
+    left_out = {at for n, each in enumerate(named) if roles[n] not in roles[:n] for at in range(each.start, each.end)}
+    kept = [at for at in range(len(words)) if at not in left_out]
+    stated = _Sentence([words[at] for at in kept], lexicon).read()
+    for each in stated:
+        each.start, each.end = kept[each.start], kept[each.end] if each.end < len(kept) else len(words)
+    return [Stated(introduced, 0, len(words)), *stated]
+
+
+def _whole(claims: list[Claim], words: Words) -> list[Stated]:
+    return [Stated([Told(claim) for claim in claims], 0, len(words))]
+
+
+def _is_personal(stated: Stated, causal: list[Claim]) -> bool:
+    """A fact about the speaker that stands beside a cause in one sentence."""
+    subjects = {told.claim.subject for told in stated.told}
+    return subjects == {SELF} and all(claim.subject != SELF or claim.state for claim in causal)
+
+
+def _unhedged(words: Words, spelled: str, texts: set[str], lexicon: Lexicon) -> list[Stated]:
+    if not cause_cues.CUE_WORDS.isdisjoint(texts) and (claims := causes(words, spelled, lexicon)):
+        beside = _clauses(words, lexicon) if "i" in texts or "we" in texts else ()
+        return _whole(claims, words) + [stated for stated in beside if _is_personal(stated, claims)]
+    if claims := recognized(words, lexicon) or instruction(words, spelled, lexicon):
+        return _whole(claims, words)
+    if "call" in texts and (match := re.match(_CALL_ME, spelled)):
+        (name,) = part(words, match, "name")
+        if (name.name or name.capital) and not is_time([name]) and name.text != "asap":
+            return [*_clauses(words, lexicon), *_whole([Claim(SELF, c.NAME, name.text, owner="speaker")], words)]
+    if words[0].form in ("past", "base") and re.match(change_cues.WITHOUT_SUBJECT, spelled):
+        stated = _clauses([*split("I"), *words], lexicon)
+        return [replace(each, start=max(0, each.start - 1), end=each.end - 1) for each in stated]
+    return _clauses(words, lexicon)
 
 
 def statements(words: Words, spelled: str, lexicon: Lexicon) -> list[Stated]:
     texts = {word.text for word in words}
     if not UNASSERTING_WORDS.isdisjoint(texts) and UNASSERTED.search(spelled):
         return []
-    found = []
-    if not cause_cues.CUE_WORDS.isdisjoint(texts) and (claims := causes(words, spelled, lexicon)):
-        found = [Stated(claims, 0, len(words))]
-        if "and" in texts or "but" in texts:
-            found += [stated for stated in _clauses(words, lexicon) if _is_personal(stated, claims)]
-    elif claims := recognized(words, lexicon) or _instruction(words, spelled, lexicon):
-        found = [Stated(claims, 0, len(words))]
-    elif words[0].kind == g.MY and (aside := _NAME_ASIDE.match(spelled)) and part(words, aside, "name")[0].capital:
-        found = _with_name(part(words, aside, "holder"), part(words, aside, "name"), after(words, aside), lexicon)
-    else:
-        found = list(_clauses(words, lexicon))
-    if any(stated.claims for stated in found) and HEDGE.search(spelled):
+    found = _unhedged(words, spelled, texts, lexicon)
+    if any(stated.told for stated in found) and HEDGE.search(spelled):
         for stated in found:
-            stated.claims = [replace(claim, hedged=True) for claim in stated.claims]
+            stated.told = [replace(told, claim=replace(told.claim, hedged=True)) for told in stated.told]
     return found
-
-
-def _with_name(holder: Words, name: Words, rest: Words, lexicon: Lexicon) -> list[Stated]:
-    """Reads "my sister, Maria, lives in Lisbon"."""
-    stated = [claim for each in _clauses([*holder, *rest], lexicon) for claim in each.claims]
-    named = [claim for each in _clauses([*holder, *split("is called"), *name], lexicon) for claim in each.claims]
-    return [Stated(stated + named, 0, len(holder) + len(name) + 2 + len(rest))] if stated else []
-
-
-def _is_personal(stated: Stated, causal: list[Claim]) -> bool:
-    """A fact about the speaker that stands beside a cause in one sentence."""
-    return all(claim.subject == SELF for claim in stated.claims) and all(claim.subject != SELF for claim in causal)

@@ -15,7 +15,9 @@ def _spelled(words: Words) -> list[Word]:
     for at, word in enumerate(words):
         if word.kind == g.POSSESSIVE and kept:
             kept[-1] = Word(f"{kept[-1].noun or kept[-1].text}'s", g.OPEN)
-        elif word.kind not in _UNSPELLED and (word.text not in g.ARTICLES or at == len(words) - 1):
+        elif word.kind not in _UNSPELLED and (
+            word.text not in g.ARTICLES or word.kind == g.OPEN or at == len(words) - 1
+        ):
             kept.append(word)
     return kept
 

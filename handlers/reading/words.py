@@ -81,6 +81,13 @@ def _by_ending(text: str) -> dict[str, str]:
     return {}
 
 
+def _by_last_part(text: str) -> dict[str, str]:
+    """A compound such as "left-handed" or "gluten-free" is a quality."""
+    front, _, last = text.rpartition("-")
+    quality = last in ("free", "handed", "blind", "employed", "intolerant", "friendly", "based", "old", "time")
+    return {"adj": text} if front and quality else {}
+
+
 def _word(text: str, capital: bool = False) -> Word:
     if kind := g.CLASS_OF.get(text):
         verb = {g.BE: "be", g.HAVE: "have", g.DO: "do"}.get(kind, "")
@@ -89,7 +96,7 @@ def _word(text: str, capital: bool = False) -> Word:
         return Word(text, g.NUMBER, noun=text)
     if len(text) == 1 and not text.isalnum():
         return Word(text, g.SYMBOL)
-    found = _open_senses(text) or _by_ending(text)
+    found = _open_senses(text) or _by_ending(text) or _by_last_part(text)
     if not found:
         return Word(text, g.OPEN, noun=_unknown_singular(text), name=True, capital=capital)
     verb, form = found.get("verb", ""), ""

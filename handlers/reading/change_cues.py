@@ -1,0 +1,162 @@
+"""The phrasings of a change: a move, a switch, an ending. Patterns match words that each end in a space."""
+
+from typing import Literal, NamedTuple
+
+from dripstone.handlers.reading.drafts import Manner
+from dripstone.handlers.rules import connectives as c
+
+
+def _connectives(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# The connectives that each kind of ending can end.
+HAVING = _connectives("have use drive ride wear rent buy adopt keep subscribe_to pay_for")
+WORKING = _connectives("work_at work_in work_on work_as work_with")
+BELONGING = WORKING | _connectives(
+    """lives_in located_in study_at study go_to attend is_with bank_with volunteer_at play_for play_in teach_at join
+    belong_to subscribe_to date married_to engaged_to"""
+)
+PRACTISING = HAVING | _connectives(
+    "eat drink take smoke play learn study do go practise practice read watch train_for teach go_to attend see"
+)
+PLANNING = _connectives("have go_to fly_to travel_to visit plan book attend train_for subscribe_to use pay_for")
+COUPLED = _connectives("date married_to engaged_to live_with see")
+ENGAGED_IN = _connectives("read watch learn study work_on write build train_for take do")
+
+
+class Cue(NamedTuple):
+    verbs: str
+    # Matches all that follows the verb. `old` names what is given up, and `thing` what is changed.
+    pattern: str
+    # The same in plain words, with the pattern's groups filled in. Unless it names a subject, the clause's is kept.
+    says: str
+    manner: Manner
+    ends: frozenset[str] = frozenset()
+    new_is: Literal["anything", "place", "time", "name"] = "anything"
+    passive: bool = False
+
+
+_FROM_TO = r"(?:over |back |away )?(?:from (?P<old>.+? ))?(?:to|into|onto) (?P<new>.+?)(?:from (?P<old2>.+ ))?"
+_THING = r"(?P<thing>(?:my|our|the) .+? |it )"
+_POSTPONING = "move push reschedule postpone shift change bring bump delay rebook"
+_WHEN = r"(?:back |forward |up )?(?:from .+? )?(?:to|until|till|for) (?P<new>.+)"
+_JOB = r"(?:my|his|her|the|that) (?:old )?(?:job|position|role)"
+_NEW_JOB = r"(?:a |my )?(?:new )?(?:job|position|role|post) (?P<new>(?:at|as|with) .+)"
+
+# Read only where the clause reports something done. The first that matches wins.
+CUES = (
+    Cue(_POSTPONING, _WHEN, "is on {new}", Manner.NOW, new_is="time"),
+    Cue(_POSTPONING, _WHEN, "is on {new}", Manner.NOW, new_is="time", passive=True),
+    Cue(_POSTPONING, _THING + _WHEN, "{thing} is on {new}", Manner.NOW, new_is="time"),
+    Cue("move relocate emigrate", rf"(?:house |home )?{_FROM_TO}", "lives in {new}", Manner.NOW, new_is="place"),
+    Cue("move", r"in with (?P<new>.+)", "lives with {new}", Manner.NOW),
+    Cue("move", r"(?:out of|away from|out from) (?P<old>.+)", "", Manner.ENDS, BELONGING),
+    Cue("change update set reset switch", _THING + _FROM_TO, "{thing} is {new}", Manner.NOW),
+    Cue("change update reset", _FROM_TO, "is {new}", Manner.NOW, passive=True),
+    Cue("rename", rf"{_THING}(?:to )?(?P<new>.+)", "{thing} is called {new}", Manner.NOW),
+    Cue("go rise fall drop increase", r"(?:up |down )?(?:from \S+ )?to (?P<new>\W?\d.*)", "is {new}", Manner.NOW),
+    Cue("switch change", rf"jobs {_FROM_TO}", "works at {new}", Manner.NOW),
+    Cue("switch change", rf"(?P<thing>\S+ ){_FROM_TO}", "my {thing} is {new}", Manner.NOW),
+    Cue("switch change migrate upgrade downgrade convert", _FROM_TO, "uses {new}", Manner.SWITCHES),
+    Cue("move transfer", _FROM_TO, "moved to {new}", Manner.SWITCHES),
+    Cue("go", r"from (?P<old>.+? )to (?P<new>.+)", "", Manner.SWITCHES),
+    Cue("go", r"back to (?P<new>.+)", "", Manner.SWITCHES),
+    Cue(
+        "replace swap trade exchange ditch dump drop",
+        r"(?:in )?(?P<old>.+? )(?:in |out )?(?:with|for) (?P<new>.+)",
+        "uses {new}",
+        Manner.SWITCHES,
+    ),
+    Cue("leave quit", r"(?P<old>.+? )(?:for|to join) (?P<new>.+)", "", Manner.SWITCHES, new_is="name"),
+    Cue("get start land take accept find begin", _NEW_JOB, "works {new}", Manner.NOW),
+    Cue("start", r"(?:work |working )?(?P<new>(?:at|for) .+)", "works {new}", Manner.NOW, new_is="name"),
+    Cue("join", r"(?P<new>.+ as .+)", "works at {new}", Manner.NOW),
+    Cue("promote", r"to (?P<new>.+)", "works as {new}", Manner.NOW, passive=True),
+    Cue("hire", r"(?:by|at) (?P<new>.+)", "works at {new}", Manner.NOW, passive=True),
+    Cue("join", r"(?P<new>.+)", "joined {new}", Manner.ACQUIRES),
+    Cue("turn", r"(?P<new>\d{1,3} )", "is {new} years old", Manner.NOW),
+    Cue("become go turn", r"(?P<new>vegan |vegetarian |pescatarian )", "is {new}", Manner.NOW),
+    Cue("become", r"(?P<new>an? .+)", "is {new}", Manner.NOW),
+    Cue("marry", r"", "is married", Manner.NOW, passive=True),
+    Cue("leave quit lose resign", rf"(?:from )?{_JOB} (?:at|with) (?P<old>.+)", "", Manner.ENDS, WORKING),
+    Cue("leave quit lose resign", rf"(?:from )?{_JOB} ", "", Manner.ENDS, WORKING),
+    Cue("retire resign", r"(?:from (?P<old>.+))?", "", Manner.ENDS, WORKING),
+    Cue(
+        "fire sack lay make",
+        r"(?:off |redundant )?(?:(?:from|by|at) (?P<old>.+))?",
+        "",
+        Manner.ENDS,
+        WORKING,
+        passive=True,
+    ),
+    Cue("graduate drop", r"(?:out )?(?:from|of) (?P<old>.+)", "", Manner.ENDS, BELONGING),
+    Cue("leave", r"(?P<old>.+)", "", Manner.ENDS, BELONGING),
+    Cue("break split", r"up (?:with (?P<old>.+))?", "", Manner.ENDS, COUPLED),
+    Cue("give cut", r"(?:up |out )(?:on )?(?P<old>.+)", "", Manner.ENDS, PRACTISING),
+    Cue("give", r"(?P<old>.+? )up ", "", Manner.ENDS, PRACTISING),
+    Cue("come go", r"off (?P<old>.+)", "", Manner.ENDS, PRACTISING),
+    Cue("quit stop drop ditch abandon", r"(?P<old>.+)", "", Manner.ENDS, PRACTISING | BELONGING),
+    Cue("get", r"rid of (?P<old>.+)", "", Manner.ENDS, HAVING),
+    Cue("give throw", r"(?:away |out )(?P<old>.+)|(?P<old2>.+? )(?:away|out) .*", "", Manner.ENDS, HAVING),
+    Cue("sell donate scrap rehome return total uninstall", r"(?P<old>.+?)(?:(?:to|for) .+)?", "", Manner.ENDS, HAVING),
+    Cue("cancel call", r"(?:off |(?=my |our |the |it ))(?P<old>.+)", "", Manner.ENDS, PLANNING),
+    Cue("finish complete", r"(?:reading |watching |writing )?(?P<old>.+)", "", Manner.ENDS, ENGAGED_IN),
+    Cue("buy get adopt lease", r"(?P<new>(?:an?|two|three|\d) .+)", "has {new}", Manner.ACQUIRES),
+)
+
+# The same, where it is the subject that is over: "the trip is cancelled", "my cat died".
+SUBJECT_ENDS = (
+    (r"(?:cancel|call|scrap) (?:off )?|be (?:off|cancell?ed) ", PLANNING),
+    (r"(?:die|sell|steal) |pass away |put (?:down|to sleep) |write off ", HAVING),
+)
+
+# A clause with one of these as its first word leaves out "I": "Just moved to Lisbon!"
+WITHOUT_SUBJECT = r"(?:(?:moved|switched|relocated) (?:to|from)|got a new|gave up|(?:sold|quit|left|changed) my) "
+
+# A sentence that only gives a better value for the claim before.
+AMENDMENT = (
+    r"(?:(?:no|nope|sorry|oops|wait|actually|oh|,|-) )*"
+    r"(?:(?P<outright>make (?:that|it)|i meant?|change (?:that|it) to|(?:that|it) should (?:be|have been)|correction :)"
+    r"|(?<=\S )(?:it|that) is|(?<=, )) ?(?:not (?P<old2>[^,]+ ), (?:it is |but )?)?"
+    r"(?P<new>[^,]+? )(?:(?:, )?not (?P<old>[^,]+ ))?(?:instead )?(?:$|, )"
+)
+
+# Words that say how a claim is offered. The first row that matches wins.
+MARKERS = (
+    (r"(?<!\S)(?:also|another|as well|in addition|second|too $)", Manner.ADDS),
+    (r"(?<!\S)(?:instead|after all|changed my mind|change of plans?) ", Manner.CORRECTS),
+    (
+        r"(?<!\S)(?:(?<!right )now|nowadays|these days|anymore|any more|(?:no|any) longer|going forward|lately|update"
+        r"|as of|since (?:last|this)) ",
+        Manner.NOW,
+    ),
+)
+MARKER_WORDS = _connectives(
+    "also another well addition second too instead all mind change now nowadays days anymore more longer forward "
+    "lately update of since"
+)
+LONG_AGO = r"(?<!\S)(?:in (?:19|20)\d\d|years ago|as a (?:child|kid|student|teenager)|when (?:i|we|he|she) w\w+|once) "
+
+# A subject usually has one object at a time for these, so that "now" or "actually" is enough to replace it.
+USUALLY_SINGLE = _connectives(
+    """work_at work_in work_as work_on work_from study_at teach_at bank_with is_with drive date married_to engaged_to
+    report_to live_with located_in park_on park_in park_at weigh earn cost support come_from born_in born_at grow_up_in
+    wake_up_at get_up_at leave_at start_at arrive_at expire_at"""
+)
+# New objects join the old ones for these: "I speak Czech now" takes no language away.
+GATHERING = frozenset({c.IS}) | _connectives("like love hate dislike have speak know learn need eat play visit")
+# Losing one of these by a wrong guess could do harm, so only a denial ends it.
+NEVER_GUESSED = _connectives("allergic_to intolerant_to")
+# A person has one of each of these kinds, for the most part.
+ONE_AT_A_TIME = frozenset({"phone", "car", "laptop", "bank", "text editor", "browser", "operating system", "unit"})
+# Two things of one of these kinds need have nothing to do with each other.
+BROAD_KINDS = _connectives("software device food person company place event hobby condition medication")
+# One cannot be two of a group.
+EXCLUSIVE = (
+    _connectives("vegan vegetarian pescatarian pescetarian omnivore flexitarian"),
+    _connectives("single engaged married divorced widowed separated"),
+    _connectives("student employed unemployed retired self-employed"),
+    _connectives("beginner intermediate advanced expert"),
+    _connectives("left-handed right-handed"),
+)

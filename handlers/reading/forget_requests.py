@@ -1,0 +1,90 @@
+"""Requests to forget. Patterns match words that each end in a space."""
+
+import re
+
+from dripstone.events.schema.readings import SELF
+from dripstone.handlers.reading import grammar_words as g
+from dripstone.handlers.reading import meanings as m
+from dripstone.handlers.reading.drafts import Forgetting
+from dripstone.handlers.reading.phrases import OWNER_OF
+from dripstone.handlers.reading.questions import question, verification
+from dripstone.handlers.reading.sentences import Span
+from dripstone.handlers.reading.words import Word, Words, part, spell
+from dripstone.handlers.rules import connectives as c
+from dripstone.handlers.rules.lexicon import Lexicon
+
+VERBS = g.listed(
+    """forget unlearn delete erase remove wipe clear purge scrub drop discard remember remembering keep keeping store
+    storing save saving retain"""
+)
+_REQUEST = (
+    r"(?:^|(?<=[,:-] )|(?<=\bso )|(?<=\bbut )|(?<=\band )(?=please |forget ))"
+    r"(?:(?:please|pls|just|also|now|actually|and|kindly|ok|okay|oh|wait|sorry) )*"
+    r"(?:(?:can|could|would|will) you |i (?:want|need|would like) you to |you (?:can|should|must|may|need to) )?"
+    r"(?:(?:please|just|also|now|kindly) )*"
+    r"(?:(?P<certain>forget|unlearn|(?:do not|never|i do not want you to|i would rather you did not) (?:remember|store)"
+    r"|stop (?:remembering|storing))|delete|erase|remove|wipe|clear|purge|scrub|drop|discard"
+    r"|(?:do not|never|i do not want you to) (?:keep|save|retain)|stop (?:keeping|saving)) (?P<topic>.+)"
+)
+_MEMORY = r"(?:from|out of|in) (?:your )?(?:memory|memories|records|notes) "
+_TELLING = (
+    r"(?:(?:what|whatever|everything|anything|all|the (?:thing|stuff|bit|part)s?) (?:that )?)?"
+    r"(?:(?:i|we) (?:have )?(?:just |ever )?(?:said|told you|mentioned|gave you|shared|asked you to)"
+    r"|you (?:know|have|remember)) "
+)
+_ALL = r"(?:everything|all) "
+_LAST = r"(?:that|this|(?:my |the |that )?(?:last|previous) (?:message|one|thing|part|bit)) $"
+_NO_TOPIC = g.listed("please earlier thanks thank immediately completely permanently detail details info information")
+_ENDS_TOPIC = g.CONJUNCTION + g.SYMBOL
+
+
+def _topics(words: Words) -> list[Words]:
+    """Each of "my address and my phone number", up to where the sentence turns to something else."""
+    topics: list[list[Word]] = [[]]
+    for at, word in enumerate(words):
+        joins = word.kind in g.AND + g.COMMA
+        if word.kind in _ENDS_TOPIC or (word.kind == g.COMMA and not _opens_topic(words[at + 1 :])):
+            break
+        if joins and (_opens_topic(words[at + 1 :]) or words[0].kind == g.MY):
+            topics.append([])
+        else:
+            topics[-1].append(word)
+    return [topic for topic in topics if topic and not any(word.kind in g.MODAL for word in topic)]
+
+
+def _opens_topic(words: Words) -> bool:
+    return bool(words) and words[0].kind == g.MY and not any(word.kind in g.AUXILIARY for word in words)
+
+
+def _named(words: Words, span: Span, certain: bool, lexicon: Lexicon) -> Forgetting | None:
+    owner = next((OWNER_OF[word.text] for word in words if word.text in OWNER_OF), None)
+    content = [word for word in words if word.kind in g.CONTENT and word.text not in _NO_TOPIC]
+    topic = tuple(m.NOUN_OF.get(word.noun, word.text) for word in content)
+    connective = m.CONNECTIVE_OF_ATTRIBUTE.get(content[-1].noun) if len(content) == 1 else None
+    clause = words[1:] if words[0].text == "that" else words
+    if any(word.kind == g.WE for word in clause[:2]):
+        asked = question(clause, spell(clause), lexicon) or verification(clause, lexicon)
+        if asked[1].subject == SELF and asked[1].object is None:
+            connective = asked[1].connective
+    connective = m.CONNECTIVE_OF.get(connective or "", connective) if connective != c.UNREAD else None
+    return Forgetting(span, topic, owner, connective, certain=certain) if topic and (certain or owner) else None
+
+
+def requests(words: Words, spelled: str, span: Span, lexicon: Lexicon) -> list[Forgetting]:
+    """What a sentence asks to have forgotten."""
+    match = re.search(_REQUEST, spelled)
+    if match is None or re.match(r"to |it ", match["topic"]):
+        return []
+    topic, certain = part(words, match, "topic"), bool(match["certain"])
+    if memory := re.search(_MEMORY, match["topic"]):
+        topic, certain = topic[: match["topic"].count(" ", 0, memory.start())], True
+    everything = bool(re.match(_ALL, match["topic"]))
+    if telling := re.search(_TELLING, spell(topic)):
+        before = topic[: telling.string.count(" ", 0, telling.start())]
+        topic, certain = [*before, *topic[telling.string.count(" ", 0, telling.end()) :]], True
+    named = [each for words in _topics(topic) if (each := _named(words, span, certain, lexicon))]
+    if not certain or (named and not re.match(_LAST, spell(topic))):
+        return named
+    if everything and (telling or spell(topic).endswith(("about me ", "about us "))):
+        return [Forgetting(span, everything=True)]
+    return [Forgetting(span)] if telling or re.match(r"(?:that|this) (?:$|, |please )|" + _LAST, spell(topic)) else []

@@ -1,0 +1,113 @@
+"""He, she and it. Each stands in a claim as a term of its own, until the one thing that it can mean is found."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from dripstone.events.schema.readings import SELF, Claim, Owner, Question
+from dripstone.handlers.reading import grammar_words as g
+from dripstone.handlers.reading import meanings as m
+from dripstone.handlers.reading.people import role_of
+from dripstone.handlers.reading.phrases import BEFORE_NOUN, OWNER_OF
+from dripstone.handlers.reading.times import is_time
+from dripstone.handlers.reading.words import Word, Words, split
+from dripstone.handlers.rules import connectives as c
+
+HE, SHE, IT = PRONOUNS = "he", "she", "it"
+_POSSESSIVES = {"his": HE, "her": SHE, "its": IT}
+_STAND_INS = {pronoun: Word(pronoun, g.OPEN, noun=pronoun, name=True, capital=True) for pronoun in PRONOUNS}
+_POSSESSIVE = Word("'s", g.POSSESSIVE)
+_OWNING = ("have", "buy", "drive", "ride", "adopt", "rent")
+
+Said = TypeVar("Said", Claim, Question)
+
+
+class Referent(NamedTuple):
+    term: str  # empty for something that is mentioned, but that no claim could be about
+    owner: Owner | None = None
+
+
+def standing_in(words: Words) -> Words:
+    """With a pronoun at the start turned into a name, which the grammar can read."""
+    first = words[0].text if words and words[0].kind != g.OPEN else ""
+    if first in _STAND_INS:
+        return [_STAND_INS[first], *words[1:]]
+    return [_STAND_INS[_POSSESSIVES[first]], _POSSESSIVE, *words[1:]] if first in _POSSESSIVES else words
+
+
+def pronoun_of(term: str | None) -> str | None:
+    """The pronoun that a term waits on: "he" for "he" and for "he's birthday"."""
+    first = (term or "").partition("'s ")[0]
+    return first if first in PRONOUNS else None
+
+
+def with_referent(said: Said, referent: Referent) -> Said:
+    _, possessive, rest = (said.subject or "").partition("'s ")
+    return replace(said, subject=referent.term + possessive + rest, owner=referent.owner or said.owner)
+
+
+def _fits(pronoun: str, noun: str) -> bool:
+    return noun in m.PEOPLE and noun not in (m.FEMALE if pronoun == HE else m.MALE)
+
+
+def _people(pronoun: str, words: Words, claims: list[Claim]) -> Iterator[Referent]:
+    names = {word for claim in claims if claim.connective == c.NAME for word in claim.object.split()}
+    subjects = {claim.subject: claim.owner for claim in claims if claim.subject != SELF}
+    yield from (Referent(term, owner) for term, owner in subjects.items() if _fits(pronoun, term.split()[-1]))
+    known = names | {word.removesuffix("'s") for term in subjects for word in term.split()}
+    for at, word in enumerate(words):
+        noun, before = m.NOUN_OF.get(word.noun, word.noun), words[max(0, at - 3) : at]
+        if _fits(pronoun, noun) and noun not in subjects and not _is_complement(words, at):
+            mine = next((OWNER_OF[each.text] for each in reversed(before) if each.kind == g.MY), None)
+            had = next((claim.owner for claim in claims if claim.object == noun and claim.subject == SELF), None)
+            if noun not in known or mine:
+                yield Referent(role_of(words, at) if (mine or had) and not word.plural else "", mine or had)
+        elif word.capital and word.kind == g.OPEN and word.text not in names and _may_be_person(words, at):
+            named = next((term for term in subjects if word.text in term.replace("'s", "").split()), "")
+            yield Referent(named.partition("'s ")[0], subjects.get(named))
+
+
+def _may_be_person(words: Words, at: int) -> bool:
+    """For a word with a capital. A name after "in" or "a" is a place or a make."""
+    while at and words[at - 1].capital and words[at - 1].kind == g.OPEN:
+        at -= 1
+    if is_time(words[at : at + 1]) or words[at].noun in m.PEOPLE:
+        return False
+    if at == 0 or words[at - 1].kind == g.SYMBOL:
+        return words[at].name or (at + 1 < len(words) and words[at + 1].form == "s") or words[at].text in m.GIVEN_NAMES
+    before = words[at - 1]
+    return before.text in ("with", "and") or before.verb in m.SOCIAL_VERBS
+
+
+def _is_complement(words: Words, at: int) -> bool:
+    """Whether a noun only says what something else is: "Jo is a nurse"."""
+    while at and words[at - 1].kind in g.CONTENT + g.DETERMINER:
+        at -= 1
+    return bool(at) and (words[at - 1].kind == g.BE or words[at - 1].text == "as")
+
+
+def _things(words: Words, claims: list[Claim]) -> Iterator[Referent]:
+    found = [Referent(claim.subject, claim.owner) for claim in claims if claim.subject != SELF]
+    for claim in claims:
+        if claim.subject == SELF and claim.connective in _OWNING and not claim.negated:
+            kept = claim.object.split()
+            end = next((at for at, word in enumerate(kept) if g.CLASS_OF.get(word) or is_time(split(word))), None)
+            found.append(Referent(" ".join(kept[:end]).removesuffix(" next"), claim.owner))
+        elif claim.subject == SELF or claim.connective not in m.DESCRIBING:
+            found.append(Referent(""))
+    yield from (each for each in found if each.term.rpartition(" ")[2] not in m.PEOPLE - m.PETS)
+    known = {word for each in found for word in each.term.split()}
+    for at, word in enumerate(words[:-1]):
+        if word.kind in BEFORE_NOUN and not _is_complement(words, at + 1):
+            run = words[at + 1 : at + 4]
+            run = run[: next((end for end, each in enumerate(run) if each.kind not in g.CONTENT), None)]
+            if run and known.isdisjoint(name for each in run for name in (each.text, each.noun)) and not is_time(run):
+                mine = word.kind == g.MY and not claims
+                yield Referent(" ".join(each.text for each in run) if mine else "", OWNER_OF.get(word.text))
+
+
+def referents(pronoun: str, text: str, claims: Iterable[Claim]) -> list[Referent]:
+    """All that a pronoun could mean in a text that made these claims. It is resolved only if there is just one."""
+    words, said = split(text.replace(". ", " ! ")), list(claims)
+    return list(dict.fromkeys(_things(words, said) if pronoun == IT else _people(pronoun, words, said)))

@@ -1,0 +1,51 @@
+"""Words that say when."""
+
+import re
+
+from dripstone.handlers.reading import grammar_words as g
+from dripstone.handlers.reading.words import Words, part, spell
+
+_MONTHS = "january february march april may june july august september october november december"
+_DAYS = "monday tuesday wednesday thursday friday saturday sunday"
+TIME_WORDS = g.listed(
+    f"""{_MONTHS} {_DAYS} noon midnight tomorrow tonight morning afternoon evening night weekend weekday pm o'clock
+    jan feb apr jun jul aug sep sept oct nov dec tue thur fri p.m a.m"""
+)
+_PERIODS = g.listed("week month year summer winter spring autumn")
+_CLOCK = re.compile(
+    r"\d\d?(?:[:.]\d\d)?[ap]\.?m|\d\d?:\d\d|\d\d?(?:st|nd|rd|th)|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d+|(?:19|20)\d\d|\?"
+)
+
+# How long something has held, or when it came about, is no part of what is claimed.
+_TAIL = re.compile(
+    r"(?<!\S)(?:(?:(?:earlier )?(?:last|this) (?:week|weekend|month|year|night|morning|summer|winter|spring|autumn|fall)"
+    r"|yesterday|these days|right|from on|going forward|after all|for good|for"
+    r"|at (?:the moment|present|all)|any (?:more|longer)|a lot|(?:so )?much|as well|instead|either|for a living|here"
+    r"|(?:for |about )?(?:\S+|a few|a couple(?: of)?) (?:day|week|month|year)s? ago|a while (?:ago|back)"
+    r"|for (?:about |over |almost |nearly |the (?:last|past) )?(?:\S+ |a few )?(?:years?|months?|weeks|ages|decades?)"
+    r"|(?:every|each) (?:day|morning|evening|night|week|month|year)|daily"
+    r"|(?:once |twice |\S+ times )?(?:a|per) (?:day|week|month|year)"
+    r"|for a (?:long time|while)|together|(?:since|as of) (?:last |this )?\S+) )+$"
+)
+_DATED = re.compile(
+    rf"(?<!\S)(?:back )?(?:in|on|last|over the) (?:{'|'.join(f'{_MONTHS} {_DAYS}'.split())}|summer|winter|weekend"
+    r"|(?:19|20)\d\d) (?:\d\S* )?$"
+)
+
+
+def is_time(words: Words) -> bool:
+    """Whether any of these words names a day or a time of day."""
+    return any(
+        word.text.removesuffix("s") in TIME_WORDS
+        or (word.kind == g.NUMBER and _CLOCK.fullmatch(word.text))
+        or (word.text in _PERIODS and at and words[at - 1].text == "next")
+        for at, word in enumerate(words)
+    )
+
+
+def without_time(words: Words, done: bool = False) -> Words:
+    """Without the words at the end that say how long or how often, or when a thing was `done`."""
+    for pattern in (_TAIL, _DATED) if done else (_TAIL,):
+        if words and (tail := pattern.search(spell(words))):
+            words = words[: -len(part(words, tail))]
+    return words
