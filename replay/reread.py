@@ -3,13 +3,15 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from dripstone.events.schema.messages import Message
 from dripstone.events.schema.readings import Reading
 from dripstone.events.schema.turns import Answer, GroundingSource, Said
 from dripstone.events.schema.types import TurnRecorded
-from dripstone.handlers.reading import read
-from dripstone.handlers.reading.host_claims import with_claims
+from dripstone.handlers.reading.host_claims import read_message
+from dripstone.handlers.reading.reader import with_claims
 from dripstone.projections.answering.turns import observed
 from dripstone.projections.remembered import Remembered
+from dripstone.projections.scope.references import resolve
 
 
 class Difference(Struct, frozen=True):
@@ -23,6 +25,24 @@ class Difference(Struct, frozen=True):
     today_grounding: GroundingSource
 
 
+def _read_today(said: Said, past: Remembered) -> Reading:
+    """A host's claims are no reading of ours, so they stay."""
+    hosts = any(claim.origin == "host" for claim in said.reading.claims)
+    claims = () if said.reading.states_nothing else None
+    message = Message(
+        said.scope, said.text, said.speaker, said.role, said.conversation, said.id, said.at, said.boundary_clean, claims
+    )
+    today = resolve(read_message(message, past.state.vault.knowledge.lexicon), message, past)
+    return with_claims(today, said.reading.claims) if hosts else today
+
+
+def _meaning(reading: Reading) -> Reading:
+    """Without what differs only because an earlier reader did not store it. The fold worked out its take-backs."""
+    claims = tuple(replace(claim, span=(0, 0), replaces=()) for claim in reading.claims)
+    withdraws = () if reading.retracts else reading.withdraws
+    return replace(reading, claims=claims, withdraws=withdraws, asking=None, reader=1)
+
+
 def reread(past: Remembered, event: TurnRecorded) -> Difference | None:
     """Call it just before the event is folded: it uses the packs and the vault of that time."""
     said = event.said
@@ -30,14 +50,13 @@ def reread(past: Remembered, event: TurnRecorded) -> Difference | None:
         return None
     state = past.state
     state.merge(event.seq)
-    today = read(said.text, state.vault.knowledge.lexicon)
-    if any(claim.origin == "host" for claim in said.reading.claims):
-        today = with_claims(today, said.reading.claims)
-    today = replace(today, withdraws=said.reading.withdraws, reader=said.reading.reader)
+    today = _read_today(said, past)
     recorded = event.answer if isinstance(event.answer, Answer) else Answer("none")
     asking = replace(said, reading=today, role="user" if recorded.reply else said.role)
-    answer = recorded if isinstance(event.answer, str) else observed(asking, past) or Answer("none")
-    if today == said.reading and answer.grounding_source == recorded.grounding_source:
+    # Articles are matched against the whole store, which a scope being replayed does not have.
+    kept = isinstance(event.answer, str) or any(citation.kind == "article" for citation in recorded.citations)
+    answer = recorded if kept else observed(asking, past) or Answer("none")
+    if _meaning(today) == _meaning(said.reading) and answer.grounding_source == recorded.grounding_source:
         return None
     return Difference(
         event.seq,

@@ -52,6 +52,7 @@ class Claim(Record, frozen=True):
     span: tuple[int, int] = (0, 0)  # character offsets in the turn's text
     origin: str = "reader"  # or "host", or the id of a recognizer
     replaces: tuple[StatementRef, ...] = ()  # what the speaker gives up by it, besides what it conflicts with
+    instead_of: str = ""  # a host's way to say so, with an entry's id; it is stored as `replaces`
 
 
 class Question(Record, frozen=True):
@@ -78,4 +79,5 @@ class Reading(Record, frozen=True):
     asks_to_forget: bool = False  # even where nothing was found to forget
     asking: tuple[int, int] | None = None  # the character offsets of the question, without the chatter around it
     borrowed: bool = False  # an earlier turn announced it as role play or pasted text, so none of it is the speaker's
+    states_nothing: bool = False  # the host said so, by passing no claims
     reader: int = 1  # the version of the reader that made this

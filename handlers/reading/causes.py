@@ -21,15 +21,9 @@ _VERB_GROUP = g.AUXILIARY + g.NOT + g.ADVERB
 def end_of(words: Words, lexicon: Lexicon, keep_last: bool = False) -> Event | None:
     """A noun phrase as a cause or an effect. Where it is too long it is cut at a preposition, from either end."""
     words = [w for w in words if w.text not in POINTING and w.kind not in g.ADVERB + g.COMMA and not is_manner(w)]
-    if keep_last and words and words[-1].noun in cues.PHENOMENA:  # "a rare case of *eye injury* caused by"
-        words = words[len(words) - len(before_preposition(words[::-1], ())) :]
     while not (phrase := noun_phrase(words, lexicon)) or len(phrase.words) > LONGEST_END:
         cuts = [at for at, word in enumerate(words) if at and word.kind == g.PREPOSITION]
         if cuts:
-            keep_last = keep_last and not (
-                words[cuts[0] - 1].noun in cues.PHENOMENA
-                and cues.PHENOMENA.isdisjoint(w.noun for w in words[cuts[0] :])
-            )  # in "damage to the old bridge over the river, caused by", it is the damage that is caused
             words = words[cuts[0] + 1 :] if keep_last else words[: cuts[-1] - (words[cuts[-1] - 1].form == "past")]
         elif len(words) > LONGEST_END:
             words = words[-LONGEST_END:]
@@ -42,19 +36,8 @@ def end_of(words: Words, lexicon: Lexicon, keep_last: bool = False) -> Event | N
 
 
 def _can_be_effect(noun: Words, cue: cues.Cue) -> bool:
-    if cue.effect_is == "anything":
-        return True
-    heads = [
-        word.noun or word.text
-        for word, follower in zip(noun, [*noun[1:], None], strict=True)
-        if follower is None or follower.kind == g.PREPOSITION
-    ]
-    if cue.effect_is == "abstract":
-        return any(
-            head in cues.ABSTRACTIONS or (head.endswith(cues.ABSTRACT_ENDINGS) and head not in cues.MADE_THINGS)
-            for head in heads
-        )
-    return not (cues.MISHAPS if cue.effect_is == "mishap" else cues.PHENOMENA).isdisjoint(heads)
+    head = before_preposition(noun, ())[-1].noun
+    return not cue.weak or head in cues.OUTCOMES or head.endswith(cues.OUTCOME_ENDINGS)
 
 
 def _clause_end(words: Words, lexicon: Lexicon, certain: bool = False) -> Event | None:
@@ -105,7 +88,7 @@ def effect_after(words: Words, lexicon: Lexicon, bare: bool = False) -> Event | 
     return None
 
 
-def _ends_after(words: Words, cue: cues.Cue, lexicon: Lexicon, finite: bool, natural: bool) -> list[Event | None]:
+def _ends_after(words: Words, cue: cues.Cue, lexicon: Lexicon, finite: bool) -> list[Event | None]:
     if cue.right == "clause":
         return [_clause_end(_first_clause(words), lexicon, certain=True)]
     if cue.right == "bare":
@@ -114,21 +97,15 @@ def _ends_after(words: Words, cue: cues.Cue, lexicon: Lexicon, finite: bool, nat
         return [effect]
     if len(words) > 2 and words[0].form == "ing" and words[1].kind in BEFORE_NOUN + g.ADVERB:
         action = [word for word in before_preposition(_first_clause(words)) if word.kind != g.ADVERB]
-        return [means_of(action, lexicon) if cue.effect_first or cue.effect_is == "anything" else None]
-    nouns = [noun for noun in nouns_after(words, finite) if cue.effect_is == "anything" or not _is_source(noun)]
-    return [end_of(noun, lexicon) for noun in nouns if cue.effect_first or natural or _can_be_effect(noun, cue)]
+        return [means_of(action, lexicon) if cue.effect_first or not cue.weak else None]
+    nouns = [noun for noun in nouns_after(words, finite) if not cue.weak or not _is_source(noun)]
+    return [end_of(noun, lexicon) for noun in nouns if cue.effect_first or _can_be_effect(noun, cue)]
 
 
 def _is_source(noun: Words) -> bool:
     """A date, an amount or a maker, which after a weak cue is no cause."""
     head = before_preposition(noun, ())[-1]
     return g.NUMBER in (noun[0].kind, head.kind) or head.noun in m.OCCUPATIONS
-
-
-def _is_natural(nouns: list[Words], cue: cues.Cue) -> bool:
-    """A storm manufactures nothing, so whatever it produces it causes."""
-    heads = (before_preposition(noun, ())[-1].noun for noun in nouns)
-    return cue.effect_is == "abstract" and not cues.AGENTLESS.isdisjoint(heads)
 
 
 def _before_cue(words: Words) -> tuple[Words, Words, bool]:
@@ -177,35 +154,26 @@ def _read_cue(words: Words, match: re.Match[str], cue: cues.Cue, lexicon: Lexico
     if cue.left == "clause" or (cue.left == "either" and not finite):
         befores = [_clause_end(_last_clause(head), lexicon, certain=named[0].text == "because")]
         group, denied = (), denied and not befores[0]  # a clause carries its own "not"
-        if cue.left == "either" and not befores[0] and (not start or (left and left[-1].noun in cues.ABSTRACTIONS)):
+        if cue.left == "either" and not befores[0] and (not start or (left and left[-1].noun in cues.OUTCOMES)):
             befores = [end_of(noun, lexicon, keep_last=True) for noun in nouns]
     elif cue.needs_verb and not group and not _agrees(left, named[0], right):
         return []
     else:
-        free = not cue.effect_first or _is_natural(nouns_after(right), cue)
-        fitting = (noun for noun in nouns if free or _can_be_effect(noun, cue))
+        fitting = (noun for noun in nouns if not cue.effect_first or _can_be_effect(noun, cue))
         befores = [end_of(noun, lexicon, keep_last=not is_subject) for noun in fitting]
     if is_subject and cue.left == "noun" and start > 1 and left[start - 1].text in ("in", "on", "of", "with", "across"):
         return []  # only the tail of the subject was found
-    if named[0].text == "from" and left and _is_taken(left, start):
-        return []
     if denied or not any(befores):
         return []
     negated = any(word.kind == g.NOT for word in (*group, *named)) or "longer" in said
     hedged = bool(said & (m.HEDGES | cues.DOUBTS))
     claims = []
-    for later in _ends_after(right, cue, lexicon, finite, _is_natural(nouns, cue)):
+    for later in _ends_after(right, cue, lexicon, finite):
         for earlier in befores:
             if earlier and later and earlier != later:
                 effect, cause = (earlier, later) if cue.effect_first else (later, earlier)
                 claims.append(linking(effect, CAUSED_BY, cause, negated, hedged))
     return claims
-
-
-def _is_taken(left: Words, start: int) -> bool:
-    """In "I get sound from the speaker", "from" belongs to the verb."""
-    verbs = {word.verb for word in left[max(0, start - 1) : start + 1]}
-    return bool(verbs & cues.HINDERING_VERBS or (verbs & cues.TAKING_VERBS and left[-1].noun in cues.EMISSIONS))
 
 
 def _agrees(left: Words, verb: Word, right: Words) -> bool:

@@ -160,3 +160,16 @@ EXCLUSIVE = (
     _connectives("beginner intermediate advanced expert"),
     _connectives("left-handed right-handed"),
 )
+# Wordings that say the same of a thing, for ending it.
+SAME_AS = {
+    **dict.fromkeys(("have", "drive", "ride"), ("have", "drive", "ride")),
+    **dict.fromkeys(("take", "use"), ("take", "use")),
+    "can_eat": ("eat", "can_eat"),
+    "can_drink": ("drink", "can_drink"),
+    "like": ("like", "love", "prefer"),
+}
+UNDERSTOOD = {"drink": "alcohol"}  # "I stopped drinking" leaves tea alone
+TRAVELLING = _connectives("go_to fly_to travel_to visit plan")
+SWITCHED = _connectives("use is_with bank_with subscribe_to")  # what "I switched to ..." usually changes
+MEASURING = _connectives("weigh earn cost")
+ACCESSORIES = _connectives("helmet case charger cable key seat insurance loan lock rack bill plan number allergy")

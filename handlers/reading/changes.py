@@ -68,10 +68,7 @@ def _said_plainly(found: Clause, cue: cues.Cue, match: re.Match[str], rest: Word
     valued = found.subject.head in m.ATTRIBUTES or found.subject.head in m.CONNECTIVE_OF_ATTRIBUTE
     if valued and cue.manner is Manner.SWITCHES:  # "my number changed to ..."
         words = [*split("is"), *words[1:]]
-    if "{thing}" in cue.says:
-        plain = clause(words, lexicon)
-    else:
-        plain = predicate(found.subject, words)
+    plain = clause(words, lexicon) if "{thing}" in cue.says else predicate(found.subject, words)
     if plain is None:
         return []
     return claims_of(replace(plain, hedged=found.hedged), lexicon)
@@ -82,6 +79,9 @@ def _told_by_cue(found: Clause, cue: cues.Cue, match: re.Match[str], rest: Words
     old = _named(given_up, lexicon) if given_up else ""
     if given_up and not old and cue.manner is Manner.ENDS:
         return []
+    if cue.manner is Manner.ACQUIRES and spell(rest[:2]) == "a new ":
+        rest, old = [rest[0], *rest[2:]], term(rest[2:], lexicon)
+        match = re.fullmatch(cue.pattern, spell(rest)) or match
     change = Change(cue.manner, old, cue.ends)
     if cue.says:
         claims = _said_plainly(found, cue, match, rest, lexicon)

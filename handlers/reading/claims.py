@@ -169,7 +169,7 @@ def _passive(clause: Clause, lexicon: Lexicon) -> list[Claim]:
         return [_claim(replace(clause, negated=not clause.negated), c.IS, clause.participle)]
     if link == "by" and verb != "employ":
         agent = _object(clause, rest[1:], lexicon)
-        if agent is None:
+        if agent is None or clause.subject.term in ("it", "he", "she"):
             return []
         active = replace(clause, subject=agent, participle="", negated=clause.negated != (agent.determiner == "no"))
         return _with_object(active, clause.subject, lexicon)

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from dripstone.events.schema.readings import Claim, Owner, Question, Reading
 from dripstone.handlers.reading.sentences import Span
@@ -48,9 +49,12 @@ class Forgetting(Struct, frozen=True, gc=False):
     certain: bool = True  # "delete my ..." may be about an order or a file, and not about memory
 
 
-class Draft(Struct, frozen=True, gc=False):
-    reading: Reading  # what the text says by itself
-    told: tuple[Told, ...] = ()  # its claims, and those that wait for an earlier turn
-    question: Question | None = None  # set where it asks about a "he", "she" or "it" of an earlier turn
+class Draft(Reading, frozen=True):
+    """Its claims and its question are what the text says by itself. It is never stored."""
+
+    told: tuple[Told, ...] = ()  # the same claims, and those that wait for an earlier turn
+    waiting: Question | None = None  # set where it asks about a "he", "she" or "it" of an earlier turn
     forgetting: tuple[Forgetting, ...] = ()
-    replaced_entries: tuple[tuple[str, ...], ...] = ()  # the ids that a host named, for each of its claims
+
+    def reading(self) -> Reading:
+        return Reading(*astuple(self)[: len(Reading.__struct_fields__)])

@@ -1,15 +1,16 @@
 """Requests to forget. Patterns match words that each end in a space."""
 
 import re
+from typing import NamedTuple
 
-from dripstone.events.schema.readings import SELF
+from dripstone.events.schema.readings import SELF, Owner
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.drafts import Forgetting
 from dripstone.handlers.reading.phrases import OWNER_OF
 from dripstone.handlers.reading.questions import question, verification
 from dripstone.handlers.reading.sentences import Span
-from dripstone.handlers.reading.words import Word, Words, part, spell
+from dripstone.handlers.reading.words import Word, Words, part, spell, split
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
@@ -35,6 +36,7 @@ _TELLING = (
 _ALL = r"(?:everything|all) "
 _LAST = r"(?:that|this|(?:my |the |that )?(?:last|previous) (?:message|one|thing|part|bit)) $"
 _NO_TOPIC = g.listed("please earlier thanks thank immediately completely permanently detail details info information")
+_SAID_SHORTER = {("email", "address"), ("pin", "number"), ("pin", "code"), ("mobile", "number")}
 _ENDS_TOPIC = g.CONJUNCTION + g.SYMBOL
 
 
@@ -88,3 +90,42 @@ def requests(words: Words, spelled: str, span: Span, lexicon: Lexicon) -> list[F
     if everything and (telling or spell(topic).endswith(("about me ", "about us "))):
         return [Forgetting(span, everything=True)]
     return [Forgetting(span)] if telling or re.match(r"(?:that|this) (?:$|, |please )|" + _LAST, spell(topic)) else []
+
+
+def words_in(text: str) -> tuple[str, ...]:
+    """The words by which a topic or a value is recognised in a sentence. A number loses its dashes and spaces."""
+    found: list[str] = []
+    for word in split(text):
+        if word.kind == g.NUMBER:
+            found += re.findall(r"\w+", g.NUMBER_WORDS.get(word.text, word.text))
+        elif word.kind == g.OPEN:
+            found.append(m.NOUN_OF.get(word.noun, word.verb or word.noun or word.text))
+    return tuple(found)
+
+
+class Topic(NamedTuple):
+    words: tuple[str, ...]
+
+    @property
+    def is_code(self) -> bool:
+        """Whether the words could hardly stand for anything else, as a PIN or an address does."""
+        return sum(map(len, self.words)) > 3 and any(not word.isalpha() for word in self.words)
+
+    def is_in(self, text: str) -> bool:
+        return bool(self.words) and set(self.words) <= set(words_in(text))
+
+    def wordings(self) -> list["Topic"]:
+        """ "My email address" may have been told as "my email"."""
+        shorter = len(self.words) > 1 and self.words[-2:] in _SAID_SHORTER
+        return [self, Topic(self.words[:-1])] if shorter else [self]
+
+    def is_anothers(self, text: str, owner: Owner | None) -> bool:
+        """Whether the text has the topic only as somebody else's: "my PIN" is not "my wife's PIN"."""
+        words = split(text)
+        holders = [words[at - 1] for at, word in enumerate(words[:-1]) if at and word.kind == g.POSSESSIVE]
+        owned = any(
+            self.words[0] in words_in(spell(words[at + 1 : at + 3]))
+            for at, word in enumerate(words)
+            if word.kind == g.POSSESSIVE
+        )
+        return owner is not None and owned and not any(set(words_in(each.text)) & set(self.words) for each in holders)

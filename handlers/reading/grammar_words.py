@@ -138,6 +138,7 @@ EXTRA_ADJECTIVES = listed(
     "pescatarian offline online bootable buggy laggy insecure unresponsive unreachable incompatible vegan"
 )
 EXTRA_VERBS = listed(
-    """reboot uninstall reinstall unmount remount login logout backup setup sync resync upload download debug ping
-    vape rehome rebook config reconfigure redeploy unzip untar google text email cache stream host timeout shutdown rollback overclock"""
+    """reboot uninstall reinstall unmount remount login logout backup setup sync resync upload download debug ping vape
+    rehome rebook config reconfigure redeploy unzip untar google text email cache stream host timeout shutdown rollback
+    overclock"""
 )

@@ -4,9 +4,10 @@ from msgspec.structs import replace
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.messages import Message, check_text
-from dripstone.events.schema.readings import SELF, Claim, Owner, Reading
-from dripstone.handlers.reading import lemmas, read, term_key
-from dripstone.handlers.reading.reader import with_claims
+from dripstone.events.schema.readings import SELF, Claim, Owner
+from dripstone.handlers.reading import lemmas, term_key
+from dripstone.handlers.reading.drafts import Draft
+from dripstone.handlers.reading.reader import draft, with_claims
 from dripstone.handlers.rules.lexicon import Lexicon
 
 LONGEST_QUOTE = 500  # characters of the turn that stand for a claim that names no span
@@ -14,15 +15,17 @@ LONGEST_QUOTE = 500  # characters of the turn that stand for a claim that names 
 _OWNERS: dict[str, Owner] = {"i": "speaker", "me": "speaker", "my": "speaker", "we": "scope", "our": "scope"}
 
 
-def read_message(message: Message, lexicon: Lexicon) -> Reading:
-    reading = read(message.text, lexicon)
+def read_message(message: Message, lexicon: Lexicon) -> Draft:
+    read = draft(message.text, lexicon)
     if message.claims is None:
-        return reading
+        return read
+    if not message.claims:  # the host says that the turn states nothing, so it takes nothing back either
+        read = replace(read, retracts=False, asks_to_forget=False, forgetting=(), states_nothing=True)
     words = set(lemmas(message.text))
     claims = tuple(
         _checked(claim, number, message.text, words, lexicon) for number, claim in enumerate(message.claims, 1)
     )
-    return with_claims(reading, claims)
+    return with_claims(replace(read, told=()), claims)
 
 
 def _checked(claim: Claim, number: int, text: str, words: set[str], lexicon: Lexicon) -> Claim:
@@ -30,11 +33,18 @@ def _checked(claim: Claim, number: int, text: str, words: set[str], lexicon: Lex
     check_text(f"the connective of claim {number}", claim.connective)
     check_text(f"the object of claim {number}", claim.object, may_be_empty=True)
 
+    check_text(f"`instead_of` in claim {number}", claim.instead_of, may_be_empty=True)
+    if claim.replaces:
+        raise InputError(f"claim {number} sets `replaces`, which is worked out; give an entry's id as `instead_of`")
+
     def occurring(part: str, phrase: str) -> str:
+        """A claim that names no span must be in the text's own words."""
         check_text(f"the {part} of claim {number}", phrase)
         needed = set(lemmas(phrase)) - {"not"}
-        if not (needed and needed <= words) and phrase.casefold() not in text.casefold():
-            raise InputError(f"the {part} of claim {number} does not occur in the turn's text")
+        if claim.span == (0, 0) and not (needed and needed <= words) and phrase.casefold() not in text.casefold():
+            raise InputError(
+                f"the {part} of claim {number} does not occur in the turn's text; give the `span` that it rests on"
+            )
         return term_key(phrase) or phrase.lower()
 
     first, _, rest = claim.subject.strip().partition(" ")

@@ -143,7 +143,8 @@ ATTRIBUTES = listed(
 )
 MALE = listed("brother father husband boyfriend fiance son grandfather grandson uncle nephew stepfather stepson")
 FEMALE = listed(
-    "sister mother wife girlfriend fiancee daughter grandmother granddaughter aunt niece stepmother stepdaughter landlady"
+    """sister mother wife girlfriend fiancee daughter grandmother granddaughter aunt niece stepmother stepdaughter
+    landlady"""
 )
 PETS = listed("dog cat pet puppy kitten rabbit horse parrot hamster tortoise bird goldfish")
 PEOPLE = (
@@ -177,12 +178,12 @@ SOCIAL_VERBS = listed("meet marry date see call visit tell ask know love hate he
 DESCRIBING = listed("is was equals name age located_in cost weigh expire_at leave_at start_at arrive_at")
 # "I'm Irish" and "I'm Catholic" give no name.
 IDENTITIES = listed(
-    """irish scottish welsh british english french german dutch swiss spanish polish danish swedish finnish turkish greek
-    czech thai jewish muslim catholic protestant hindu buddhist sikh mormon orthodox deaf black white latino latina
-    filipino pakistani israeli iraqi bangladeshi icelandic hispanic arab kiwi american mexican african asian european
-    korean kenyan chilean moroccan indian italian canadian australian brazilian nigerian russian ukrainian colombian
-    egyptian iranian norwegian belgian austrian hungarian romanian argentinian peruvian ghanaian indonesian malaysian
-    chinese japanese portuguese vietnamese lebanese taiwanese"""
+    """irish scottish welsh british english french german dutch swiss spanish polish danish swedish finnish turkish
+    greek czech thai jewish muslim catholic protestant hindu buddhist sikh mormon orthodox deaf black white latino
+    latina filipino pakistani israeli iraqi bangladeshi icelandic hispanic arab kiwi american mexican african asian
+    european korean kenyan chilean moroccan indian italian canadian australian brazilian nigerian russian ukrainian
+    colombian egyptian iranian norwegian belgian austrian hungarian romanian argentinian peruvian ghanaian indonesian
+    malaysian chinese japanese portuguese vietnamese lebanese taiwanese"""
 )
 PLACES = listed(
     """house flat apartment condo bungalow cottage farm town city village suburb countryside country coast neighbourhood

@@ -6,18 +6,18 @@ from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading.words import Words, spell
 
 _FILLERS = g.listed(
-    """agreed indeed yeppers yepp aha ahh ohh
-    hi hello hey hiya ok okay k well oh ah hm hmm hmmm um umm uh er erm so and but also yes yeah yep yup yea nope
-    nah sorry thanks thx wait anyway anyways btw fyi actually now then please pls plz just lol heh haha hehe ugh wow
-    alright guys folks currently honestly basically personally unfortunately sadly luckily however still recently nowadays lately today
-    yesterday maybe perhaps probably apparently supposedly possibly afaik iirc imo imho oops correction really
-    exactly"""
+    """agreed indeed yeppers yepp aha ahh ohh hi hello hey hiya ok okay k well oh ah hm hmm hmmm um umm uh er erm so and
+    but also yes yeah yep yup yea nope nah sorry thanks thx wait anyway anyways btw fyi actually now then please pls plz
+    just lol heh haha hehe ugh wow alright guys folks currently honestly basically personally unfortunately sadly
+    luckily however still recently nowadays lately today yesterday maybe perhaps probably apparently supposedly possibly
+    afaik iirc imo imho oops correction really exactly"""
 )
 _LEAD = re.compile(
     r"(?:by the way|for the record|for what it is worth|in fact|of course|as (?:i said|you know)|these days|right now"
     r"|at the moment|last (?:week|month|year)|just so you know|good (?:morning|afternoon|evening)|excuse me|thank you"
     r"|(?:remember|note|keep in mind|do not forget)(?= that | i | my | we | our | the | [,:])(?: that)?"
-    r"|i (?:mean|meant)|from now on|going forward|(?:good|big|bad|sad) news|guess what|update(?= [,:-])|on second thoughts?"
+    r"|i (?:mean|meant)|from now on|going forward"
+    r"|(?:good|big|bad|sad) news|guess what|update(?= [,:-])|on second thoughts?"
     r"|i (?:have )?changed my mind|change of plans?|i forgot to (?:say|mention)(?: that)?|heads up|never mind"
     r"|(?:quick|one more|another|stupid|a) question|no(?= [,-] | i | my | we | our | the | wait | actually | sorry )"
     r"|i (?:think|believe|guess|heard|suspect|reckon|suppose|have heard|was told|am (?:pretty |fairly )?sure)(?: that)?"

@@ -8,12 +8,14 @@ from msgspec.structs import replace
 from dripstone.events.schema.readings import SELF, Claim, Owner, Question
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
+from dripstone.handlers.reading.drafts import Told
 from dripstone.handlers.reading.people import role_of
 from dripstone.handlers.reading.phrases import BEFORE_NOUN, OWNER_OF
 from dripstone.handlers.reading.times import is_time
 from dripstone.handlers.reading.words import Word, Words, split
 from dripstone.handlers.rules import connectives as c
 
+POINTS_BACK = 400  # characters in which a referent is sought
 HE, SHE, IT = PRONOUNS = "he", "she", "it"
 _POSSESSIVES = {"his": HE, "her": SHE, "its": IT}
 _STAND_INS = {pronoun: Word(pronoun, g.OPEN, noun=pronoun, name=True, capital=True) for pronoun in PRONOUNS}
@@ -45,6 +47,15 @@ def pronoun_of(term: str | None) -> str | None:
 def with_referent(said: Said, referent: Referent) -> Said:
     _, possessive, rest = (said.subject or "").partition("'s ")
     return replace(said, subject=referent.term + possessive + rest, owner=referent.owner or said.owner)
+
+
+def told_of(told: Told, referent: Referent) -> Told:
+    """With the referent for its subject, or for what it gives up: "I sold it"."""
+    claim, change = told.claim, told.change
+    if pronoun_of(change.old):
+        claim = replace(claim, object=referent.term) if claim.object == change.old else claim
+        return Told(claim, replace(change, old=referent.term))
+    return Told(with_referent(claim, referent), change)
 
 
 def _fits(pronoun: str, noun: str) -> bool:
@@ -107,7 +118,9 @@ def _things(words: Words, claims: list[Claim]) -> Iterator[Referent]:
                 yield Referent(" ".join(each.text for each in run) if mine else "", OWNER_OF.get(word.text))
 
 
-def referents(pronoun: str, text: str, claims: Iterable[Claim]) -> list[Referent]:
+def referents(pronoun: str, text: str, claims: Iterable[Claim], asked: Question | None = None) -> list[Referent]:
     """All that a pronoun could mean in a text that made these claims. It is resolved only if there is just one."""
     words, said = split(text.replace(". ", " ! ")), list(claims)
+    if asked and asked.subject not in (None, SELF):
+        said.append(Claim(asked.subject or "", c.IS, "", owner=asked.owner))
     return list(dict.fromkeys(_things(words, said) if pronoun == IT else _people(pronoun, words, said)))

@@ -69,15 +69,20 @@ def _question(claim: Claim) -> Question:
     return Question(subject, claim.connective, object, claim.negated, claim.state, claim.object_state, claim.owner)
 
 
+def _is_label(before: Word, word: Word, follower: Word) -> bool:
+    """Tells "(is) invoice 1041 paid" from "(is) Maya 7 years old"."""
+    labels = word.kind == g.NUMBER and before.noun not in m.ATTRIBUTES and before.kind == g.OPEN
+    return labels and (follower.kind != g.OPEN or follower.form == "past" or bool(follower.adjective))
+
+
 def _subject_end(words: Words) -> int:
     """Where the subject ends in what follows "is": "the disk | full"."""
     if words[0].kind == g.WE:
         return 1
     for at in range(1, len(words)):
         word, before = words[at], words[at - 1]
-        if word.kind == g.NUMBER and before.noun not in m.ATTRIBUTES and at < len(words) - 1 and at < 3:
-            if not before.capital or words[at + 1].form == "past" or words[at + 1].adjective:
-                continue  # "invoice 1041"
+        if at < len(words) - 1 and _is_label(before, word, words[at + 1]):
+            continue
         if before.kind not in g.CONTENT or not can_head(before) or word.text == "of" or word.kind == g.POSSESSIVE:
             continue
         if word.kind not in g.CONTENT or at == len(words) - 1:

@@ -1,7 +1,8 @@
-"""A turn's text into a reading. Each of the speaker's own sentences asks, asserts, takes back, or does none of these."""
+"""A turn's text into a reading. Each of the speaker's own sentences asks, asserts, takes back, or does neither."""
 
 import re
 from itertools import islice
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -14,7 +15,7 @@ from dripstone.handlers.reading.claims import event_of
 from dripstone.handlers.reading.clauses import Clause
 from dripstone.handlers.reading.drafts import Change, Draft, Forgetting, Manner, Told
 from dripstone.handlers.reading.openers import CONFIRMATION, CORRECTION, HEDGE, RETRACTION, opening
-from dripstone.handlers.reading.pronouns import Referent, pronoun_of, referents, with_referent
+from dripstone.handlers.reading.pronouns import POINTS_BACK, Referent, pronoun_of, referents, told_of, with_referent
 from dripstone.handlers.reading.questions import Asked
 from dripstone.handlers.reading.sentences import LABELLED_BY_LETTER, Span, sentences, trimmed
 from dripstone.handlers.reading.statements import statements
@@ -27,7 +28,8 @@ VERSION = 2  # stored with each reading
 LONGEST_SENTENCE = 600  # characters; a longer one is not read
 MOST_SENTENCES = 500
 MOST_CLAIMS = 32
-POINTS_BACK = 400  # characters in which a pronoun's referent is sought
+
+Read = TypeVar("Read", bound=Reading)
 
 _QUESTION_MARK = re.compile("[?？؟]")
 _WHY = ("why ", "why is that ", "why is this ", "how come ", "why not ")
@@ -46,7 +48,7 @@ def _with_labels(words: list[Word]) -> list[Word]:
 
 
 def _without_opening_capital(words: list[Word]) -> list[Word]:
-    """The capital that opens a sentence makes no name of a plural, unless a singular verb or another capital follows."""
+    """A sentence's capital makes no name of a plural, unless a singular verb or another capital follows."""
     first, second = words[:2]
     if first.capital and first.plural and not (second.capital or second.text in ("is", "has", "was", "'s")):
         words[0] = replace(first, capital=False)
@@ -155,11 +157,15 @@ class _Turn:
             self.manner = Intent.STATEMENT
 
     def _keep(self, told: Told, span: Span) -> None:
-        claim = told.claim
-        if pronoun := pronoun_of(claim.subject):
-            if (referent := self._referent(pronoun, span[0])) and not referent.term:
+        claim, change = told.claim, told.change
+        subject, old = pronoun_of(claim.subject), pronoun_of(change.old)
+        if (pronoun := subject or old) and (referent := self._referent(pronoun, span[0])):
+            if not referent.term:
                 return
-            claim = with_referent(claim, referent) if referent else claim
+            told = told_of(told, referent)
+            claim = told.claim
+        if pronoun_of(claim.object) and not pronoun_of(told.change.old):
+            return
         if len(self.told) < MOST_CLAIMS:
             self.told.setdefault(claim, Told(replace(claim, span=span), told.change))
 
@@ -208,32 +214,34 @@ class _Turn:
     def draft(self) -> Draft:
         told = tuple(self.told.values())
         forgets = any(request.certain for request in self.forgetting)
-        reading = Reading(Intent.CORRECTION if forgets else self.manner, asks_to_forget=forgets, reader=VERSION)
-        waiting = None
+        intent = Intent.CORRECTION if forgets else self.manner
+        draft = Draft(intent, asks_to_forget=forgets, reader=VERSION, told=told, forgetting=tuple(self.forgetting))
         if self.asked:
             intent, question = self.asked
             if pronoun_of(question.subject):
-                waiting, question = question, UNREAD[1]
-            reading = with_question(replace(reading, intent=intent, asking=self.asking), question)
+                draft, question = replace(draft, waiting=question), UNREAD[1]
+            draft = with_question(replace(draft, intent=intent, asking=self.asking), question)
         elif self.retracts:
-            reading = replace(reading, retracts=True)
+            draft = replace(draft, retracts=True)
         claims = tuple(each.claim for each in told if not is_open(each))
-        return Draft(with_claims(reading, claims) if claims else reading, told, waiting, tuple(self.forgetting))
+        return with_claims(draft, claims) if claims else draft
 
 
 def is_open(told: Told) -> bool:
     """Whether a claim cannot stand until an earlier turn completes it."""
-    return told.claim.connective == INHERITED or pronoun_of(told.claim.subject) is not None
+    return told.claim.connective == INHERITED or bool(pronoun_of(told.claim.subject) or pronoun_of(told.change.old))
 
 
-def with_question(reading: Reading, question: Question) -> Reading:
+def with_question(reading: Read, question: Question) -> Read:
     return replace(reading, subject=question.subject, state=question.state, question=question)
 
 
-def with_claims(reading: Reading, claims: tuple[Claim, ...]) -> Reading:
+def with_claims(reading: Read, claims: tuple[Claim, ...]) -> Read:
     """A turn that asks nothing is about its first claim."""
-    if reading.question or not claims:
+    if reading.question:
         return replace(reading, claims=claims)
+    if not claims:
+        return replace(reading, claims=(), subject=None, state=None)
     intent = Intent.STATEMENT if reading.intent is Intent.UNKNOWN else reading.intent
     return replace(reading, intent=intent, subject=claims[0].subject, state=claims[0].state, claims=claims)
 
@@ -249,4 +257,4 @@ def draft(text: str, lexicon: Lexicon) -> Draft:
 
 def read(text: str, lexicon: Lexicon) -> Reading:
     """What a text asks and asserts by itself. Where the rules cannot tell, it gives no claim."""
-    return draft(text, lexicon).reading
+    return draft(text, lexicon).reading()

@@ -88,7 +88,7 @@ def _continued(previous: Clause, words: Words) -> Clause | None:
 
 
 class _Sentence:
-    """Reads one sentence segment by segment. Each is a clause, more of the clause before, or one of several subjects."""
+    """Reads a sentence by segments. Each is a clause, more of the clause before, or one of several subjects."""
 
     def __init__(self, words: Words, lexicon: Lexicon) -> None:
         self.words, self.lexicon = words, lexicon

@@ -154,8 +154,19 @@ def _is_closed_quotation(rest: str) -> bool:
     return rest.startswith(("```", '"', "“", "«", ">")) and bool(rest[0] == "`" or _QUOTATION.match(rest))
 
 
+def may_borrow(text: str) -> bool:
+    """False, quickly, for most turns that neither start a role play nor announce a text."""
+    return text.rstrip().endswith(":") or bool(_ANY_SIGN.search(_lowered(text[:_LONGEST_INTRODUCTION])))
+
+
 def starts_role_play(text: str) -> bool:
     return bool(re.search(_STARTS_ROLE, _lowered(text[:_LONGEST_INTRODUCTION]))) and not ends_role_play(text)
+
+
+def speaks_in_role(text: str) -> bool:
+    """For a turn that starts a role play: whether it goes on to say something as its character."""
+    opening = re.search(_STARTS_ROLE, lowered := _lowered(text[:_LONGEST_INTRODUCTION]))
+    return bool(opening and re.search(r"\b(?:i|my)\b", lowered[opening.end() - 2 :]))
 
 
 def ends_role_play(text: str) -> bool:
@@ -164,9 +175,7 @@ def ends_role_play(text: str) -> bool:
 
 def announces_text(text: str) -> bool:
     """Whether a turn only says that somebody else's text comes next: "Proofread this email for me:"."""
-    spans = sentence_spans(text[:_LONGEST_INTRODUCTION])
-    if not spans or len(text) > _LONGEST_INTRODUCTION:
-        return False
-    last = _lowered(text)[slice(*spans[-1])]
-    alone = len(spans) == 1 or last.endswith(":")
-    return alone and ": " not in last and not _QUOTATION.search(last) and bool(re.search(_INTRODUCES, last))
+    spans = sentence_spans(text) if len(text) <= _LONGEST_INTRODUCTION else []
+    last = _lowered(text)[slice(*spans[-1])] if spans else ""
+    points_ahead = last.endswith(":") or (len(spans) == 1 and re.search(rf"{_REWORD} this\b|the following", last))
+    return bool(points_ahead and ": " not in last and not _QUOTATION.search(last) and re.search(_INTRODUCES, last))

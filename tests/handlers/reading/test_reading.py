@@ -141,4 +141,4 @@ def test_work_grows_in_line_with_length(unit):
 
     sentence = unit * (500 // len(unit)) + ". "
     calls(sentence)  # fills the caches
-    assert calls(sentence * 8) <= 9 * calls(sentence)
+    assert calls(sentence * 16) <= 2.1 * calls(sentence * 8)
