@@ -1,0 +1,100 @@
+"""From a draft to the reading that is stored."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from dripstone.events.errors import InputError
+from dripstone.events.schema.messages import Message
+from dripstone.events.schema.readings import Claim, Intent, Passage, Reading
+from dripstone.handlers.reading import meanings as m
+from dripstone.handlers.reading.drafts import Draft, Manner, Told
+from dripstone.handlers.reading.pronouns import pronoun_of, told_of, with_referent
+from dripstone.handlers.reading.reader import MOST_CLAIMS, with_claims, with_question
+from dripstone.handlers.rules import connectives as c
+from dripstone.projections.remembered import Remembered
+from dripstone.projections.scope.references.conversation import Conversation
+from dripstone.projections.scope.references.forgetting import Forgetter
+from dripstone.projections.scope.references.held import Held
+from dripstone.projections.scope.references.updates import Updates
+
+
+def resolve(draft: Reading, message: Message, past: Remembered) -> Reading:
+    """Only a user's clean turn can change what is remembered, so any other is stored as it was read."""
+    if not isinstance(draft, Draft):
+        return draft
+    reading = draft.reading()
+    if message.role != "user" or not message.boundary_clean:
+        return replace(reading, claims=tuple(replace(claim, instead_of="") for claim in reading.claims))
+    conversation = Conversation(message, past)
+    if draft.waiting and (referent := conversation.referent(pronoun_of(draft.waiting.subject) or "")):
+        reading = with_question(reading, with_referent(draft.waiting, referent))
+    if message.claims is None and not draft.forgetting and conversation.is_borrowed():
+        return with_claims(replace(reading, retracts=False, borrowed=True), ())
+    if not (draft.told or draft.forgetting or reading.retracts or reading.claims):
+        return reading
+    held = Held(past.state.vault.index, message.speaker)
+    if message.claims is None:
+        reading = with_claims(reading, _settled(draft, held, conversation))
+    else:
+        reading = replace(reading, claims=tuple(_hosts(claim, n, held) for n, claim in enumerate(reading.claims, 1)))
+    if reading.retracts:
+        reading = replace(reading, withdraws=held.references(conversation.meant_by_that()))
+    return _forgetting(reading, draft, Forgetter(held, conversation)) if draft.forgetting else reading
+
+
+def _with_referents(told: tuple[Told, ...], conversation: Conversation) -> Iterator[Told]:
+    for each in told:
+        subject, old = pronoun_of(each.claim.subject), pronoun_of(each.change.old)
+        if each.change.manner is Manner.AMENDS or not (subject or old):
+            yield each
+        elif referent := conversation.referent(subject or old or ""):
+            yield told_of(each, referent)
+
+
+def _told_apart(told: list[Told], held: Held) -> list[Told]:
+    """A second sister is "sister jo", so that what is said of her replaces nothing that was said of the first."""
+    subjects: dict[tuple[str, int], str] = {}  # by role and by where its sentence starts
+    first_named: dict[str, str] = {}
+    apart = []
+    for each in told:
+        claim, role = each.claim, each.claim.subject
+        if each.change.manner is Manner.INTRODUCES and role.split()[-1] in m.MAY_BE_SEVERAL:
+            known = [entry.key.object for entry in held.about(role, [c.NAME]) if entry.key.subject == role]
+            first = first_named.setdefault(role, known[0] if known else claim.object)
+            subject = role if first.split()[0] == claim.object.split()[0] else f"{role} {claim.object}"
+            subjects.setdefault((role, claim.span[0]), subject)
+        else:
+            subject = next((name for (of, _), name in reversed(subjects.items()) if of == role), role)
+        apart.append(replace(each, claim=replace(claim, subject=subject)))
+    return apart
+
+
+def _settled(draft: Draft, held: Held, conversation: Conversation) -> tuple[Claim, ...]:
+    updates = Updates(held, conversation)
+    told = _told_apart(list(_with_referents(draft.told, conversation)), held)
+    claims: dict[Claim, Claim] = {}
+    for claim in (claim for each in told for claim in updates.settled(each)):
+        earlier = claims.setdefault(key := replace(claim, replaces=()), claim)
+        claims[key] = replace(claim, replaces=tuple(dict.fromkeys(earlier.replaces + claim.replaces)))
+    return tuple(claims.values())[:MOST_CLAIMS]
+
+
+def _hosts(claim: Claim, number: int, held: Held) -> Claim:
+    if not claim.instead_of:
+        return claim
+    entry = held.index.by_id.get(claim.instead_of)
+    if entry is None or not (references := held.references([entry])):
+        raise InputError(f"`instead_of` in claim {number} is not the whole id of an entry that this speaker has stated")
+    return replace(claim, replaces=references, instead_of="")
+
+
+def _forgetting(reading: Reading, draft: Draft, forgetter: Forgetter) -> Reading:
+    found = {(each.turn, each.span) for request in draft.forgetting for each in forgetter.passages(request)}
+    if not found:
+        return reading
+    reading = replace(reading, forgets=tuple(Passage(*each) for each in sorted(found)), asks_to_forget=True)
+    asking = reading.asking
+    if asking is None or any(request.span[0] <= asking[0] < request.span[1] for request in draft.forgetting):
+        return replace(reading, intent=Intent.CORRECTION, question=None, asking=None, subject=None, state=None)
+    return reading
