@@ -9,6 +9,7 @@ from dripstone.events.schema.messages import Message
 from dripstone.events.schema.readings import Claim, Intent, Passage, Reading
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.drafts import Draft, Manner, Told
+from dripstone.handlers.reading.host_claims import read_message
 from dripstone.handlers.reading.pronouns import pronoun_of, told_of, with_referent
 from dripstone.handlers.reading.reader import MOST_CLAIMS, with_claims, with_question
 from dripstone.handlers.rules import connectives as c
@@ -22,7 +23,7 @@ from dripstone.projections.scope.references.updates import Updates
 def resolve(draft: Reading, message: Message, past: Remembered) -> Reading:
     """Only a user's clean turn can change what is remembered, so any other is stored as it was read."""
     if not isinstance(draft, Draft):
-        return draft
+        draft = read_message(message, past.state.vault.knowledge.lexicon)
     reading = draft.reading()
     if message.role != "user" or not message.boundary_clean:
         return replace(reading, claims=tuple(replace(claim, instead_of="") for claim in reading.claims))
