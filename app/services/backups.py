@@ -5,15 +5,17 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 
 from dripstone.events.errors import DamageError, InputError
 from dripstone.events.storage import disk
 from dripstone.events.storage.log import Progress
 from dripstone.replay import copying
+from dripstone.replay.audit.effects import LoggedEvent
 from dripstone.services import history
 from dripstone.services.checks import checked_path
-from dripstone.services.erasure_records import ErasureRecord, erase_again
+from dripstone.services.erasure_records import Listed, erase_again
 from dripstone.session import Session, open_log
 from dripstone.sinks import Clock, system_clock
 
@@ -45,7 +47,7 @@ def restore(
     backup: File,
     path: File,
     *,
-    erasures: File | Iterable[ErasureRecord] = (),
+    erasures: File | Iterable[LoggedEvent] = (),
     clock: Clock = system_clock,
     progress: Progress | None = None,
 ) -> Restored:
@@ -54,15 +56,12 @@ def restore(
     `erasures` is what `Runtime.erasures` gave, or a file of it as JSON. Those that the backup lacks are carried out
     before the store appears.
     """
-    from dripstone.importers.records import read_records
-
     source, target = _absolute(backup), _absolute(path)
     if not copying.is_unused(target):
         raise InputError(f"{path} is in use, and a restore overwrites nothing: move it aside, or name a new folder")
     if target.resolve().is_relative_to(source.resolve()):
         raise InputError("the restored store must be outside the backup's folder")
-    if isinstance(erasures, str | os.PathLike):
-        erasures = read_records(_absolute(erasures), ErasureRecord)
+    listed = _listed(erasures)
     try:
         try:
             disk.remove(str(target), [_WORKING])
@@ -72,7 +71,7 @@ def restore(
                 if not verified.ok:
                     problem = verified.problems[0].replace(str(target / _WORKING), str(source))
                     raise DamageError(f"the backup in {backup} is damaged, so nothing was restored. {problem}")
-                redone = erase_again(session, erasures)
+                redone = erase_again(session, listed)
             for name in ("objects", "log"):  # it is a store only once it has a log
                 os.rename(target / _WORKING / name, target / name)
         finally:
@@ -80,6 +79,17 @@ def restore(
     except OSError as error:
         raise disk.failure(f"restore {backup} to {path}", error) from error
     return Restored(verified.events, len(redone), sum(len(event.turns) for event in redone))
+
+
+def _listed(erasures: File | Iterable[LoggedEvent]) -> list[Listed]:
+    from dripstone.importers.records import read_records
+
+    try:
+        if isinstance(erasures, str | os.PathLike):
+            return read_records(checked_path(erasures), Listed)
+        return msgspec.convert(msgspec.to_builtins(list(erasures)), list[Listed])
+    except (InputError, msgspec.ValidationError, TypeError) as error:
+        raise InputError(f"the list of erasures cannot be read: {error}") from None
 
 
 def _absolute(path: File) -> Path:
