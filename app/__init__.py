@@ -10,8 +10,8 @@ from dripstone.events.errors import (
     RefusedError,
     StoreError,
 )
-from dripstone.events.schema.changes import CaseEdit, PackMutationProposal, TeachingChainProposal
-from dripstone.events.schema.knowledge import Case, Chain, RuntimeConfig, Term
+from dripstone.events.schema.changes import ArticleProposal, CaseEdit, PackMutationProposal, TeachingChainProposal
+from dripstone.events.schema.knowledge import Article, Case, Chain, RuntimeConfig, Term
 from dripstone.events.schema.messages import MAX_TEXT, check_text
 from dripstone.events.schema.readings import Claim, Intent, Reading
 from dripstone.events.schema.turns import Citation, EpistemicStatus
@@ -34,6 +34,8 @@ from dripstone.shipped import default_lexicon
 from dripstone.sinks import DiscoveryBufferSink, DiscoveryCandidateSink, DiscoveryMonthlyFileSink
 
 __all__ = [
+    "Article",
+    "ArticleProposal",
     "AsyncRuntime",
     "Case",
     "CaseEdit",

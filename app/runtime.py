@@ -8,11 +8,15 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from dripstone.events.schema.knowledge import RuntimeConfig
 from dripstone.projections.store import Store
+from dripstone.replay.audit import matches
 from dripstone.services import (
     access_requests,
+    articles,
     backups,
     browsing,
+    candidates,
     context,
+    corpus_files,
     courses,
     erasure,
     erasure_records,
@@ -148,7 +152,10 @@ class Runtime:
     context = _query(context.context)
 
     # Find what is missing
-    candidates = _query(gaps.candidates, long=True)
+    propose = _call(candidates.propose)
+    propose_all = _call(candidates.propose_all)
+    waiting_candidates = _query(candidates.waiting_candidates, long=True)
+    candidates = _query(candidates.candidates, long=True)
     count_gaps = _query(gaps.count_gaps, long=True)
     gap = _query(gaps.gap, long=True)
     asked = _query(gaps.asked, long=True)
@@ -163,12 +170,16 @@ class Runtime:
 
     # Teach
     corpus = _query(teaching.corpus)
-    export_corpus = _query(teaching.export_corpus)
+    export_corpus = _query(corpus_files.export_corpus)
     teach = _call(teaching.teach)
     retire = _call(teaching.retire)
-    import_corpus = _call(teaching.import_corpus)
-    propose = _call(teaching.propose)
-    propose_all = _call(teaching.propose_all)
+    import_corpus = _call(corpus_files.import_corpus)
+    import_faq = _call(corpus_files.import_faq)
+    article = _query(articles.article)
+    edit_article = _call(articles.edit_article)
+    revise = _call(articles.revise)
+    articles = _query(articles.articles)
+    matches = _query(matches.matches)
     packs = _query(vocabulary.packs)
     terms = _query(vocabulary.terms)
     draft_pack = _query(vocabulary.draft_pack, long=True)
@@ -188,8 +199,10 @@ class Runtime:
     # Review
     proposals = _query(reviewing.proposals)
     proposal = _query(reviewing.proposal)
+    differences = _query(reviewing.differences, long=True)
     changed_answers = _query(reviewing.changed_answers, long=True)
     reproduce_gate = _query(reviewing.reproduce_gate, long=True)
+    regate = _call(reviewing.regate)
     accept = _call(reviewing.accept)
     reject = _call(reviewing.reject)
     withdraw = _call(reviewing.withdraw)

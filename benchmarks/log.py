@@ -90,8 +90,10 @@ class MsgspecMapper(Mapper[str]):
 class EventSourcing:
     """Its event store on SQLite (WAL, FULL), as its applications use it."""
 
-    def __init__(self, folder: Path) -> None:
-        self.datastore = SQLiteDatastore(str(folder / "events.db"), originator_id_type="text")
+    def __init__(self, folder: Path, connections: int = 5) -> None:
+        self.datastore = SQLiteDatastore(
+            str(folder / "events.db"), originator_id_type="text", pool_size=connections, lock_timeout=60
+        )
         self.recorder = SQLiteApplicationRecorder(self.datastore)
         self.recorder.create_table()
         self.store: EventStore[Any] = EventStore(MsgspecMapper(JSONTranscoder()), self.recorder)

@@ -14,6 +14,7 @@ _LISTED_BY = {
     "candidate": "candidates",
     "case": "eval list",
     "chain": "corpus list",
+    "chain or article": "corpus list",
     "course": "course list",
     "entry": "vault",
     "gap": "gaps",

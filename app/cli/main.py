@@ -31,8 +31,9 @@ COMMANDS = {
     },
     "Teach": {
         "gaps": ["gaps", "coverage", "feedback"],
-        "discovery": ["candidates", "propose"],
-        "review": ["teach", "proposals", "review"],
+        "candidates": ["candidates", "propose"],
+        "teaching": ["teach", "revise"],
+        "review": ["proposals", "review"],
         "corpus": ["corpus"],
         "packs": ["pack"],
         "learning": ["recognizer", "course"],

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from dripstone.events.errors import DripstoneError, InputError, StoreError
 from dripstone.events.schema.messages import Message, check_message, instant
-from dripstone.events.schema.readings import Claim, Reading
+from dripstone.events.schema.readings import Claim
 from dripstone.events.schema.turns import Answer, Role, Said
 from dripstone.events.schema.types import TurnRecorded
+from dripstone.handlers.reading.drafts import Draft
 from dripstone.handlers.reading.host_claims import read_message
 from dripstone.handlers.rules.discovery import DiscoveryCandidate
 from dripstone.handlers.rules.lexicon import Lexicon
@@ -42,7 +43,7 @@ class ReadMessage(NamedTuple):
     """Text is read before any lock is taken, so the packs may have changed by the time that it is recorded."""
 
     message: Message
-    reading: Reading
+    reading: Draft
     lexicon: Lexicon
     with_reply: bool = False
 

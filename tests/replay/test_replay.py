@@ -94,13 +94,13 @@ def test_reread_lists_what_todays_reader_would_do_differently_and_changes_nothin
     memory.ingest(shipped.DEMO_TRANSCRIPT)
     before = memory.replay(reread=True)
     assert before.differences == []
-    honest = reread.read
+    honest = reread.resolve
 
-    def without_causes(text, lexicon):
-        reading = honest(text, lexicon)
+    def without_causes(*given):
+        reading = honest(*given)
         return replace(reading, claims=tuple(c for c in reading.claims if c.connective != connectives.CAUSED_BY))
 
-    monkeypatch.setattr(reread, "read", without_causes)
+    monkeypatch.setattr(reread, "resolve", without_causes)
     after = memory.replay(reread=True)
     assert any(CAUSE in difference.text for difference in after.differences)
     assert after.digest == before.digest
