@@ -34,12 +34,13 @@ def draft_of(reply: str, to: str = "") -> str:
     text = reply[:LONGEST_REPLY].strip()
     if to and text.casefold().startswith(tuple(to.casefold() + mark for mark in ":,;")):
         text = text[len(to) + 1 :].lstrip()
-    text = _pattern(_GREETING).sub("", text)
+    text, greeted = _pattern(_GREETING).subn("", text)
     sentences = _pattern(_SENTENCE).findall(_pattern(_SIGNATURE).sub("", text))
     kept = [sentence for sentence in sentences if not _is_filler(sentence)]
     if not any(telling_words(sentence) or "://" in sentence for sentence in kept):
         return ""
-    return "".join(kept).strip()
+    draft = "".join(kept).strip()
+    return draft[0].upper() + draft[1:] if greeted and not draft.startswith("http") else draft
 
 
 def _is_filler(sentence: str) -> bool:

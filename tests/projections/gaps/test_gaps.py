@@ -1,7 +1,37 @@
-from talk import CAUSE, QUESTION, taught
+from datetime import date
+from itertools import count
+
+import pytest
+from talk import CAUSE, QUESTION, stored_bytes, taught
+
+from dripstone import InputError, NotFoundError, Runtime
+
+ORDER, HOURS, CANADA = "Where is my order?", "What are your opening hours?", "Do you ship to Canada?"
+PARKING = ["Is there parking?", "Is the parking free?", "Where is the parking?"]
+_strangers = count()
 
 
-def test_gaps_rank_by_distinct_clean_askers_and_hide_what_is_taught(memory):
+def ask(memory, *texts, **options):
+    return [memory.chat(text, scope=f"stranger {next(_strangers)}", **options) for text in texts]
+
+
+def queue(memory, **options):
+    return [(gap.question, gap.askers) for gap in memory.gaps(**options)]
+
+
+@pytest.mark.parametrize("place", [lambda n: {"scope": str(n)}, lambda n: {"scope": "shop", "speaker": f"p{n}"}])
+def test_everyday_questions_are_gaps_titled_by_real_words(memory, place):
+    questions = [ORDER, HOURS, CANADA, "How do I return an item?", "How do I cancel my order?"]
+    for person in range(5):
+        for text in ["Hello!", *questions[: person + 1], "I live in Oslo.", "Thanks, bye"]:
+            memory.observe(text, **place(person))
+    assert queue(memory) == list(zip(questions, [5, 4, 3, 2, 1], strict=True))
+    assert queue(memory, offset=1, limit=2) == [(HOURS, 4), (CANADA, 3)]
+    assert queue(memory, search="ORDERS") == [(ORDER, 5), (questions[-1], 1)]
+    assert (memory.count_gaps(), memory.count_gaps(search="sauna"), memory.gaps(scope="nobody")) == (5, 0, [])
+
+
+def test_gaps_rank_by_distinct_clean_askers_and_hide_what_a_chain_answers(memory):
     for _ in range(5):
         memory.observe("Why does the zorblax fail?", scope="a", speaker="ann")
     for scope in "ab":
@@ -9,7 +39,6 @@ def test_gaps_rank_by_distinct_clean_askers_and_hide_what_is_taught(memory):
     for scope in "cde":
         memory.observe("Why is the VPN slow?", scope=scope, boundary_clean=False)
         memory.observe("Why is the VPN slow?", scope=scope, role="assistant")
-        memory.observe("Where does my sister live?", scope=scope)
     ranked = [(gap.subject, gap.askers, gap.times_asked, gap.in_pack) for gap in memory.gaps()]
     assert ranked == [("disk alert", 2, 2, True), ("zorblax", 1, 5, False)]
     assert [term.name for term in memory.draft_pack(min_askers=1)] == ["zorblax"]
@@ -17,15 +46,144 @@ def test_gaps_rank_by_distinct_clean_askers_and_hide_what_is_taught(memory):
     assert [gap.subject for gap in memory.gaps()] == ["zorblax"]
 
 
-def test_leads_are_replies_and_unsettled_statements(memory):
+def test_a_person_with_many_tickets_counts_once(memory):
+    ask(memory, ORDER, ORDER, ORDER, speaker="ann@x.example")
+    ask(memory, HOURS, HOURS)
+    assert queue(memory) == [(HOURS, 2), (ORDER, 1)]
+
+
+def test_a_title_avoids_personal_details_and_repeats_come_last(memory):
+    ask(memory, "Where is my order 48213?", ORDER, "where is my order")
+    (gap,) = memory.gaps()
+    assert [turn.text for turn in memory.asked(gap.id)] == [ORDER, "Where is my order 48213?", "where is my order"]
+    assert memory.asked(gap.id, offset=1, limit=1) == memory.asked(gap.id)[1:2]
+
+
+def test_leads_are_real_answers_and_unsettled_statements(memory):
     memory.observe(QUESTION, scope="a", speaker="ann", conversation="1")
-    memory.observe("Unrelated, in another ticket.", scope="a", role="assistant", conversation="2")
-    memory.observe("Look at the logs folder.", scope="a", role="assistant", conversation="1")
+    memory.observe("Unrelated words, in another ticket.", scope="a", role="assistant", conversation="2")
+    for reply in ("Hi, let me check that for you.", "Hi Ann, look at the logs folder or ring 555 0100. Anything else?"):
+        memory.observe(reply, scope="a", role="assistant", conversation="1")
     memory.observe(CAUSE, scope="b", speaker="eli")
     (gap,) = memory.gaps()
     assert [example.text for example in gap.examples] == [QUESTION]
-    assert [(lead.kind, lead.text) for lead in gap.leads] == [
-        ("statement", CAUSE),
-        ("reply", "Look at the logs folder."),
+    assert [(lead.kind, lead.draft, [each.text for each in lead.personal]) for lead in gap.leads] == [
+        ("statement", CAUSE, []),
+        ("reply", "Look at the logs folder or ring 555 0100.", ["555 0100"]),
     ]
     assert [lead.scope for lead in memory.gaps(scope="a")[0].leads] == ["a"]
+
+
+def test_in_a_chat_room_helpers_questions_are_no_gaps_and_their_answers_are_leads(memory):
+    for speaker, text in [
+        ("ann", "how do I prune tomato plants?"),
+        ("bo", "ann: which variety do you grow?"),
+        ("ann", "bo: cherry"),
+        ("bo", "ann: pinch out the side shoots every week"),
+        ("cy", "do you water the greenhouse daily?"),
+    ]:
+        memory.observe(text, scope="garden", speaker=speaker, conversation="monday")
+    (gap,) = memory.gaps()
+    assert [lead.draft for lead in gap.leads] == ["pinch out the side shoots every week"]
+
+
+def test_a_gap_leaves_when_answered_and_returns_when_the_article_is_retired(memory):
+    ask(memory, *PARKING, HOURS)
+    gap = memory.gaps()[0]
+    (article,) = taught(memory, "Behind the hall.", gap=gap.id).article_ids
+    assert queue(memory) == [(HOURS, 1)]
+    with pytest.raises(NotFoundError, match="answered"):
+        memory.gap(gap.id)
+    memory.accept(memory.retire(article).id, reviewer="rae")
+    assert memory.gaps()[0] == gap
+
+
+def test_an_unhelpful_answer_waits_until_its_article_is_edited(memory):
+    (article,) = taught(memory, "Behind the hall.", questions=PARKING).article_ids
+    (turn,) = ask(memory, PARKING[0])
+    assert memory.gaps() == []
+    memory.feedback(turn, helpful=False)
+    taught(memory, "Bikes go in the shed.", questions=["Is there bicycle parking?"])
+    assert [(gap.question, gap.unhelpful, gap.suggested[0]) for gap in memory.gaps()] == [(PARKING[0], 1, article)]
+    memory.feedback(turn.id, scope=turn.scope, helpful=True)
+    assert memory.gaps() == []
+    memory.feedback(turn.seq, helpful=False)
+    memory.accept(memory.edit_article(article, text="Behind the hall, for free.").id, reviewer="rae")
+    assert memory.gaps() == []
+
+
+def test_feedback_names_a_users_turn_in_its_own_scope(memory):
+    (turn,) = ask(memory, ORDER)
+    reply = memory.observe("Soon.", scope=turn.scope, role="assistant")
+    for wrong, scope in [(turn, "other"), (turn.id, "other"), (turn.id, None), (1, None), (10**30, None), (reply, None)]:
+        with pytest.raises(InputError):
+            memory.feedback(wrong, helpful=False, scope=scope)
+
+
+def test_a_dismissal_holds_for_later_requests_and_outlives_erasure(memory):
+    first, *_ = ask(memory, *PARKING[:2], HOURS)
+    assert memory.dismiss_gap(memory.gaps()[0].id, reviewer="rae").dismissed
+    ask(memory, PARKING[2])
+    memory.erase(scope=first.scope)
+    assert queue(memory) == [(HOURS, 1)]
+    (dismissed,) = memory.gaps(dismissed=True)
+    with pytest.raises(InputError, match="is dismissed"):
+        memory.dismiss_gap(dismissed.id)
+    assert memory.restore_gap(dismissed.id).askers == 2
+    assert [askers for _, askers in queue(memory)] == [2, 1]
+
+
+def test_merged_gaps_stay_one_and_keep_their_ids(memory):
+    ask(memory, ORDER, ORDER, "My parcel hasn't arrived", HOURS)
+    order, parcel, _ = (gap.id for gap in memory.gaps())
+    with pytest.raises(InputError, match="two or more"):
+        memory.merge_gaps(order, order)
+    assert memory.merge_gaps(parcel, order).askers == 3
+    ask(memory, "The parcel has not arrived yet")
+    assert memory.gap(parcel) == memory.gap(order) == memory.gaps()[0]
+    assert [askers for _, askers in queue(memory)] == [4, 1]
+
+
+@pytest.mark.parametrize("gap_id", ["g1", "g99999", "", "1", "g" + "9" * 5000, None])
+def test_an_unknown_gap_is_not_found(memory, gap_id):
+    with pytest.raises(NotFoundError):
+        memory.asked(gap_id)
+
+
+def test_coverage_by_week_article_and_growth(memory):
+    ask(memory, PARKING[0], HOURS, at="2025-03-09T23:00:00Z")
+    taught(memory, "Behind the hall.", questions=PARKING)
+    turns = ask(memory, *PARKING, CANADA, CANADA, at="2025-03-17T08:00:00Z")
+    memory.feedback(turns[0], helpful=False)
+    memory.feedback(turns[1], helpful=True)
+    report = memory.coverage()
+    assert memory.answered_share() == (report.answered, report.requests) == (2, 7)
+    assert (report.waiting, report.open_gaps) == (4, 3)
+    assert [(week.start, week.requests, week.answered, week.unhelpful) for week in report.weeks] == [
+        (date(2025, 3, 3), 2, 0, 0),
+        (date(2025, 3, 17), 5, 2, 1),
+    ]
+    assert [(use.answers, use.helpful, use.unhelpful) for use in report.most_used] == [(3, 1, 1)]
+    assert report.unhelpful == report.most_used
+    assert [(each.question, each.recent, each.before) for each in report.growing] == [(CANADA, 2, 0)]
+    assert memory.coverage(weeks=1).weeks == report.weeks[1:]
+
+
+def test_an_empty_store_has_no_gaps_and_no_coverage(memory):
+    assert (memory.gaps(), memory.coverage().weeks, memory.answered_share()) == ([], [], (0, 0))
+
+
+def test_the_queue_is_the_same_from_caches_and_erasure_leaves_no_trace_in_it(tmp_path):
+    with Runtime.open(tmp_path) as memory:
+        (secret,) = ask(memory, "Is my zq91x locker free?")
+        ask(memory, *PARKING, *(f"Is room {number} heated?" for number in range(70)), HOURS, ORDER)
+        taught(memory, "Behind the hall.", questions=PARKING)
+        memory.dismiss_gap(memory.gaps(search="hours")[0].id)
+        memory.feedback(secret, helpful=False)
+        before = memory.gaps()
+    with Runtime.open(tmp_path) as memory:
+        assert memory.gaps() == before
+        memory.erase(scope=secret.scope)
+        assert [gap.askers for gap in memory.gaps()] == [70, 1]
+        assert memory.verify().ok
+    assert not any(b"zq91x" in content for content in stored_bytes(tmp_path).values())
