@@ -24,12 +24,14 @@ FIRST_BLOCK = 4096
 FIRST_BLOCK_STEP = 64  # until the first block is full, it is grouped afresh each time that it has grown by this many
 BLOCK = 1024
 
-# The average cosine, in thousandths, at which wordings belong together.
-ALIKE = 215
-ALIKE_TO_CENTRE = 190  # less, as a centre keeps only its heaviest features
-CAUTION = 200  # added while there are few wordings, which say little about which words are rare
+# Cosines, in thousandths.
+NEIGHBOUR = 310  # at which a wording can be one of another's neighbours
+ALIKE = 440  # the average at which wordings, each blended with its neighbours, belong together
+ALIKE_TO_CENTRE = 220  # the average at which a wording by itself joins a group
+CAUTION, FEW = 290, 16  # added while wordings are too few to tell which words are rare; FEW of them halve it
+
+NEIGHBOURS = 6
 CENTRE_FEATURES = 32
-RARITY_FLOOR = 0
 
 # Rarity is counted as if this many wordings had come before, a tenth of them with any given function word.
 _IMAGINED = 100
@@ -114,7 +116,7 @@ class Grouping:
             self._holders[columns] + counts[places] + columns % 2 * (_IMAGINED // 10), return_inverse=True
         )
         total = len(self.groups) + len(ends) + _IMAGINED
-        rarities = np.array([RARITY_FLOOR + log2(total, min(total, each)) for each in holders.tolist()], np.int64)
+        rarities = np.array([log2(total, min(total, each)) for each in holders.tolist()], np.int64)
         values, rows = np.array(weights) * rarities[places], np.repeat(np.arange(len(ends) - 1), np.diff(starts))
         lengths = np.sqrt(np.bincount(rows, values * values)).astype(np.int64)
         parts = (values * UNIT // lengths[rows]).astype(np.int32), columns.astype(np.int32), starts.astype(np.int32)
@@ -122,7 +124,7 @@ class Grouping:
 
     def _place(self, vectors: "csr_array") -> tuple[Numbers, Numbers]:
         count = vectors.shape[0]
-        caution = CAUTION * FIRST_BLOCK_STEP // (FIRST_BLOCK_STEP + len(self.groups) + count)
+        caution = CAUTION * FEW // (FEW + len(self.groups) + count)
         groups, fits = np.full(count, -1, np.int32), np.zeros(count, np.int32)
         if len(self._sizes):
             means = _rows(self._centre_columns, self._centre_sums // self._sizes[:, None])
@@ -133,7 +135,7 @@ class Grouping:
             joins = best > 0
             groups[joins], fits[joins] = best[joins] & 0xFFFFFFFF, best[joins] >> 32
         if len(rest := np.flatnonzero(groups < 0)):
-            linked, fits[rest] = _average_linkage(vectors[rest], ALIKE + caution)
+            linked, fits[rest] = _average_linkage(vectors[rest], caution)
             groups[rest] = len(self._sizes) + linked
         return groups, fits
 
@@ -153,7 +155,7 @@ class Grouping:
         return columns, sums
 
 
-def _average_linkage(vectors: "csr_array", alike: int) -> tuple[NDArray[Any], NDArray[Any]]:
+def _average_linkage(vectors: "csr_array", caution: int) -> tuple[NDArray[Any], NDArray[Any]]:
     """Each row's group, from 0, and its average likeness to the others in it."""
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
@@ -161,11 +163,33 @@ def _average_linkage(vectors: "csr_array", alike: int) -> tuple[NDArray[Any], ND
     if vectors.shape[0] == 1:
         return np.zeros(1, np.int32), np.zeros(1, np.int32)
     likeness = (vectors @ vectors.T).toarray()
-    tree = linkage(np.maximum(0, _ONE - squareform(likeness, checks=False)), "average")
-    groups = fcluster(tree, _ONE - alike * _ONE // 1000, "distance") - 1
+    blended = squareform(_with_neighbours(likeness // UNIT, NEIGHBOUR + caution), checks=False)
+    tree = linkage(np.maximum(0, 1000 - blended), "average")
+    groups = fcluster(tree, 1000 - max(ALIKE, NEIGHBOUR + caution), "distance") - 1
     np.fill_diagonal(likeness, 0)
     sums = np.sum(likeness, axis=1, dtype=np.int64, where=groups[:, None] == groups)
     return groups, sums // np.maximum(1, np.bincount(groups)[groups] - 1)
+
+
+def _with_neighbours(likeness: Numbers, near: int) -> Numbers:
+    """The cosines, in thousandths, once each wording has taken on the words of those nearest to it.
+
+    A short request has few words. Its neighbours lend it the others that people use for the same thing.
+    """
+    from scipy.sparse import csr_array
+
+    rows, left = np.arange(len(likeness)), likeness.copy()
+    nearest, weights = np.zeros((2, len(likeness), 1 + NEIGHBOURS), np.int32)  # its nearest of all is itself
+    for place in range(1 + NEIGHBOURS):
+        nearest[:, place] = found = left.argmax(axis=1)
+        weights[:, place], left[rows, found] = left[rows, found], 0
+    weights = np.where(weights * 1000 >= near * UNIT, weights >> 5, 0)  # small enough for 32 bits to hold the products
+    starts = np.arange(0, nearest.size + 1, 1 + NEIGHBOURS)
+    blend = csr_array((weights.ravel(), nearest.ravel(), starts), shape=likeness.shape)
+    products = blend @ (blend @ likeness).T
+    lengths = np.sqrt(np.maximum(1, products.diagonal()).astype(np.float32))
+    cosines: Numbers = (products.astype(np.float32) / lengths * (1000 / lengths[:, None])).astype(np.int32)
+    return cosines
 
 
 def _rows(columns: Numbers, values: Numbers) -> "csr_array":

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct, field
@@ -20,6 +21,11 @@ from dripstone.handlers.people import person_of
 from dripstone.projections.shared.phrasings import words_of as text_of
 from dripstone.projections.store import STORE_VIEWS, Store, ViewKind
 
+if TYPE_CHECKING:
+    Column = array[int]
+else:
+    Column = array  # which takes no subscript before Python 3.12
+
 NONE = -1
 REPLIES_FOLLOWED = 6  # after a request, for the first that is full, or else the one that says most
 ROOM_ASIDES = 3
@@ -32,7 +38,7 @@ GapDecision = GapDismissed | GapRestored | GapsMerged
 _key = lru_cache(maxsize=1 << 12)(hashed)
 
 
-def _column() -> "array[int]":
+def _column() -> Column:
     return array("i")
 
 
@@ -51,26 +57,26 @@ class _Conversation(Struct, array_like=True, gc=False):
 
 class Requests(Struct, array_like=True):
     # A row for each request, in the order of the log.
-    seq: "array[int]" = field(default_factory=_column)
-    scope: "array[int]" = field(default_factory=_column)
-    person: "array[int]" = field(default_factory=_column)
-    wording: "array[int]" = field(default_factory=_column)
-    day: "array[int]" = field(default_factory=_column)  # as an ordinal, or 0 for a turn without a time
-    answered: "array[int]" = field(default_factory=_column)  # 1 if it was when it was asked
-    article: "array[int]" = field(default_factory=_column)  # the number of the one that answered it
-    reply: "array[int]" = field(default_factory=_column)  # the seq of the best reply, or 0
-    reply_words: "array[int]" = field(default_factory=_column)
-    replies: "array[int]" = field(default_factory=_column)
-    earlier: "array[int]" = field(default_factory=_column)  # the row before it with the same wording
+    seq: Column = field(default_factory=_column)
+    scope: Column = field(default_factory=_column)
+    person: Column = field(default_factory=_column)
+    wording: Column = field(default_factory=_column)
+    day: Column = field(default_factory=_column)  # as an ordinal, or 0 for a turn without a time
+    answered: Column = field(default_factory=_column)  # 1 if it was when it was asked
+    article: Column = field(default_factory=_column)  # the number of the one that answered it
+    reply: Column = field(default_factory=_column)  # the seq of the best reply, or 0
+    reply_words: Column = field(default_factory=_column)
+    replies: Column = field(default_factory=_column)
+    earlier: Column = field(default_factory=_column)  # the row before it with the same wording
 
     # For each distinct wording.
-    latest: "array[int]" = field(default_factory=_column)  # its last row
-    length: "array[int]" = field(default_factory=_column)  # in distinct words that can be looked up
-    place: "array[int]" = field(default_factory=_column)  # in `waiting`
+    latest: Column = field(default_factory=_column)  # its last row
+    length: Column = field(default_factory=_column)  # in distinct words that can be looked up
+    place: Column = field(default_factory=_column)  # in `waiting`
 
     # Each wording that has gone unanswered, in the order in which it first did: the row, and the seq at which.
-    waiting: "array[int]" = field(default_factory=_column)
-    waiting_since: "array[int]" = field(default_factory=_column)
+    waiting: Column = field(default_factory=_column)
+    waiting_since: Column = field(default_factory=_column)
 
     ratings: dict[int, tuple[bool, int]] = {}  # by row: whether the answer helped, and the seq that says so
     decisions: list[GapDecision] = []
@@ -110,7 +116,7 @@ class Requests(Struct, array_like=True):
             yield row
             row = self.earlier[row]
 
-    def holding(self, feature: int) -> "array[int]":
+    def holding(self, feature: int) -> Column:
         return array("i", self.with_word.get(feature, b""))
 
     def holding_all(self, text: str) -> set[int]:

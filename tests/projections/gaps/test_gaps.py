@@ -7,7 +7,7 @@ from talk import CAUSE, QUESTION, stored_bytes, taught
 from dripstone import InputError, NotFoundError, Runtime
 
 ORDER, HOURS, CANADA = "Where is my order?", "What are your opening hours?", "Do you ship to Canada?"
-PARKING = ["Is there parking?", "Is the parking free?", "Where is the parking?"]
+PARKING = ["Is there parking?", "Is there any parking?", "Where is the parking?"]
 _strangers = count()
 
 
