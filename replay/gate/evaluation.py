@@ -11,6 +11,7 @@ from dripstone.events.schema.readings import Intent, Reading
 from dripstone.events.schema.turns import Answer, GroundingSource, Said
 from dripstone.events.schema.types import TurnRecorded
 from dripstone.handlers.reading import read, term_key
+from dripstone.handlers.reading.host_claims import read_message
 from dripstone.handlers.rules.algebra import Versor, versor_condition
 from dripstone.handlers.rules.hashing import digest_of
 from dripstone.projections.answering.answer import answer, reply_to
@@ -85,11 +86,12 @@ def _play(case: Case, knowledge: Knowledge, store: Store | None) -> tuple[Readin
     past = LooseScope(state, lambda seqs: map(events.__getitem__, seqs), store)
     turns = [ContextTurn(turn) if isinstance(turn, str) else turn for turn in (*case.context, case.prompt)]
     for seq, turn in enumerate(turns, 1):
-        message, reading = Message("case", turn.text, turn.speaker, turn.role), read(turn.text, knowledge.lexicon)
+        message = Message("case", turn.text, turn.speaker, turn.role)
+        reading = read_message(message, knowledge.lexicon)
         event = events[seq] = take_turn(seq, 1, message, reading, past, with_reply=seq == len(turns))
         past.seqs.append(seq)
-    assert isinstance(event.answer, Answer)
-    return reading, event.answer, state.data.digest, Recall(state.vault, state.moments).versors()
+    assert isinstance(event.said, Said) and isinstance(event.answer, Answer)
+    return event.said.reading, event.answer, state.data.digest, Recall(state.vault, state.moments).versors()
 
 
 def _judge(
