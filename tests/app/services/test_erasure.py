@@ -1,9 +1,11 @@
 import json
 
+import msgspec
 import pytest
+from msgspec.structs import replace
 from talk import CAUSE, QUESTION, statuses, stored_bytes, wait
 
-from dripstone import InputError, Runtime
+from dripstone import InputError, RefusedError, Runtime, new_signer
 
 
 def anywhere(root, *secrets):
@@ -91,3 +93,72 @@ def test_erasing_what_is_not_there_is_an_error(memory, target):
     with pytest.raises(InputError):
         memory.erase(**target)
     assert memory.status().turns == 1
+
+
+@pytest.mark.parametrize(
+    "target", [{}, {"scope": []}, {"scope": ["s", "t"]}, {"speaker": "x"}, {"turn": "m1"}, {"before": "last year"}]
+)
+def test_a_request_that_is_unclear_or_partly_mistaken_erases_nothing(memory, target):
+    memory.observe(CAUSE, scope="s", id="m1")
+    with pytest.raises(InputError):
+        memory.erase(**target)
+    assert memory.status().turns == 1
+
+
+def test_a_speaker_is_erased_in_every_scope_at_once_and_what_names_them_is_listed(on_disk):
+    for scope in ("sales", "support"):
+        on_disk.observe("My code is zq91x.", scope=scope, speaker="ann")
+    named = [on_disk.observe(text, scope=s, speaker="bo").seq for s, text in (("sales", "@Ann hi"), ("hr", "问ann吧"))]
+    on_disk.observe("Annual planning starts.", scope="hr", speaker="bo")
+    planned = on_disk.erase(speaker="ann", dry_run=True)
+    done = on_disk.erase(speaker="ann", asked_by="dpo", reference="R-12")
+    assert done == replace(planned, seq=on_disk.seq - 1)
+    assert (done.turns, done.scopes, done.stays.mentions, done.stays.other_turns) == (2, 2, named, 1)
+    assert [(each.event["asked_by"], each.event["reference"]) for each in on_disk.erasures()] == [("dpo", "R-12")] * 2
+    assert (anywhere(on_disk.path, "zq91x"), on_disk.scopes(), on_disk.verify().ok) == ([], ["hr", "sales"], True)
+
+
+def test_retention_erases_what_is_older_and_counts_what_has_no_time(memory, tmp_path):
+    for scope, at in (("a", "2024-12-31T23:59:59Z"), ("a", "2025-01-01T00:00:00Z"), ("b", "2025-01-01T00:30:00+01:00")):
+        memory.observe(at, scope=scope, at=at)
+    (tmp_path / "undated.jsonl").write_text('{"scope": "c", "text": "Hello."}\n')
+    memory.ingest(tmp_path / "undated.jsonl")
+    done = memory.erase(before="2025-01-01")
+    assert (done.turns, done.stays.undated, memory.scopes()) == (2, 1, ["a", "c"])
+    assert [turn.text for turn in memory.turns(scope="a")] == ["2025-01-01T00:00:00Z"]
+    assert (memory.erase(before="2025-01-01").seq, len(memory.erasures())) == (None, 2)
+
+
+@pytest.mark.parametrize("erasing", [{"forgotten": True}, {"scope": "s", "turn": "request"}])
+def test_what_was_forgotten_goes_for_good_and_erasing_the_request_does_not_bring_it_back(on_disk, erasing):
+    on_disk.observe("My PIN is zq91x.", scope="s")
+    on_disk.observe("I live in Oslo.", scope="s")
+    on_disk.chat("What is my PIN?", scope="s")
+    on_disk.chat("Please forget my PIN.", scope="s", id="request")
+    on_disk.erase(**erasing)
+    assert (anywhere(on_disk.path, "zq91x"), list(statuses(on_disk))) == ([], ["I live in Oslo."])
+    assert on_disk.verify().ok
+
+
+def test_a_waiting_proposal_is_withdrawn_and_its_wording_is_shown_nowhere(memory, tmp_path):
+    memory.chat(QUESTION, scope="customer")
+    memory.observe("Disk alerts are caused by zorblax growth.", scope="s")
+    wait(memory)
+    proposal = memory.propose(memory.candidates()[0].candidate_id).proposal
+    unrelated = memory.teach("The printer is slow because of the driver.")
+    assert "zorblax" in proposal.summary
+    assert memory.erase(scope="s").withdrawn == [proposal.id]
+    assert [each.state for each in memory.proposals()] == ["withdrawn", unrelated.state]
+    assert b"zorblax" not in msgspec.json.encode([memory.proposals(), memory.audit(proposal.id), *memory.tail()])
+    new_signer("desk", tmp_path / "key")
+    with pytest.raises(RefusedError, match="erased"):
+        memory.prove(f"seq:{proposal.seq}", signer=tmp_path / "key")
+
+
+def test_what_was_accepted_stays_and_the_summary_says_so(memory):
+    memory.chat(QUESTION, scope="customer")
+    memory.observe(CAUSE, scope="s")
+    wait(memory)
+    accepted = memory.accept(memory.propose(memory.candidates()[0].candidate_id).proposal.id, reviewer="rae")
+    done = memory.erase(scope="s")
+    assert (done.withdrawn, done.stays.accepted) == ([], [accepted.id])
