@@ -78,6 +78,10 @@ def keys_for(question: Question, owners: list[str]) -> list[ClaimKey]:
     return [replace(asked, owner=owner, connective=connective) for owner in owners for connective in connectives]
 
 
+def verdict_on(question: Question, holds: bool) -> bool | None:
+    return None if question.negated else holds  # "yes" to "Isn't it full?" could mean either
+
+
 def affirming(key: ClaimKey) -> list[ClaimKey]:
     return [replace(key, connective=connective) for connective in answering(key.connective)]
 

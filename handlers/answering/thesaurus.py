@@ -69,6 +69,9 @@ class Thesaurus:
             self._broader[name] = tuple(_reachable(name, self._parents))
         return self._broader[name]
 
+    def spellings(self, name: str) -> list[str]:
+        return self._spellings.get(name, [])
+
     def search_terms(self, name: str) -> tuple[str, ...]:
         """For each spelling of the name and of all that is a kind of it, one term to search for it by."""
         if name not in self._search_terms:

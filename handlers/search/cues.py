@@ -10,6 +10,7 @@ from dripstone.handlers.search.terms import content, query_terms, turn_terms
 TOPIC, SPEAKER = "#", "@"
 
 _NAME = re.compile(r' (?<=[a-z] )["“]?[A-Z][a-z]')
+_SENTENCE_BREAK = re.compile(r"[.!?\n]\s+\w")
 _ASKS_WHEN = re.compile(r"\W*(?:(?:since|around|about) )?(?:when|how long|(?:what|which) (?:year|month|da[yt]))", re.I)
 _TIME_TERMS = turn_terms(search_words.TIME_WORDS)
 _FIRST_PERSON_TERMS = turn_terms(search_words.FIRST_PERSON)
@@ -42,6 +43,10 @@ def speaker_terms(speaker: str) -> tuple[str, ...]:
 
 def asks(text: str) -> bool:
     return "?" in text or "？" in text or "؟" in text
+
+
+def has_several_sentences(text: str) -> bool:
+    return _SENTENCE_BREAK.search(text) is not None
 
 
 def tells_time(terms: set[str]) -> bool:

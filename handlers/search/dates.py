@@ -41,6 +41,14 @@ def named_periods(text: str, years: Collection[int]) -> list[Period]:
     return periods
 
 
+def without_dates(text: str) -> str:
+    """Each date gives way to spaces."""
+    spans = [found.span() for found in _date_pattern().finditer(text.lower())] if text.isascii() else []
+    for start, end in spans:
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
+
+
 def _dates(text: str, years: Collection[int]) -> Iterator[tuple[int, int, int]]:
     """Year, month and day, with 0 for a whole month."""
     for found in _date_pattern().finditer(text):

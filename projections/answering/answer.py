@@ -9,6 +9,7 @@ from dripstone.handlers.answering.matching import in_todays_terms
 from dripstone.handlers.answering.replies import article_reply, grounded_reply, ungrounded_reply
 from dripstone.projections.answering.articles import match_articles, suggested_articles, sure_article
 from dripstone.projections.answering.grounding import Asking, Grounds, from_corpus, from_packs, from_vault
+from dripstone.projections.answering.quotations import related_sentences
 from dripstone.projections.remembered import Remembered
 from dripstone.projections.shared.knowledge import Knowledge
 from dripstone.projections.store import Store
@@ -17,15 +18,13 @@ _UNWORDED = Question()  # stands for the question of a turn in which the reader 
 
 
 def _own_facts(asking: Asking) -> Grounds | None:
-    return from_vault(asking) if asking.question.owner == "speaker" else None
+    """Only entries: a sentence that the reader made nothing of does not stand in the way of an article."""
+    grounds = from_vault(asking) if asking.is_about_the_asker else None
+    return grounds if grounds and any(citation.kind == "entry" for citation in grounds.citations) else None
 
 
 def _article(asking: Asking) -> Grounds | None:
     return sure_article(asking.articles, asking.knowledge)
-
-
-def _stated_in_scope(asking: Asking) -> Grounds | None:
-    return from_vault(asking) if asking.question.owner != "speaker" else None
 
 
 def _suggestions(asking: Asking) -> Grounds | None:
@@ -41,22 +40,35 @@ SOURCES: tuple[Source, ...] = (
     _article,
     partial(from_corpus, shipped=False),
     partial(from_corpus, shipped=True),
-    _stated_in_scope,
+    from_vault,
     partial(from_packs, protected=False),
     _suggestions,
 )
 _WITHOUT_A_QUESTION: tuple[Source, ...] = (_article, _suggestions)
 
 
-def answer(said: Said, knowledge: Knowledge, past: Remembered | None = None, store: Store | None = None) -> Grounds:
-    """Without a `past`, only shared knowledge answers. Articles need a `store`, which a past may bring."""
+def answer(
+    said: Said,
+    knowledge: Knowledge,
+    past: Remembered | None = None,
+    store: Store | None = None,
+    *,
+    with_related: bool = False,
+) -> Grounds:
+    """Without a `past`, only shared knowledge answers. Articles need a `store`, which a past may bring.
+
+    `with_related` adds quotations where nothing answers.
+    """
     question = said.reading.question
     match = match_articles(said, knowledge, store or (past.store if past else None))
     if question is None and not match.near:
         return Grounds()
     asking = Asking(said, in_todays_terms(question or _UNWORDED, knowledge.lexicon), knowledge, past, match)
     sources = _WITHOUT_A_QUESTION if question is None else SOURCES
-    return next(filter(None, (source(asking) for source in sources)), Grounds())
+    grounds = next(filter(None, (source(asking) for source in sources)), Grounds())
+    if with_related and question and grounds.source == "none" and asking.recollection:
+        return grounds._replace(citations=grounds.citations + related_sentences(asking.recollection))
+    return grounds
 
 
 def shared_answer(intent: Intent, question: Question, knowledge: Knowledge) -> Grounds:

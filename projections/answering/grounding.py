@@ -1,29 +1,23 @@
 """The sources of answers: the reviewed corpus, a scope's vault, and the packs' definitions."""
 
 from collections.abc import Iterable
-from itertools import islice
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from dripstone.events.schema.readings import Intent, Question
-from dripstone.events.schema.turns import Citation, EpistemicStatus, GroundingSource, Said
-from dripstone.handlers.answering.matching import (
-    affirming,
-    keys_for,
-    owners_for,
-    shelves_for,
-    shelves_of,
-)
+from dripstone.events.schema.turns import Citation, GroundingSource, Said
+from dripstone.handlers.answering.matching import affirming, keys_for, shelves_for, shelves_of, verdict_on
+from dripstone.handlers.answering.thesaurus import thesaurus_of
 from dripstone.handlers.rules.conflict import NO_OWNER, entailed
-from dripstone.projections.answering.past_vault import vault_before
+from dripstone.projections.answering.recollection import Recollection
+from dripstone.projections.answering.remembering import remember
 from dripstone.projections.remembered import Remembered
-from dripstone.projections.scope.entries import EntryState
-from dripstone.projections.scope.vault_index import VaultIndex
 from dripstone.projections.shared.article_index import Match
 from dripstone.projections.shared.corpus import TaughtChain
 from dripstone.projections.shared.knowledge import Knowledge
 
 MOST_SOURCES = 3
-MOST_CONSIDERED = 24  # from one shelf, newest first: a crowded subject must not slow a turn
 
 # "Why is my disk full?" is about the asker's disk, but what holds for disks holds for theirs.
 GENERAL_INTENTS = (Intent.CAUSE, Intent.PROCEDURE)
@@ -36,12 +30,29 @@ class Grounds(NamedTuple):
     titles: tuple[str, ...] = ()  # of the articles, which are the first citations
 
 
-class Asking(NamedTuple):
+@dataclass
+class Asking:
     said: Said
     question: Question  # in today's terms
     knowledge: Knowledge
     past: Remembered | None
     articles: Match
+
+    @cached_property
+    def recollection(self) -> Recollection | None:
+        if self.past is None or not self.past.state.data.turns:
+            return None
+        return Recollection(self.said, self.past, thesaurus_of(self.knowledge.lexicon))
+
+    @cached_property
+    def remembered(self) -> tuple[list[Citation], bool | None]:
+        return remember(self.recollection, self.question, self.knowledge) if self.recollection else ([], None)
+
+    @property
+    def is_about_the_asker(self) -> bool:
+        if self.question.owner or self.said.reading.intent in GENERAL_INTENTS or not self.recollection:
+            return self.question.owner == "speaker"
+        return self.recollection.asked.own and not self.recollection.asked.shared
 
 
 def from_corpus(asking: Asking, *, shipped: bool) -> Grounds | None:
@@ -59,36 +70,16 @@ def from_corpus(asking: Asking, *, shipped: bool) -> Grounds | None:
     for asked in keys_for(question, [NO_OWNER]):
         yes = _cite_chains(
             (taught for key, taught in chains if key in affirming(asked) or asked in entailed(key)),
-            _verdict(question, True),
+            verdict_on(question, True),
         )
-        if found := yes or _cite_chains(knowledge.chains_against(asked), _verdict(question, False)):
+        if found := yes or _cite_chains(knowledge.chains_against(asked), verdict_on(question, False)):
             return found
     return None
 
 
 def from_vault(asking: Asking) -> Grounds | None:
-    said, question, knowledge, past, _ = asking
-    if past is None:
-        return None
-    intent, asker, vault = said.reading.intent, said.speaker, past.state.vault
-    index = vault.index if past.before is None else vault_before(vault, past.before, question, knowledge.lexicon)
-    if not index.entries:
-        return None
-    owners = owners_for(question, asker)
-    if intent is not Intent.VERIFICATION:
-        shelves = (index.by_shelf.get(shelf) for shelf in shelves_for(intent, question, owners))
-        entries = [entry for shelf in shelves if shelf for entry in islice(reversed(shelf.values()), MOST_CONSIDERED)]
-        return _cite_entries(entries, None, knowledge, index) if entries else None
-    for asked in keys_for(question, owners):
-        stated = (entry for key in affirming(asked) for entry in index.by_key.get(key, ()))
-        yes = [entry for entry in stated if entry.status is not EpistemicStatus.FALSIFIED]
-        yes = yes or list(islice(reversed(index.by_entailed.get(asked, {}).values()), MOST_CONSIDERED))
-        no = list(islice(index.rivals(asked), MOST_CONSIDERED))
-        if yes and no:  # only hedging keeps these from being contested, so give no verdict
-            return _cite_entries([yes[0], no[0]], None, knowledge, index)
-        if yes or no:
-            return _cite_entries(yes or no, _verdict(question, bool(yes)), knowledge, index)
-    return None
+    citations, verdict = asking.remembered
+    return Grounds("vault", tuple(citations), verdict) if citations else None
 
 
 def from_packs(asking: Asking, *, protected: bool) -> Grounds | None:
@@ -107,10 +98,6 @@ def from_packs(asking: Asking, *, protected: bool) -> Grounds | None:
     return Grounds("pack", tuple(citations))
 
 
-def _verdict(question: Question, holds: bool) -> bool | None:
-    return None if question.negated else holds  # "yes" to "Isn't it full?" could mean either
-
-
 def _cite_chain(taught: TaughtChain) -> Citation:
     return Citation("chain", taught.id, taught.chain.sentence)
 
@@ -118,14 +105,3 @@ def _cite_chain(taught: TaughtChain) -> Citation:
 def _cite_chains(chains: Iterable[TaughtChain], verdict: bool | None = None) -> Grounds | None:
     citations = tuple(dict.fromkeys(map(_cite_chain, chains)))[:MOST_SOURCES]
     return Grounds("corpus", citations, verdict) if citations else None
-
-
-def _cite_entries(entries: list[EntryState], verdict: bool | None, knowledge: Knowledge, index: VaultIndex) -> Grounds:
-    citations = []
-    for entry in sorted(entries, key=lambda entry: entry.status is not EpistemicStatus.COHERENT)[:MOST_SOURCES]:
-        citations.append(entry.cite())
-        if entry.status is EpistemicStatus.CONTESTED:
-            key = index.key(entry)
-            citations += map(_cite_chain, knowledge.chains_against(key)[:1])
-            citations += (rival.cite() for rival in islice((r for r in index.rivals(key) if r.firm), 1))
-    return Grounds("vault", tuple(dict.fromkeys(citations)), verdict)

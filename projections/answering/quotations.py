@@ -1,29 +1,32 @@
-"""Turns that may be related to a question that nothing answers."""
+"""Sentences that may be related to a question that nothing answers."""
 
-from dripstone.events.schema.readings import SELF
-from dripstone.events.schema.turns import Citation, Said
-from dripstone.projections.remembered import Remembered
-from dripstone.projections.scope.fold import ScopeState
+from dripstone.events.schema.turns import Citation
+from dripstone.handlers.answering.relatedness import relatedness
+from dripstone.handlers.search.terms import query_terms
+from dripstone.projections.answering.recollection import Recollection
+from dripstone.projections.answering.sentences import Sentence
 
-MOST_QUOTATIONS = 2
-LONGEST_QUOTATION = 240  # characters
-
-
-def quote_turns(asking: Said, past: Remembered) -> tuple[Citation, ...]:
-    """The turns that best match, less those whose claims have been given up."""
-    question = asking.reading.question
-    speaker = asking.speaker if question and question.owner == "speaker" else None
-    found = []
-    for match in past.index.quotable(asking.text, MOST_QUOTATIONS, speaker=speaker):
-        if (said := past.said_at(match.seq)) and _fits(said, asking, past.state):
-            text = said.text if len(said.text) <= LONGEST_QUOTATION else said.text[:LONGEST_QUOTATION] + "…"
-            found.append(Citation("turn", said.id, text, None, said.speaker, match.ordinal))
-    return tuple(found)
+MOST_QUOTATIONS = 3
+MOST_TURNS = 6  # that are read for them
 
 
-def _fits(said: Said, asking: Said, state: ScopeState) -> bool:
-    subjects = {claim.subject for claim in said.reading.claims}
-    if asking.reading.subject == SELF and subjects and SELF not in subjects:
-        return False  # where my sister lives is no lead to where I do
-    entries = (state.vault.entry_of(claim, said.speaker) for claim in said.reading.claims)
-    return all(entry and said.speaker in entry.holders and not entry.ruled_false for entry in entries)
+def related_sentences(recollection: Recollection) -> tuple[Citation, ...]:
+    """The best sentence of each of the turns that match best."""
+    found: dict[str, Sentence] = {}
+    for listed in recollection.shortlist.best(MOST_TURNS):
+        sentences = recollection.read([listed.ordinal])
+        scored = [(_score(recollection, each, listed.words), each) for each in sentences]
+        score, best = max(scored, key=lambda each: (each[0], len(each[1].terms)), default=(0, None))
+        if score and best:
+            found.setdefault(best.text, best)
+        if len(found) == MOST_QUOTATIONS:
+            break
+    dated = recollection.asked.wanted in ("time", "length")
+    return tuple(sentence.cite(dated=dated) for sentence in found.values())
+
+
+def _score(recollection: Recollection, sentence: Sentence, words_in_turn: int) -> int:
+    asked = recollection.undated
+    if asked.foreign:
+        return len(sentence.terms.intersection(query_terms(recollection.text)))
+    return relatedness(asked, sentence.clauses, recollection.concerns(sentence), words_in_turn)

@@ -6,7 +6,6 @@ from dripstone.events.schema.turns import Answer, Said
 from dripstone.events.schema.types import TurnRecorded
 from dripstone.handlers.answering.replies import acknowledgement
 from dripstone.projections.answering.answer import answer, reply_to
-from dripstone.projections.answering.quotations import quote_turns
 from dripstone.projections.remembered import Remembered
 from dripstone.projections.scope.references import resolve
 
@@ -45,9 +44,7 @@ def observed(said: Said, past: Remembered) -> Answer | None:
 
 def replied(said: Said, past: Remembered) -> Answer:
     reading = said.reading
-    grounds = answer(said, past.state.vault.knowledge, past)
+    grounds = answer(said, past.state.vault.knowledge, past, with_related=True)
     if reading.question is None and not grounds.citations:
         return Answer("none", acknowledgement(reading, heard=said.role == "user" and said.boundary_clean))
-    if reading.question is not None and grounds.source == "none":
-        grounds = grounds._replace(citations=grounds.citations + quote_turns(said, past))
     return Answer(grounds.source, reply_to(said, grounds), grounds.citations)

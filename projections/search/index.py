@@ -1,5 +1,6 @@
 """Full-text search over one scope's turns. It is a cache, outside the digest, and keeps no text."""
 
+from bisect import bisect_left
 from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
@@ -9,7 +10,8 @@ from dripstone.events.schema.types import AnyEvent, TurnRecorded
 from dripstone.handlers.search import cues as search_cues
 from dripstone.handlers.search.dates import DAY, microseconds
 from dripstone.handlers.search.terms import content, query_terms, turn_terms
-from dripstone.projections.search.query import look_up, rarity
+from dripstone.projections.search.query import look_up
+from dripstone.projections.search.shortlist import Search, Shortlist
 from dripstone.projections.search.storage import (
     ASKS,
     GIVES_NAME,
@@ -18,14 +20,11 @@ from dripstone.projections.search.storage import (
     ROLE,
     ROLE_FLAGS,
     TELLS_TIME,
-    Occurrences,
     Turns,
 )
 
 _LONG_PAUSE = DAY // 2
-
-# The bounds on `quotable`: words in the question, turns passed over, and turns compared with the question.
-_MOST_WORDS, _MOST_SEEN, _MOST_COMPARED = 24, 512, 48
+_LATEST_SPOKEN = 16  # turns
 
 
 class Match(NamedTuple):
@@ -87,9 +86,10 @@ class SearchIndex:
         )
         replies = follows and last_flags & ASKS != 0 and (speaker != turns.speakers[-1] or role != last_flags & ROLE)
         asked, timed = said.reading.question is not None, search_cues.tells_time(terms)
+        tells = not asked or bool(said.reading.claims) or search_cues.has_several_sentences(text)
         flags = (
             role
-            | QUOTABLE * (said.role == "user" and said.boundary_clean and not asked)
+            | QUOTABLE * (said.role == "user" and said.boundary_clean and tells)
             | ASKS * (asked or search_cues.asks(text))
             | TELLS_TIME * timed
             | GIVES_NAME * search_cues.gives_name(text)
@@ -127,49 +127,30 @@ class SearchIndex:
     def holding(self, text: str, most: int) -> list[Match]:
         """The newest turns, of any role, that hold every content word of the text."""
         words = sorted(map(self._turns.postings.occurrences, content(query_terms(text))), key=len)
-        newest = words[0].newest(len(words[0])) if words else iter(())
+        newest = reversed(words[0].newest(len(words[0]), len(self))) if words else iter(())
         found = islice((at for at in newest if all(word.holds(at) for word in words[1:])), most)
         return [Match(self._turns.seqs[at], at, 1) for at in found]
 
-    def quotable(self, text: str, limit: int, *, speaker: str | None = None) -> list[Match]:
-        """Clean user turns that ask nothing and hold most of the question's content words; the score is that share.
+    def shortlist(self, search: Search) -> Shortlist:
+        return Shortlist(self._turns, search)
 
-        More words rank first, then rarer ones, then the newer turn. Only the newest turns with each word are tried,
-        so the cost does not grow with the scope. Integers alone decide.
-        """
+    @property
+    def years(self) -> set[int]:
+        return self._turns.years
+
+    def seq_of(self, ordinal: int) -> int:
+        return self._turns.seqs[ordinal]
+
+    def turns_before(self, seq: int | None) -> int:
+        """How many turns came before this event, or how many there are."""
+        return len(self) if seq is None else bisect_left(self._turns.seqs, seq) - 1
+
+    def speaker_number(self, speaker: str) -> int:
+        """0 for one who has not spoken."""
+        return self._turns.speaker_numbers.get(speaker, 0)
+
+    def speakers_called(self, name: str) -> list[int]:
+        """The numbers of the latest speakers with this word in their name."""
         turns = self._turns
-        terms = content(query_terms(text))
-        if len(terms) > _MOST_WORDS:
-            return []
-        words = sorted(filter(None, map(turns.postings.occurrences, terms)), key=len)
-        spare = len(words) - (len(terms) // 2 + 1)  # how many of these a turn may lack
-        if spare < 0:
-            return []
-        # A turn that lacks no more than that holds one of the rarest `spare + 1`.
-        number = None if speaker is None else turns.speaker_numbers.get(speaker, 0)
-        tried = {at for word in words[: spare + 1] for at in self._newest_quotable(word, number, spare + 1)}
-        weighed = [(word, rarity(word, turns)) for word in words]
-        good = []
-        for ordinal in tried:
-            lacking = lost = 0
-            for word, weight in weighed:
-                if not word.holds(ordinal):
-                    lacking, lost = lacking + 1, lost + weight
-                    if lacking > spare:
-                        break
-            else:
-                good.append((lacking, lost, -ordinal))
-        return [
-            Match(turns.seqs[-age], -age, (len(words) - lacking) / len(terms))
-            for lacking, _, age in sorted(good)[: max(0, limit)]
-        ]
-
-    def _newest_quotable(self, word: Occurrences, speaker: int | None, shared_by: int) -> list[int]:
-        flags, speakers = self._turns.flags, self._turns.speakers
-        found, wanted = [], _MOST_COMPARED // shared_by
-        for ordinal in word.newest(_MOST_SEEN // shared_by):
-            if flags[ordinal] & QUOTABLE and (speaker is None or speakers[ordinal] == speaker):
-                found.append(ordinal)
-                if len(found) == wanted:
-                    break
-        return found
+        spoken = (turns.postings.occurrences(term) for term in search_cues.speaker_terms(name))
+        return sorted({turns.speakers[at] for each in spoken for at in each.newest(_LATEST_SPOKEN, len(turns))})

@@ -1,7 +1,6 @@
 """A query, looked up in one scope: which turns hold each of its words, and what each word is worth."""
 
 from array import array
-from collections.abc import Sized
 from math import sqrt
 from typing import NamedTuple
 
@@ -31,9 +30,9 @@ class Query(NamedTuple):
         return bool(self.words or self.periods or self.only_names or (self.speakers and self.topics))
 
 
-def rarity(ordinals: Sized, turns: Turns) -> int:
+def rarity(holders: int, turns: Turns) -> int:
     """Inverse document frequency in sixteenths of a bit, at least 1. `math.log` could differ between machines."""
-    ratio = (512 * (len(turns) + 1)) // (2 * len(ordinals) + 1)
+    ratio = (512 * (len(turns) + 1)) // (2 * holders + 1)
     return max(1, (ratio**16).bit_length() - 129)
 
 
@@ -58,13 +57,13 @@ def look_up(text: str, turns: Turns) -> Query:
     if len(words) > _MOST_WORDS:
         words = dict(sorted(words.items(), key=lambda word: len(word[1]))[:_MOST_WORDS])
 
-    rarities = {term: rarity(holding, turns) for term, holding in words.items()}
+    rarities = {term: rarity(len(holding), turns) for term, holding in words.items()}
     total = sum(rarities.values()) or _LEAST_RARITY
     topics, topic_rarities = [], []
     for topic, term in search_cues.topics_asked(telling)[:_MOST_TOPICS]:
         if holding := find(topic):
             topics.append(holding)
-            topic_rarities.append(int(_TOPIC_SHARE * min(rarity(holding, turns), rarities.get(term, total))))
+            topic_rarities.append(int(_TOPIC_SHARE * min(rarity(len(holding), turns), rarities.get(term, total))))
             if term in rarities:  # a turn with the word is under its topic too, and should not count twice
                 rarities[term] -= topic_rarities[-1]
     scale = _WEIGHT_SCALE * sqrt(max(total, _LEAST_RARITY)) / total

@@ -2,16 +2,16 @@
 
 import sys
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, islice
+from itertools import accumulate
 
 import msgspec
 
 from dripstone.events.errors import DamageError
 from dripstone.handlers.search.terms import TERMS_VERSION
 
-VERSION = f"1 {sys.byteorder} {TERMS_VERSION}"
+VERSION = f"2 {sys.byteorder} {TERMS_VERSION}"
 NO_TIME = -(2**62)
 # A turn's flags. An erased turn has none.
 ROLE_FLAGS = {"user": 1, "assistant": 2, "tool": 3}
@@ -33,8 +33,13 @@ class Occurrences:
         run = self._recent if self._recent and ordinal >= self._recent[0] else self._saved
         return (at := bisect_left(run, ordinal)) < len(run) and run[at] == ordinal
 
-    def newest(self, most: int) -> Iterator[int]:
-        return islice(chain(reversed(self._recent), reversed(self._saved)), most)
+    def newest(self, most: int, until: int) -> list[int]:
+        """The last few up to ordinal `until`, in order."""
+        found: list[int] = []
+        for run in (self._recent, self._saved):
+            end = bisect_right(run, until)
+            found[:0] = run[max(0, end - most + len(found)) : end]
+        return found
 
 
 class Postings(dict[str, "array[int]"]):

@@ -11,8 +11,10 @@ from dripstone.events.errors import DamageError
 from dripstone.events.schema.readings import Question, Reading
 from dripstone.events.schema.turns import Said, Trace
 from dripstone.events.schema.types import BLANK, StoreCreated, TurnRecorded
+from dripstone.handlers.search.terms import content, query_terms
 from dripstone.projections.search import storage as search_storage
 from dripstone.projections.search.index import SearchIndex
+from dripstone.projections.search.shortlist import Group, Search
 
 NOON = datetime(2024, 3, 5, 12, tzinfo=UTC)
 ASKING = Reading(question=Question())
@@ -35,8 +37,10 @@ def found(index, text, top_k=10, **filters):
     return [match.ordinal for match in index.search(text, top_k, **filters)]
 
 
-def quoted(index, text, limit=5, **filters):
-    return [match.ordinal for match in index.quotable(text, limit, **filters)]
+def quoted(index, text, limit=5, speaker=None, until=None):
+    groups = [Group([term]) for term in content(query_terms(text))]
+    speakers = [index.speaker_number(speaker)] if speaker else []
+    return index.shortlist(Search(groups, speakers, bool(speaker), until=until or len(index))).fullest(limit)
 
 
 @pytest.mark.parametrize(
@@ -178,7 +182,7 @@ def test_saving_and_loading_changes_nothing(batches, query):
         grown = indexed(*batch, index=reloaded)
         reloaded = SearchIndex.from_bytes(grown.to_bytes())
         for index in (grown, SearchIndex.from_bytes(reloaded.to_bytes())):
-            assert index.quotable(query, 10) == kept.quotable(query, 10)
+            assert quoted(index, query) == quoted(kept, query)
             assert index.search(query, 10) == kept.search(query, 10)
             assert index.to_bytes() == kept.to_bytes()
     assert reloaded.to_bytes() == kept.to_bytes()
@@ -203,17 +207,23 @@ def test_only_clean_user_turns_that_ask_nothing_are_quoted():
     assert quoted(index, "What is the boiler pressure?", speaker="nobody") == []
 
 
-def test_a_quotation_holds_most_of_the_questions_words():
+def test_the_turns_with_most_of_the_words_are_listed_first_and_none_after_the_question():
     index = indexed("boiler pressure dropped", "boiler pressure", "boiler", "it is what it is")
-    assert index.quotable("Why did the boiler pressure drop?", 5) == [(10, 1, 1), (20, 2, 2 / 3)]
-    assert quoted(index, "Why did the boiler pressure drop?", 1) == [1]
-    assert quoted(index, "Is the boiler new?") == quoted(index, "What is it?") == []
+    assert quoted(index, "Why did the boiler pressure drop?") == [1, 2, 3]
+    assert quoted(index, "Is the boiler new?") == [3, 2, 1]
+    assert quoted(index, "Is the boiler new?", until=2) == [2, 1]
+    assert quoted(index, "What is it?") == []
 
 
-def test_an_old_turn_is_quoted_by_its_rare_word_but_common_words_reach_back_only_so_far():
+def test_an_old_turn_is_listed_by_its_rare_word_but_common_words_reach_back_only_so_far():
     index = indexed("boiler valve", "boiler pressure", *["boiler", "pressure"] * 600)
-    assert quoted(index, "boiler valve?") == [1]
-    assert quoted(index, "boiler pressure?") == []
+    assert quoted(index, "boiler valve?")[0] == 1
+    assert 2 not in quoted(index, "boiler pressure?")
+
+
+def test_languages_that_differ_by_a_sign_are_told_apart_and_a_word_finds_its_family():
+    index = indexed("I write C++.", "I write C#.", "I write C.", "I'm allergic to wasps.", "We married in June.")
+    assert [found(index, query) for query in ("c++", "C#", "C", "allergy", "marriage")] == [[1], [2], [3], [4], [5]]
 
 
 def test_asking_again_and_again_does_not_hide_the_quotation():
@@ -227,11 +237,12 @@ from dripstone.events.schema.turns import Said
 from dripstone.events.schema.readings import Reading
 from dripstone.events.schema.types import TurnRecorded
 from dripstone.projections.search.index import SearchIndex
+from dripstone.projections.search.shortlist import Group, Search
 from dripstone.projections.recall.versors import VersorTable
 index = SearchIndex()
 for seq, text in enumerate(["my cat eats soup", "our dog eats rice in Oslo"], 1):
     index.apply(TurnRecorded(seq, 1, Said("s", "i", "ann", "user", text, Reading()), None, ""))
-assert SearchIndex.from_bytes(index.to_bytes()).quotable("who eats rice", 3)
+assert SearchIndex.from_bytes(index.to_bytes()).shortlist(Search([Group(["rice"])], until=2)).best(3)
 VersorTable().append((1.0,) + (0.0,) * 7, 0)
 assert "numpy" not in sys.modules
 print(index.to_bytes(), index.search("which food do the pets of Ann eat", 5))

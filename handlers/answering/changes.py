@@ -1,0 +1,46 @@
+"""Whether a later sentence overtakes an earlier one. The vault settles this for claims; these rules cover the rest."""
+
+from collections.abc import Iterable, Sequence
+
+from dripstone.handlers.answering import words as w
+from dripstone.handlers.answering.asked import Asked
+from dripstone.handlers.answering.grammar import object_of
+from dripstone.handlers.answering.meeting import Concerns, Meeting
+from dripstone.handlers.answering.tokens import TIME, Token
+from dripstone.handlers.answering.told import Told
+
+
+def gives_way(asked: Asked, older: Meeting, newer: Meeting, newer_told: Told) -> bool:
+    """Both answer the question, and have one speaker."""
+    if asked.tense in ("past", "former") or newer_told.shows("adding"):
+        return False
+    if asked.wanted is None:
+        return older.denies != newer.denies
+    if newer.denies:
+        return not newer.values or not newer.values.isdisjoint(older.values)
+    kind = asked.need("kind")
+    only_one = asked.wanted != "thing" or (kind is not None and not asked.several)
+    return newer_told.shows("replacing") or (newer_told.shows("updating") and (only_one or asked.wanted == "number"))
+
+
+def ending_in(clauses: Iterable[Sequence[Token]], things: frozenset[str], concerns: Concerns) -> bool | None:
+    """True if a clause says that one of these things is over, False if one may say so, and else None."""
+    for clause in clauses:
+        mentions = [token for token in clause if token.word.stem in things and concerns(token) and not token.verb]
+        for cue in clause if mentions else ():
+            if not (cue.means("ended") or cue.means("left")) or cue.mood in ("wish", "future"):
+                continue
+            if cue.negated and cue.verb:
+                continue
+            if any(_ends(cue, token, clause) for token in mentions):
+                return cue.means("ended")
+    return None
+
+
+def _ends(cue: Token, thing: Token, clause: Sequence[Token]) -> bool:
+    """Reads "I sold the van" and "the trip is cancelled"."""
+    if thing.governor is None:
+        objects = (each for each in clause if each.governor is cue and each.group == w.CONTENT and each.word.noun)
+        return cue.word.form == "past" and all(TIME in each.marks or each.means("relative") for each in objects)
+    phrasal = thing.governor.text in ("up", "of", "off", "away", "with") or thing.governor.word.form == "ing"
+    return object_of(thing, cue, phrasal)

@@ -1,0 +1,186 @@
+"""What a sentence tells: of whom each word is said, and whether as a fact, a denial, a wish or a thing of the past."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from dripstone.handlers.answering import words as w
+from dripstone.handlers.answering.grammar import (
+    SELF,
+    SOMEONE,
+    THING,
+    clauses_of,
+    is_being,
+    mentions,
+    noun_run,
+    run_start,
+)
+from dripstone.handlers.answering.thesaurus import Thesaurus
+from dripstone.handlers.answering.tokens import (
+    KIND,
+    MEANING,
+    NAME,
+    NUMBER,
+    TIME,
+    Path,
+    Token,
+    meanings,
+    phrases_in,
+    signs,
+    tokens_of,
+)
+
+# On a token whose meaning holds on although its verb is past: who bought a car has one.
+LASTING = "~lasting"
+_MOODS = ("wish", "former", "future")
+_BEFORE_A_NAME = frozenset({"be", "name", "call", ",", ":", "'s", "(", "-", "–", "—"})
+
+
+class Told(Struct):
+    clauses: list[list[Token]]
+    names: list[tuple[Path, str]]  # who is given which name
+    marks: set[str]  # of all its tokens
+
+    def tokens(self) -> Iterator[Token]:
+        return (token for clause in self.clauses for token in clause)
+
+    def shows(self, sign: str) -> bool:
+        return MEANING + sign in self.marks
+
+
+def told_in(sentence: str, thesaurus: Thesaurus) -> Told:
+    told = Told(clauses_of(tokens_of(sentence, thesaurus)), [], set())
+    subject, mood = frozenset({SELF}), ""  # people leave out "I"
+    for number, clause in enumerate(filter(None, told.clauses)):
+        if number and clause[0].text == "who":
+            subject = told.clauses[number - 1][-1].holders - subject or frozenset({(SOMEONE,)})
+        _mark_meanings(clause)
+        # In "I wish I lived there" the wish goes on into the next clause.
+        goes_on = clause[0].group != w.JOINER or clause[0].text == "that"
+        mood = _mark_stance(clause, mood if goes_on and mood == "wish" else "")
+        subject = _mark_holders(clause, subject, told.names)
+        told.marks.update(*(token.marks for token in clause))
+    return told
+
+
+def _mark_meanings(clause: list[Token]) -> None:
+    for phrase, tokens in list(phrases_in(clause, meanings())):
+        first = tokens[0]
+        if first.text == "like" and not first.verb:
+            continue
+        own = [token for token, part in zip(tokens, phrase.parts, strict=True) if part[0] != KIND]
+        for token in own:
+            token.marks.update([MEANING + phrase.meaning] + [LASTING] * (not phrase.asks or first.text == "got"))
+    mark_signs(clause)
+    for at, token in enumerate(clause):
+        governor, after = token.governor, clause[at + 1] if at + 1 < len(clause) else None
+        bare = after is None or after.group != w.CONTENT
+        if NUMBER in token.marks and bare and governor and governor.group == w.BE and len(token.text) < 12:
+            token.marks.add(MEANING + "age")  # of a person, "is 7"
+
+
+def mark_signs(tokens: list[Token]) -> None:
+    for phrase, (first, *_) in list(phrases_in(tokens, signs())):
+        if first.word.stem == "use":  # "used to", but not "am used to" or "use it to"
+            counts = first.text == "used" and not (first.governor and first.governor.group == w.BE)
+        else:  # a phone plan and a job change are only things
+            counts = first.verb or not (first.word.form and first.word.noun) or phrase.meaning == "relative"
+        if counts or phrase.meaning in ("updating", "adding", "reason"):
+            first.marks.add(MEANING + phrase.meaning)
+
+
+def _mark_stance(clause: list[Token], mood: str) -> str:
+    negated = False
+    for token in clause:
+        negated |= token.group == w.NOT
+        negated ^= token.means("dislike")
+        mood = mood or next((each for each in _MOODS if token.means(each)), "")
+        token.negated, token.mood = negated, mood
+    return mood
+
+
+def _mark_holders(clause: list[Token], earlier: frozenset[Path], names: list[tuple[Path, str]]) -> frozenset[Path]:
+    """Gives each token the people that it is said of, and returns those of the clause's subject."""
+    verb_at = next((at for at, token in enumerate(clause) if token.verb), len(clause))
+    mentioned = mentions(clause[:verb_at])
+    subject = _subject(clause[:verb_at], mentioned) or earlier
+    has = any(token.verb and token.means("have") for token in clause)
+    mentioned += mentions(clause[verb_at:], min(subject) if has else None)
+    for token in clause:
+        third = token.holders == {(SOMEONE,)} and SELF not in subject and (THING,) not in subject
+        if not token.holders or third:
+            token.holders = subject
+    for at, path in enumerate(mentioned):
+        if path and is_being(clause[at]):
+            _describe(clause, at, path, names)
+    _name_subject(clause, verb_at, subject, mentioned, names)
+    return subject
+
+
+def _subject(tokens: Sequence[Token], mentioned: list[Path | None]) -> frozenset[Path]:
+    """Empty where the clause has no subject of its own."""
+    people: list[Path] = []
+    for at, (token, path) in enumerate(zip(tokens, mentioned, strict=True)):
+        owns = at + 1 < len(tokens) and tokens[at + 1].group == w.OWNS
+        if token.text in ("i", "we") or (path is not None and not owns and token.governor is None):
+            people.append(path or SELF)
+    if people:
+        return frozenset(people)
+    things = [token for token in tokens if token.group in w.CONTENT + w.IT and TIME not in token.marks]
+    owned = next((token.holders for token in reversed(things) if token.holders), None)
+    return owned or frozenset({(THING,)} if things else ())
+
+
+def _describe(clause: list[Token], at: int, path: Path, names: list[tuple[Path, str]]) -> None:
+    """The words around "dog" in "an old dog called Pip" are said of the dog."""
+    for token in clause[run_start(clause, at) : at + 1]:
+        token.holders |= {path}
+    rest = clause[at + 1 :]
+    lead = next(
+        (n for n, each in enumerate(rest) if each.word.stem not in _BEFORE_A_NAME and each.group != w.FILLER), 0
+    )
+    for name in _names_in(rest[lead:], any(token.means("name") for token in rest[:lead])):
+        _name(name, path, names)
+    for token in rest[:lead]:
+        if token.means("name"):
+            token.holders = frozenset({path})
+
+
+def _name_subject(
+    clause: list[Token],
+    verb_at: int,
+    subject: frozenset[Path],
+    mentioned: list[Path | None],
+    names: list[tuple[Path, str]],
+) -> None:
+    """Reads "Tom is my husband", "I am Ann" and "her name is Coco"."""
+    if verb_at == len(clause) or clause[verb_at].group != w.BE or clause[verb_at].negated:
+        return
+    end = noun_run(clause, verb_at + 2)
+    if verb_at + 1 < len(clause) and clause[verb_at + 1].group == w.MY and (role := mentioned[end - 1]):
+        for token in clause[:verb_at]:
+            if NAME in token.marks:
+                _name(token, role, names)
+    elif subject == {SELF} and clause[verb_at - 1].text == "i":
+        for name in _names_in(clause[verb_at + 1 :], called=False):
+            name.marks.add(MEANING + "name")
+
+
+def _names_in(tokens: Sequence[Token], called: bool) -> Iterator[Token]:
+    """The names that these tokens start with. After "called" any word is one."""
+    for token in tokens:
+        if token.text in ("and", ",", "&") or token.text in w.TITLES:
+            continue
+        capital = token.written[0].isupper() and token.group == w.CONTENT
+        if not (NAME in token.marks or (capital and (called or not token.marks & {"#nationality", "#condition"}))):
+            return
+        if token.verb or (TIME in token.marks and not called):
+            return
+        yield token
+
+
+def _name(token: Token, path: Path, names: list[tuple[Path, str]]) -> None:
+    if not token.negated:
+        token.marks.update((NAME, MEANING + "name"))
+        token.holders = frozenset({path, (token.text,)})
+        names.append((path, token.text))

@@ -1,0 +1,175 @@
+"""The English that answering knows: classes of words, and the ways of saying one thing.
+
+A phrase joins its words with underscores, and matches any inflection of them. It may end in KIND, in capitals: then
+it needs an object of that kind. NAME is a name that no pack knows, PLACE a place or such a name, NUMBER a number.
+"""
+
+
+def _listed(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# One letter for each class, so that a set of classes is a string.
+CONTENT, ME, MY, HE, HIS, IT, YOU, YOUR, OWNS = "w", "I", "M", "h", "H", "t", "y", "Y", "S"
+BE, DO, MODAL, NOT, DETERMINER, PREPOSITION, JOINER, WH, FILLER = "B", "O", "L", "N", "D", "P", "C", "W", "F"
+
+_CLASSES = {
+    ME: "i we me us myself ourselves",
+    MY: "my our",
+    HE: "he she they him them himself herself themselves",
+    HIS: "his her their",
+    IT: "it its there here something anything someone anyone somewhere anywhere mine ours ones",
+    YOU: "you u yourself",
+    YOUR: "your ur",
+    BE: "am is are was were be been being",
+    DO: "do does did",
+    MODAL: "can could may might must shall should will would",
+    NOT: "not no never neither nor none nothing",
+    DETERMINER: "a an the some any this these those each every all both another other such many much",
+    PREPOSITION: """of in on at to for from with without by about into onto over under through via across along around
+        behind beside between near against inside outside above below toward towards within during after before since
+        until till than as per up down off out""",
+    JOINER: "and or but so because although though while whereas if unless then that & , ; : ( ) - – —",
+    WH: "what which who whom whose where when why how",
+    FILLER: """really actually also just still currently current now already always usually often sometimes very quite
+        too pretty rather totally completely absolutely definitely simply basically generally normally typically mostly
+        mainly recently finally again anymore nowadays even ever super probably possibly maybe perhaps exactly yet
+        however anyway btw lol please honestly else only regularly presently lately ok okay oh hey hi hello um uh
+        thanks yes yeah instead specifically""",
+}
+CLASS_OF = {word: letter for letter, words in _CLASSES.items() for word in words.split()}
+
+SPELLED_OUT = {
+    **{f"{verb}nt": f"{verb} not" for verb in _listed("do does did is are was were has have had could would should")},
+    **dict.fromkeys(("can't", "cant", "cannot"), "can not"),
+    **dict.fromkeys(("won't", "wont"), "will not"),
+    **{f"{word}s": f"{word} is" for word in _listed("what that there where who how when")},
+} | {"im": "i am", "ive": "i have", "gonna": "going to", "wanna": "want to", "let's": "let us"}
+ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}
+TITLES = _listed("dr mr mrs ms miss prof professor doctor sir")
+PLURAL_SELF = _listed("we us our ourselves")
+
+# A meaning: the phrases that both ask for it and say it, and after the bar those that only say it.
+MEANINGS = {
+    "like": """like enjoy love adore fond fan keen_on be_into interested_in hate dislike detest loathe despise not_stand
+        not_bear | prefer favourite passion passionate obsessed crazy_about""",
+    "prefer": "prefer preference | favourite like love",
+    "favourite": "favourite | like_best love_most prefer",
+    "have": """have own possess use get | buy purchase adopt rescue drive ride rent lease keep switch_to upgrade_to
+        move_to change_to be_on be_with run suffer_from diagnosed_with take follow wear""",
+    "live": "live reside based | move_to_PLACE relocate_to_PLACE move_back_to_PLACE settle_in home_be",
+    "origin": "hometown home_town | be_from come_from grow_up born_in raised_in",
+    "grow up": "grow_up raised | hometown childhood",
+    "work": """work employer employed workplace | job hired join_NAME join_COMPANY start_at teach_at
+        be_OCCUPATION""",
+    "job": """job occupation profession career role job_title do_for_living do_for_work | work_as be_OCCUPATION
+        become_OCCUPATION promoted_to retrain_as qualify_as""",
+    "study": "study major | degree graduate phd masters student",
+    "learn": "learn | study lesson class course practise practice pick_up take_up",
+    "go": "go attend visit travel | trip fly head_to be_to be_at study_at start_at start_SCHOOL enrol be_off_to",
+    "buy": "buy purchase | get order pick_up",
+    "drive": "drive | have_CAR own_CAR buy_CAR get_CAR lease_CAR car_be",
+    "ride": "ride | have_BIKE own_BIKE buy_BIKE get_BIKE",
+    "take": "take | be_on prescribe put_on switch_to use start_MEDICATION",
+    "play": "play practise practice | do_SPORT go_SPORT take_up",
+    "speak": "speak fluent | native tongue know_LANGUAGE bilingual",
+    "listen": "listen | like_MUSIC love_MUSIC be_into_MUSIC",
+    "support": "support root_for | fan supporter",
+    "commute": "commute get_to_work | cycle_to_work walk_to_work drive_to_work bike_to_work VEHICLE_to_work",
+    "start": "start begin | take_up join launch open",
+    "finish": "finish end complete | done",
+    "stop": "stop quit give_up",
+    "name": "name call nickname | go_by",
+    "age": "old age | turn_NUMBER",
+    "birthday": "birthday date_of_birth born",
+    "marry": "marry | husband wife spouse wedding",
+    "wake": "wake wake_up get_up | alarm be_up_at",
+    "bed": "bedtime go_to_bed go_to_sleep",
+    "fear": "afraid scared fear frightened terrified phobia",
+    "cost": "cost price pay spend charge fee | rent",
+    "earn": "earn salary income wage | make_NUMBER",
+    "height": "tall height | cm feet foot ft",
+    "size": "size big large",
+    "due": "due deadline",
+    "expire": "expire expiry expiration run_out | valid_until",
+    "keep": "keep store put | hide",
+    "password": "password passphrase passcode",
+    "address": "address | live_at",
+    "plan": "plan intend want hope aim goal | going_to will think_of think_about would_like dream",
+    "limit": "| allergic intolerant avoid free not_eat not_have not_drink not_take not_tolerate give_up",
+}
+
+# A verb that says what kind its object is: what one drives is a car.
+IMPLIED_KINDS = {
+    "drive": "car vehicle",
+    "ride": "bike vehicle",
+    "read": "book novel",
+    "watch": "film movie show series",
+    "listen": "music band podcast artist",
+    "speak": "language",
+    "study": "subject course degree field school university college",
+    "support": "team club",
+    "eat": "food dish",
+    "drink": "drink",
+    "take": "medication",
+    "live": "city town place area neighbourhood village",
+    "work": "company",
+    "go": "school university college gym",
+    "fly": "airline",
+}
+# A question's word for a kind that the packs know by other names.
+KIND_NAMES = {"breed": ("dog", "cat"), "diet": ("diet", "allergy"), "exercise": ("sport",)}
+# What a diet rules out.
+RULED_OUT = {"meat": ("vegetarian", "vegan", "pescatarian"), "seafood": ("vegetarian", "vegan")}
+RULED_OUT |= {"dairy": ("vegan",), "egg": ("vegan",), "gluten": ("coeliac",), "pork": ("halal", "kosher")}
+RULED_OUT |= {"alcohol": ("teetotal",)}
+
+# Signs in a statement. Each is a meaning too, which no question asks for.
+SIGNS = {
+    "dislike": "hate dislike detest loathe despise",  # these are likings, denied
+    "wish": """want wish hope would might could should if unless dream consider think_of think_about look_for need_to
+        supposed meant_to""",
+    "future": "will plan going_to_VERB about_to intend",
+    "former": "used_to previous previously former formerly ex",
+    # After these, a thing is over.
+    "ended": """no_longer anymore any_more any_longer quit give_up stop_VERB stop_HOBBY sell cancel call_off die
+        pass_away get_rid give_away used_to come_off rehome scrap resign""",
+    # After these it may be.
+    "left": "leave lose drop finish stop break_up split_up divorce close return steal retire fired laid_off",
+    "replacing": "instead switch change swap replace move reschedule postpone push correction",
+    "updating": "now new actually current currently nowadays these_days turn_NUMBER promoted update",
+    "adding": "also too another as_well second plus",
+    "reason": "because since due_to so_that cause reason thanks_to",
+    # The meaning of a sentence with one of these depends on the day on which it was said.
+    "relative": """today tonight tomorrow yesterday ago recently soon next_TIME last_TIME this_TIME coming_TIME
+        in_NUMBER_TIME right_now at_moment on_WEEKDAY""",
+}
+
+TIME_UNITS = _listed(
+    """second minute hour day week fortnight month year decade weekend weekday morning afternoon evening night lunchtime
+    mon tue tues wed thu thur thurs fri sat sun jan feb mar apr jun jul aug sep sept oct nov dec christmas easter"""
+)
+DAY_WORDS = _listed("today tonight tomorrow yesterday ago daily weekly monthly yearly nightly annually")
+FREQUENCIES = _listed("every each once twice times daily weekly monthly yearly nightly annually")
+CLOCK_WORDS = _listed("noon midday midnight dawn sunrise sunset clock")
+NUMBER_WORDS = _listed(
+    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million dozen half once
+    twice couple twins"""
+)
+PLACE_PREPOSITIONS = _listed("in at on to from near by under behind inside outside beside above below into around for")
+# Kinds that a place can also be, so that they do not rule a word out as one.
+PLACE_KINDS = _listed("place company event furniture appliance vehicle clothing plant")
+
+# What the words after "how", and the nouns after "what", ask for.
+HOW = {"many": "number", "much": "number", "long": "length", "often": "frequency", "far": "number"}
+HOW_MEASURED = _listed("old tall big large heavy high fast")
+WHAT = {"time": "clock", "day": "time", "days": "time", "date": "time", "year": "time", "month": "time"}
+WANTED_BY = {"where": "place", "when": "time", "who": "person", "whom": "person", "whose": "person", "why": "reason"}
+# Words that shape a question and ask for nothing.
+FRAME = """kind_of type_of sort_of make_of brand_of model_of these_days right_now at_moment you_know you_remember
+    you_recall remind_me tell_me tell_you say mention"""
+ADVICE = _listed("should would could shall might")
+CONSUMING = _listed("eat have drink take")
+ABILITIES = _listed("speak swim drive ride play read cook")
+FORMERLY = _listed("before previously previous former formerly earlier originally")

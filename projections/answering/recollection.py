@@ -1,0 +1,118 @@
+"""One question put to one scope: the sentences worth reading for it, and whom each is about."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+from itertools import islice
+
+from dripstone.events.schema.turns import Said
+from dripstone.handlers.answering.asked import Asked, asked_in, search_terms
+from dripstone.handlers.answering.grammar import SELF
+from dripstone.handlers.answering.matching import Shelf
+from dripstone.handlers.answering.meeting import Concerns
+from dripstone.handlers.answering.people import Audience
+from dripstone.handlers.answering.thesaurus import Thesaurus
+from dripstone.handlers.answering.tokens import Path
+from dripstone.handlers.rules import connectives as c
+from dripstone.handlers.rules.conflict import SCOPE_OWNER, owner_key
+from dripstone.handlers.search.dates import Period, microseconds, named_periods, without_dates
+from dripstone.handlers.search.terms import content, query_terms
+from dripstone.projections.answering.sentences import Sentence, Sentences, path_of
+from dripstone.projections.remembered import Remembered
+from dripstone.projections.search.shortlist import Group, Search, Shortlist, is_around
+from dripstone.projections.search.storage import TELLS_TIME
+
+MOST_TURNS = 12  # that are read for one question
+MOST_NAMES = 8  # of one person, or for one role
+LONGEST_QUESTION = 600  # characters
+
+_FLAGS = {"time": TELLS_TIME, "length": TELLS_TIME}
+
+
+class Recollection:
+    def __init__(self, said: Said, past: Remembered, thesaurus: Thesaurus) -> None:
+        self.said, self.past, self.thesaurus = said, past, thesaurus
+        self.sentences = Sentences(past, thesaurus)
+        start, end = said.reading.asking or (0, len(said.text))
+        self.text = said.text[start:end][:LONGEST_QUESTION]
+        self._audiences: dict[str, Audience] = {}
+
+    @cached_property
+    def asked(self) -> Asked:
+        return asked_in(self.text, self.thesaurus)
+
+    @cached_property
+    def undated(self) -> Asked:
+        """The question without the dates in it, which the day of a turn can meet instead."""
+        return asked_in(without_dates(self.text), self.thesaurus) if self.periods else self.asked
+
+    @cached_property
+    def periods(self) -> list[Period]:
+        return named_periods(self.text, self.past.index.years)
+
+    def is_of_the_period(self, sentence: Sentence) -> bool:
+        return sentence.said.at is not None and is_around(self.periods, microseconds(sentence.said.at))
+
+    @cached_property
+    def speakers(self) -> list[int]:
+        """Those whom the question is about, by their numbers in the index."""
+        index, asked = self.past.index, self.asked
+        if asked.own:
+            return [index.speaker_number(self.said.speaker)]
+        return index.speakers_called(asked.person[0]) if asked.person else []
+
+    @cached_property
+    def shortlist(self) -> Shortlist:
+        asked = self.undated
+        groups = [Group(*search_terms(need, self.thesaurus)) for need in asked.needs]
+        person = (asked.person or ())[bool(self.speakers) and not asked.own :]
+        groups += [Group(content(query_terms(part)), self._other_terms(part)) for part in person]
+        if asked.foreign:
+            groups = [Group([term]) for term in query_terms(self.text)]
+        return self.search(groups, only_theirs=asked.own and not asked.shared)
+
+    def search(self, groups: list[Group], *, only_theirs: bool) -> Shortlist:
+        index, wanted = self.past.index, _FLAGS.get(self.asked.wanted or "", 0)
+        until = index.turns_before(self.past.before)
+        return index.shortlist(Search(groups, self.speakers, only_theirs, self.periods, wanted, until))
+
+    @cached_property
+    def fullest(self) -> list[Sentence]:
+        return self.read(self.shortlist.fullest(MOST_TURNS))
+
+    def read(self, ordinals: Iterable[int]) -> list[Sentence]:
+        seq_of = self.past.index.seq_of
+        return [sentence for ordinal in ordinals for sentence in self.sentences.of_turn(ordinal, seq_of(ordinal))]
+
+    def concerns(self, sentence: Sentence) -> Concerns:
+        speaker = sentence.said.speaker
+        if speaker not in self._audiences:
+            names = [*self._claimed_names(speaker), *self._told_names(speaker)]
+            self._audiences[speaker] = Audience(
+                self.asked, speaker, speaker == self.said.speaker, names, self.thesaurus
+            )
+        audience = self._audiences[speaker]
+        return partial(audience.concerns, referents=lambda: sentence.referents)
+
+    def _other_terms(self, part: str) -> list[str]:
+        """A sister may be spoken of by her name, and a child as a son."""
+        named = (each for path, name in self._claimed_names(self.said.speaker) for each in (*path, name))
+        return [*self.thesaurus.search_terms(part), *content(query_terms(" ".join(named)))]
+
+    def _told_names(self, speaker: str) -> Iterator[tuple[Path, str]]:
+        if self.asked.person:
+            theirs = (each for each in self.fullest if each.said.speaker == speaker and not each.fallen)
+            yield from (name for sentence in theirs for name in sentence.told.names)
+
+    def _claimed_names(self, speaker: str) -> Iterator[tuple[Path, str]]:
+        """The names that the speaker has given to the person asked about, or the roles that go with that name."""
+        if not self.asked.person:
+            return
+        by_shelf, first = self.past.state.vault.index.by_shelf, self.asked.person[0]
+        for owner in (owner_key("speaker", speaker), SCOPE_OWNER):
+            shelves: list[Shelf] = [(owner, None, None, c.NAME, first), (owner, None, None, c.EQUALS, first)]
+            shelves += [(owner, word, None, c.NAME, None) for word in self.thesaurus.spellings(first)]
+            for shelf in shelves:
+                for entry in islice(reversed(by_shelf.get(shelf, {}).values()), MOST_NAMES):
+                    path = path_of(entry.key, self.thesaurus)
+                    if speaker in entry.holders and (path or entry.key.subject == "self"):
+                        yield path or SELF, entry.key.object.partition(" ")[0]

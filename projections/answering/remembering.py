@@ -1,0 +1,128 @@
+"""Answers from what was said in a scope: its claims, and the sentences that account for the whole question."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from dripstone.events.schema.readings import Intent, Question
+from dripstone.events.schema.turns import Citation, EpistemicStatus
+from dripstone.handlers.answering.changes import ending_in, gives_way
+from dripstone.handlers.answering.meeting import Meeting, claim_meets, meeting
+from dripstone.handlers.answering.told import told_in
+from dripstone.projections.answering.entries import Found, find_entries
+from dripstone.projections.answering.recollection import MOST_TURNS, Recollection
+from dripstone.projections.answering.sentences import Sentence, Stated, key_words
+from dripstone.projections.search.shortlist import Group
+from dripstone.projections.shared.knowledge import Knowledge
+
+MOST_SENTENCES = 3
+MOST_OF_SEVERAL = 5  # where the question asks for a list
+
+_ASKS_WHAT_WAS_SAID = (Intent.RECALL, Intent.VERIFICATION, Intent.DEFINITION)
+
+
+class Answering(NamedTuple):
+    sentence: Sentence
+    stated: Stated | None
+    meeting: Meeting
+    by_claim: bool = False  # the reader's claim is the very one asked for
+
+
+def remember(
+    recollection: Recollection, question: Question, knowledge: Knowledge
+) -> tuple[list[Citation], bool | None]:
+    """What answers the question, the newest first, and the yes or no that it gives."""
+    said, asked = recollection.said, recollection.asked
+    found = find_entries(said, question, knowledge, recollection.past)
+    claimed = list(_by_claim(recollection, found, question))
+    general = said.reading.intent not in _ASKS_WHAT_WAS_SAID
+    if found.is_overview or (general and (claimed or asked.person is None)) or not said.text:
+        answers = claimed
+    else:
+        sentences = {answer.sentence for answer in claimed}
+        answers = claimed + [each for each in _by_sentence(recollection) if each.sentence not in sentences]
+        answers = _current(recollection, sorted(answers, key=lambda answer: answer.sentence.age, reverse=True))
+    answers = list({answer.sentence.text: answer for answer in reversed(answers)}.values())[::-1]
+    answers = answers[: MOST_OF_SEVERAL if asked.several or found.is_overview else MOST_SENTENCES]
+
+    citations: list[Citation] = []
+    speakers = [answer.sentence.said.speaker for answer in answers]
+    for sentence, stated, *_ in answers:
+        # Dates let the asker tell which of one speaker's answers is the latest.
+        rivalled = speakers.count(sentence.said.speaker) > 1 and not (asked.several or found.is_overview or general)
+        recalled = asked.wanted == "time" and asked.tense == "past"
+        citations.append(sentence.cite(stated, dated=rivalled or recalled))
+        if stated and stated[0].status is EpistemicStatus.CONTESTED:
+            citations += _opposition(recollection, found, stated, knowledge)
+    settled = answers and answers[0].by_claim and not answers[0].sentence.told.shows("relative")
+    return list(dict.fromkeys(citations)), found.verdict if settled else None
+
+
+def _by_claim(recollection: Recollection, found: Found, question: Question) -> Iterator[Answering]:
+    thesaurus, intent = recollection.thesaurus, recollection.said.reading.intent
+    checked = intent in (Intent.RECALL, Intent.VERIFICATION) and not found.is_overview
+    # "No" to "Do I live in Lima?" rests on a sentence without Lima.
+    parts = (question.subject, question.state, question.connective, question.object, question.object_state)
+    read = " ".join(filter(None, parts)).replace("_", " ") if intent is Intent.VERIFICATION else ""
+    for entry in found.entries:
+        if (sentence := recollection.sentences.holding(entry.voice)) is None:
+            continue
+        met: Meeting | None = Meeting(frozenset(), denies=False)
+        if checked:
+            claim = told_in(key_words(entry.key), thesaurus)
+            met = claim_meets(recollection.asked, claim, sentence.told, told_in(read, thesaurus), entry.key.negated)
+        if met:
+            yield Answering(sentence, (entry, entry.voice), met, by_claim=True)
+
+
+def _by_sentence(recollection: Recollection) -> Iterator[Answering]:
+    asker = recollection.said.speaker
+    for sentence in recollection.fullest:
+        # Of things in general, another's loose words are no answer.
+        if recollection.asked.person is None and not sentence.standing and sentence.said.speaker != asker:
+            continue
+        asked = recollection.undated if recollection.is_of_the_period(sentence) else recollection.asked
+        concerns, start = recollection.concerns(sentence), sentence.span[0]
+        for clause in sentence.clauses:
+            if met := meeting(asked, clause, sentence.told, concerns):
+                there = (each for each in sentence.standing if each[1].span[1] > start + clause[-1].start)
+                yield Answering(sentence, next(there, sentence.standing[-1] if sentence.standing else None), met)
+                break
+
+
+def _current(recollection: Recollection, answers: list[Answering]) -> list[Answering]:
+    """Leaves out what a later sentence plainly overtakes, where the reader made no claim of one of the two."""
+    asked, kept = recollection.asked, list[Answering]()
+    for answer in answers:
+        newer = (each for each in kept if each.sentence.said.speaker == answer.sentence.said.speaker)
+        if not any(gives_way(asked, answer.meeting, each.meeting, each.sentence.told) for each in newer):
+            kept.append(answer)
+    if asked.tense in ("present", "future"):
+        kept = [each for answer in kept[:MOST_OF_SEVERAL] for each in _with_its_ending(recollection, answer)]
+    return [answer for answer in kept if not answer.meeting.denies or asked.wanted is None] or kept[:1]
+
+
+def _with_its_ending(recollection: Recollection, answer: Answering) -> list[Answering]:
+    """The answer, or the later sentence that ends it, or both where it may do so."""
+    things = answer.meeting.values | answer.meeting.things
+    if answer.meeting.denies or not things:
+        return [answer]
+    shortlist = recollection.search([Group([thing]) for thing in sorted(things)], only_theirs=False)
+    ordinals = [at for at in shortlist.fullest(MOST_TURNS) if at >= answer.sentence.ordinal]
+    for later in sorted(recollection.read(ordinals), key=lambda sentence: sentence.age, reverse=True):
+        if later.age > answer.sentence.age and later.said.speaker == answer.sentence.said.speaker:
+            surely = ending_in(later.clauses, things, recollection.concerns(later))
+            if surely is not None:
+                stated = later.standing[0] if later.standing else None
+                ending = Answering(later, stated, Meeting(frozenset(), denies=surely))
+                return [ending] if surely else [ending, answer]
+    return [answer]
+
+
+def _opposition(recollection: Recollection, found: Found, stated: Stated, knowledge: Knowledge) -> Iterator[Citation]:
+    index = found.filed
+    key = index.key(stated[0])
+    yield from (Citation("chain", each.id, each.chain.sentence) for each in knowledge.chains_against(key)[:1])
+    for rival in islice((each for each in index.rivals(key) if each.firm), 1):
+        if sentence := recollection.sentences.holding(rival.voice):
+            yield sentence.cite((rival, rival.voice))
