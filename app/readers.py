@@ -55,7 +55,7 @@ class Readers:
         self._due.append(self._threads.submit(self._read, batch))
 
     def take(self) -> list[Any] | None:
-        """None if a child could not start or has died. The caller can then read that batch itself."""
+        """None if a child could not start or has died. The caller can then read the rest itself."""
         try:
             return self._decode(self._due.popleft().result())
         except (OSError, EOFError) as error:
@@ -93,7 +93,7 @@ def serve() -> None:
     """A child's whole life. It ends with its input, and so when its parent does."""
     lexicon = pickle.loads(_receive(sys.stdin.buffer))
     decode = msgspec.msgpack.Decoder(list[Message]).decode
-    gc.freeze()
+    gc.set_threshold(100_000)  # reading makes many objects and few cycles
     while True:
         readings = [read_message(message, lexicon) for message in decode(_receive(sys.stdin.buffer))]
         _send(sys.stdout.buffer, msgspec.msgpack.encode(readings))

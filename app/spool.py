@@ -41,12 +41,19 @@ class Spool:
         decode = msgspec.msgpack.Decoder(list[Message]).decode
         for number in range(len(self._ends) - 1):
             self._read_ahead(number)
-            yield decode(self._batch(number)), self._readers.take() if self._readers else None
+            readings = self._readers.take() if self._readers else None
+            if readings is None:
+                self._stop_readers()
+            yield decode(self._batch(number)), readings
 
     def close(self) -> None:
+        self._stop_readers()
+        self._file.close()
+
+    def _stop_readers(self) -> None:
         if self._readers:
             self._readers.close()
-        self._file.close()
+            self._readers = None
 
     def _read_ahead(self, start: int) -> None:
         while self._readers and self._given < min(start + READ_AHEAD, len(self._ends) - 1):

@@ -9,6 +9,9 @@ from markdown_it.token import Token
 FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ *[:=]|\1).*?^\1[ \t]*$", re.DOTALL | re.MULTILINE)
 FRONT_TITLE = re.compile(r"""^title *[:=] *(["']?)(.+)\1 *$""", re.MULTILINE)
 ANCHOR = re.compile(r"\{:? ?#[^{}]*\}$")
+UNSPACED_HEADING = re.compile(r"^(#{1,6})(?:\xa0|(?=[^#\s].*\? *$))", re.MULTILINE)
+ASKING_HEADING = re.compile(r"^#.*\? *$", re.MULTILINE)
+BOLD_QUESTION = re.compile(r"^\*\*([^*\n]+\?)\*\* *$", re.MULTILINE)
 BRACKETED = re.compile(r"\[([^\[\]]+)\]")
 
 
@@ -32,7 +35,7 @@ class Page:
             text = "\n" * front[0].count("\n") + text[front.end() :]
         self._lines = text.split("\n")
         found: dict[str, dict[str, dict[str, list[int]]]] = {}
-        tokens = MarkdownIt().parse(text, found)
+        tokens = MarkdownIt().parse(_with_headings_mended(text), found)
         self._links = {label: range(*link["map"]) for label, link in found.get("references", {}).items()}
         self._link_lines = {line for lines in self._links.values() for line in lines}
         self._rules = {token.map[0] for token in tokens if token.type == "hr" and token.map}
@@ -60,6 +63,14 @@ class Page:
 
     def _closes_a_section(self, line: int) -> bool:
         return line in self._rules or line in self._link_lines
+
+
+def _with_headings_mended(text: str) -> str:
+    """People write "##Why?" with no space, and some pages set every question in bold instead of as a heading."""
+    text = UNSPACED_HEADING.sub(r"\1 ", text)
+    if not ASKING_HEADING.search(text) and len(BOLD_QUESTION.findall(text)) > 1:
+        return BOLD_QUESTION.sub(r"###### \1", text)
+    return text
 
 
 def _words(inline: Token) -> str:

@@ -13,7 +13,7 @@ from dripstone.importers.files.markup import is_html, plain_text
 from dripstone.importers.files.tables import keyword, match_columns, tidy_name
 from dripstone.importers.options import Tally
 from dripstone.importers.turns.rows import Row, name_of, row_from
-from dripstone.importers.turns.words import FIELDS, FIRST_FIELDS, MESSAGE_HEADERS, NAME_FIELDS, PLACEHOLDERS, ROLE_NAMES
+from dripstone.importers.turns.words import FIELDS, FIRST_FIELDS, MESSAGE_HEADERS, NAME_FIELDS, NATIVE_FIELDS, PLACEHOLDERS, ROLE_NAMES
 
 # A spreadsheet shows a long number as 3.60012E+11, or as ####, and saves what it shows.
 ROUNDED = re.compile(r"(?P<digits>\d(?:[.,]\d+)?)[Ee]\+(?P<power>\d{1,3})|#{3,}")
@@ -32,19 +32,18 @@ class Layout:
         self._headers, self._column = headers, column
         self._is_table = column is not None
         self._whole_numbers: set[int] = set()  # positions that are known to have kept their digits
-        self.columns = match_columns(headers, FIELDS, chosen)
         self._former = match_columns(headers, FIRST_FIELDS, {f: h for f, h in chosen.items() if f in FIRST_FIELDS})
         # A native turn's text and scope are the host's own, and are taken as they stand.
-        self._is_native = not self._is_table and self._header("text") == "text"
+        self._is_native = not self._is_table and "text" in headers and "text" not in chosen
+        self.columns = match_columns(headers, NATIVE_FIELDS if self._is_native else FIELDS, chosen)
+        self._has_subject = "subject" in self.columns
         self._drop(chosen, ["source", "url"] if self._header("scope") == "scope" else [])
-        self._drop(chosen, ["subject", "plain"] if self._is_native else [])
-        self._drop(chosen, ["kind"] if self._is_native and self._header("kind") in ("type", "kind") else [])
         self._drop(chosen, ["plain", "description"] if "text" in chosen else [])
-        self._is_ticket = "subject" in self.columns and (bool(chosen.get("subject")) or self._lists_tickets())
+        self._is_ticket = self._has_subject and (bool(chosen.get("subject")) or self._lists_tickets())
         if self._is_ticket and "description" in self.columns and self._header("text") not in FIELDS["description"]:
             self.columns["text"] = self.columns["description"]
         if self._is_ticket and self._header("kind") in ("type", "kind"):  # then it is the ticket's, such as "Internal"
-            self._drop(chosen, ["kind"])
+            self._drop(chosen, ["kind"] * (self._header("text") in FIELDS["description"]))
         self._drop(chosen, ["description"] if self._is_ticket else ["description", "subject"])
         self._drop(chosen, ["label"] if self._is_table or self.columns.keys() & {*NAME_FIELDS[:3], "role"} else [])
         if not {"id", "conversation"} & chosen.keys():
@@ -68,7 +67,7 @@ class Layout:
         if row := self._row(fields, tally):
             row.source = _source(fields)
             row.alone |= not self._is_table and (self._is_ticket or "label" in fields) and _names_nobody(row)
-            if self._is_ticket and isinstance(body, str) and body.strip():  # staff edit a ticket's subject
+            if self._has_subject and isinstance(body, str) and body.strip():  # staff edit a ticket's subject
                 row.hashed_text, row.may_change = body, not row.id
         if body is written and self.columns == self._former:
             return row
@@ -87,9 +86,9 @@ class Layout:
         if self._header("text") in FIELDS["description"]:
             return True
         has_replies = self.columns.keys() & {"role", "inbound"} or self._header("id") in MESSAGE_HEADERS
-        if has_replies or ("conversation" in self.columns and self._header("speaker") in MESSAGE_HEADERS):
-            return False
-        return not self._repeats(self.columns.get("conversation", self.columns.get("id")))
+        if self._is_table:
+            return not (has_replies or self._repeats(self.columns.get("conversation", self.columns.get("id"))))
+        return not (has_replies or ("conversation" in self.columns and self._header("speaker") in MESSAGE_HEADERS))
 
     def _find_conversation(self, columns: dict[str, int], *, surely: bool) -> None:
         """A plain `id` is the ticket's if it repeats, or if each row is a ticket."""
@@ -185,4 +184,5 @@ def _with_subject(subject: str, description: Any) -> Any:
 
 def _source(fields: Mapping[str, Any]) -> str:
     address = TICKET_ADDRESS.match(url) if isinstance(url := fields.get("url"), str) and len(url) < 500 else None
-    return name_of("source", fields.get("source")) or (address[1].lower() if address else "")
+    named = str(name) if type(name := fields.get("source")) in (str, int) else ""
+    return named or (address[1].lower() if address else "")

@@ -46,7 +46,10 @@ Rows = Iterator[tuple[str, Row]]  # each with its place in the file, which no ot
 FIRST_TEXT_PARTS = frozenset({"text", "inputtext", "outputtext", "audiotranscription"})
 TEXT_PARTS = FIRST_TEXT_PARTS | {"voicenote", "refusal", "inputaudio", "outputaudio", "audio", "markdown", "plaintext"}
 PART_KEYS = ("text", "value", "content", "transcript", "refusal")
-NOTE_KIND = re.compile(r"(?:internal|private|work|agent|staff|admin)?notes?(?:and\w+)?|(?:internal|private)\w+|whisper")
+NOTE_KIND = re.compile(
+    r"(?:internal|private|work|agent|staff|admin)?notes?(?:and\w+)?|(?:internal|private)(?:comment|reply)?"
+    r"|internalmessage|whisper"
+)
 EXACT_FLOATS = 2**53
 
 NO_TEXT = "no text"
@@ -100,7 +103,7 @@ def _is_note(fields: Mapping[str, Any], role_word: str) -> bool:
     """Whether staff wrote it for each other, and the customer never saw it."""
     if _flag(fields, "private") or _flag(fields, "public") is False or _word(fields, "visibility") in PRIVATE:
         return True
-    return any(word == "internal" or NOTE_KIND.fullmatch(word) for word in (_word(fields, "kind"), role_word) if word)
+    return any(NOTE_KIND.fullmatch(word) for word in (_word(fields, "kind"), role_word) if word)
 
 
 def _word(fields: Mapping[str, Any], field: str) -> str:

@@ -30,16 +30,16 @@ _MORE_HEADERS = {
     "conversation": "incidentid incidentnumber requestid ticketref ticketkey",
     "speaker": "emailaddress useremail fromemail clientid clientemail customernumber customeremailaddress reporterid "
     "reporteremail reporter callerid caller submitterid submitteremail submitter submittedby requestedby raisedby "
-    "contactname contact client fullname",
+    "contactname contact fullname",
     "id": "partid conversationpartid",
-    "at": "createdate creationdate creationtime datetimeopened dateopened openedat openeddate opened submittedat "
+    "at": "createdate creationdate creationtime datetimeopened dateopened openedat openeddate submittedat "
     "datesubmitted requestedat receivedat",
     "private": "isnote isinternalnote isprivatenote",
     "subject": "subject ticketsubject casesubject emailsubject shortdescription summary tickettitle ticketname title",
     "description": _DESCRIPTION,
     "plain": _PLAIN,  # the same words as the text, without its markup
     "kind": "parttype messagetype commenttype entrytype threadtype eventtype activitytype type kind",
-    "visibility": "visibility commentvisibility privacy",
+    "visibility": "visibility commentvisibility",
     "source": "workspaceid workspace subdomain helpdesk tenantid tenant instance portalid",
     "url": "ticketurl ticketlink conversationurl url link",
     "label": "label intent",
@@ -49,6 +49,8 @@ FIELDS = {
     field: f"{_FIRST_HEADERS.get(field, '')} {_MORE_HEADERS.get(field, '')}".split()
     for field in _FIRST_HEADERS | _MORE_HEADERS
 }
+# A native turn's other keys are the host's own business, so fewer of them are taken for fields.
+NATIVE_FIELDS = FIRST_FIELDS | {field: FIELDS[field] for field in ("private", "source", "label")} | {"kind": ["parttype"]}
 NAME_FIELDS = ("scope", "conversation", "speaker", "id")
 # Headers that only a table of messages has, and no table with one row for each ticket.
 MESSAGE_HEADERS = frozenset(
@@ -69,7 +71,7 @@ PROMPT_ROLES = frozenset({"system", "developer"})
 ROLE_NAMES = frozenset({"system", "assistant", "agent", "support", "supportagent", "bot", "chatbot", "tool"})
 # Kinds of message that do.
 ROLE_KINDS = frozenset({"outgoing", "outbound", "ai", "bot", "assistant", "agent", "system"})
-PRIVATE = frozenset({"private", "internal", "internalonly", "agents", "agentsonly", "agentonly", "staff", "team"})
+PRIVATE = frozenset({"private", "internal", "internalonly", "agents", "agentsonly", "agentonly", "staff"})
 
 TRUTH = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
 TRUTH |= {"t": True, "f": False}  # as PostgreSQL writes them

@@ -39,6 +39,8 @@ def rows(faq):
         json.dumps({"faq": [{"Question": each, "Answer": text} for listed, text in EXPECTED for each in listed]}),
         f"# FAQ\n\n## How do I return an item?\n## Can I send it back?\n\n{RETURNS}\n\n---\n\n"
         f"## When are you open?\n{HOURS}",
+        f"##How do I return an item?\n##\u00a0Can I send it back?\n{RETURNS}\n## When are you open?\n{HOURS}",
+        f"## Shop\n**How do I return an item?**\n**Can I send it back?**\n{RETURNS}\n\n**When are you open?**\n{HOURS}",
         f"---\ntitle: Help\n---\n# Shop\n## Returns\n### 1. **How do I return an item?** {{#r}}\n{RETURNS}\n"
         f"### Q: Can I send it back?\n{RETURNS}\n\nVisits\n------\n### When are you open?\n{HOURS}\n",
     ],

@@ -94,7 +94,15 @@ def test_tickets_in_json_or_with_subjects_alone(read):
 
 
 def test_a_subject_on_every_message_is_not_repeated(read):
-    assert texts(read("Ticket,Subject,Author,Message\n1,Late,Ann,Where is it?\n")) == ["Where is it?"]
+    opened = read(content := "Ticket,Subject,Author,Message\n1,Late,Ann,Where is it?\n")
+    answered = read(content + "1,Late,Bo,On its way.\n")
+    assert (texts(opened), texts(answered)) == (["Late\n\nWhere is it?"], ["Where is it?", "On its way."])
+    assert keys(opened) < keys(answered)
+
+
+def test_a_native_turns_other_keys_are_still_ignored(read):
+    more = {"type": "note", "title": "A", "visibility": "private", "contact": ["x"], "workspace": {}}
+    assert read(jsonl({"text": "Hi"} | more)) == read(jsonl({"text": "Hi"}))
 
 
 def test_labelled_examples_are_from_different_people(read):
