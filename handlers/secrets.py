@@ -34,6 +34,7 @@ _TOKENS = (
     r"AIza[\w-]{35,}|(?:ya29\.|GOCSPX-)[\w-]{20,}(?:\.[\w-]++)*+",  # Google
     r"(?:npm|hf|gsk|shpat|shpss|shpca|do[opr]_v1)_[A-Za-z0-9]{30,}",  # npm, Hugging Face, Groq, Shopify, DigitalOcean
     r"pypi-Ag[\w-]{30,}",
+    r"dsk_\w{4,32}?_[\w-]{40,}",  # a key of the HTTP API
     r"SG\.[\w-]{16,32}\.[\w-]{30,}",  # SendGrid
     r"SK[0-9a-f]{32}\b",  # Twilio
     r"\d{8,10}:AA[\w-]{30,}",  # Telegram

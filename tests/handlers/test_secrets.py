@@ -23,6 +23,7 @@ BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
         (f"{BEGIN}\\n{BODY}\\n{END}", KEY_MASK),
         (f"{BEGIN}\n{BODY}\n{BODY}", KEY_MASK),
         ("AKIA" + BODY[:16].upper(), TOKEN_MASK),
+        (f"dsk_0a1b2c3d_{BODY}-_{BODY[:5]}", TOKEN_MASK),
         *((start + BODY, TOKEN_MASK) for start in ("ghp_", "glpat-", "xoxb-12-", "sk_live_", "sk-ant-api03-", "AIza")),
         (f"eyJ{BODY}.eyJ{BODY}.{BODY}", TOKEN_MASK),
     ],

@@ -13,7 +13,15 @@ from dripstone.importers.files.markup import is_html, plain_text
 from dripstone.importers.files.tables import keyword, match_columns, tidy_name
 from dripstone.importers.options import Tally
 from dripstone.importers.turns.rows import Row, name_of, row_from
-from dripstone.importers.turns.words import FIELDS, FIRST_FIELDS, MESSAGE_HEADERS, NAME_FIELDS, NATIVE_FIELDS, PLACEHOLDERS, ROLE_NAMES
+from dripstone.importers.turns.words import (
+    FIELDS,
+    FIRST_FIELDS,
+    MESSAGE_HEADERS,
+    NAME_FIELDS,
+    NATIVE_FIELDS,
+    PLACEHOLDERS,
+    ROLE_NAMES,
+)
 
 # A spreadsheet shows a long number as 3.60012E+11, or as ####, and saves what it shows.
 ROUNDED = re.compile(r"(?P<digits>\d(?:[.,]\d+)?)[Ee]\+(?P<power>\d{1,3})|#{3,}")

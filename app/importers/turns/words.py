@@ -50,7 +50,9 @@ FIELDS = {
     for field in _FIRST_HEADERS | _MORE_HEADERS
 }
 # A native turn's other keys are the host's own business, so fewer of them are taken for fields.
-NATIVE_FIELDS = FIRST_FIELDS | {field: FIELDS[field] for field in ("private", "source", "label")} | {"kind": ["parttype"]}
+NATIVE_FIELDS = (
+    FIRST_FIELDS | {field: FIELDS[field] for field in ("private", "source", "label")} | {"kind": ["parttype"]}
+)
 NAME_FIELDS = ("scope", "conversation", "speaker", "id")
 # Headers that only a table of messages has, and no table with one row for each ticket.
 MESSAGE_HEADERS = frozenset(
