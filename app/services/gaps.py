@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from dripstone.events.errors import InputError, NotFoundError
-from dripstone.events.schema.messages import MAX_TEXT, check_text
+from dripstone.events.schema.messages import LIVE_ID_PREFIX, MAX_TEXT, check_text
 from dripstone.events.schema.types import AnswerRated, GapDismissed, GapRestored, GapsMerged
 from dripstone.handlers.rules.discovery import DiscoveryCandidate
 from dripstone.projections import lookup
@@ -167,12 +167,20 @@ def _as_it_is_now(session: Session, gap_id: str) -> Gap:
         return gap(store, gap_id)
 
 
+def _seq_of(store: Store, scope: int, turn_id: str) -> int | None:
+    if not turn_id.startswith(LIVE_ID_PREFIX):
+        return store.view(IDS, scope).seq_of(turn_id)
+    # No index holds the ids that live turns are given. Feedback follows soon, so the search is short.
+    turns = (turn_row(store.event(seq)) for seq in store.directory.newest_first(scope))
+    return next((turn.seq for turn in turns if turn and turn.id == turn_id), None)
+
+
 def _find_turn(store: Store, turn: Turn | int | str, scope: str | None) -> Turn:
     number = None if scope is None else scope_number(store, scope)
     if isinstance(turn, str):
         if scope is None:
             raise InputError("a turn's id names it only within a scope: name one with `scope`")
-        seq = number and store.view(IDS, number).seq_of(turn)
+        seq = number and _seq_of(store, number, turn)
     elif isinstance(turn, Turn) or type(turn) is int:
         seq = turn.seq if isinstance(turn, Turn) else turn
     else:

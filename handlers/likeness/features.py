@@ -34,6 +34,7 @@ BEGINNING_LENGTH = 4  # letters
 
 _CACHED_CHUNKS = 2**16
 _LONGEST_CHUNK = 40
+_CODE = re.compile(r"^\d+$|\d.*\d.*\d")
 _LINK = re.compile(r"https?://|\S@\w")
 
 Vector = dict[int, int]
@@ -50,6 +51,11 @@ class Word(NamedTuple):
 def words_of(text: str) -> list[Word]:
     """Without courtesies, links and e-mail addresses."""
     return list(chain.from_iterable(map(_chunks.__getitem__, text[:LONGEST_READ].split())))
+
+
+def without_codes(words: Iterable[Word]) -> list[Word]:
+    """With every number and code alike. Each customer has another order number, and asks the same thing."""
+    return [word if word.term.isalpha() or not _CODE.search(word.term) else _ANY_CODE for word in words]
 
 
 def wording(text: str) -> str:
@@ -104,6 +110,7 @@ def hashed(name: str) -> int:
 
 
 _NOT = -hashed("not")
+_ANY_CODE = Word(-hashed("#"), NUMBER, ((-hashed("#"), NUMBER),), "#")
 
 
 class _Chunks(dict[str, tuple[Word, ...]]):

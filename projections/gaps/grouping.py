@@ -14,7 +14,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from dripstone.handlers.likeness.features import UNIT, vector_of, words_of
+from dripstone.handlers.likeness.features import UNIT, vector_of, without_codes, words_of
 from dripstone.handlers.likeness.profiles import log2
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ ALIKE = 440  # the average at which wordings, each blended with its neighbours, 
 ALIKE_TO_CENTRE = 220  # the average at which a wording by itself joins a group
 CAUTION, FEW = 290, 16  # added while wordings are too few to tell which words are rare; FEW of them halve it
 
+LEAST_RARITY = 12  # in sixteenths of a bit: a word that every request has still counts for something
 NEIGHBOURS = 6
 CENTRE_FEATURES = 32
 
@@ -105,7 +106,7 @@ class Grouping:
 
         features, weights, ends = array("q"), array("q"), array("q", [0])
         for text in texts:
-            vector = vector_of(words_of(text))
+            vector = vector_of(without_codes(words_of(text)))
             features.fromlist([*vector])
             weights.fromlist([*vector.values()])
             ends.append(len(features))
@@ -116,7 +117,7 @@ class Grouping:
             self._holders[columns] + counts[places] + columns % 2 * (_IMAGINED // 10), return_inverse=True
         )
         total = len(self.groups) + len(ends) + _IMAGINED
-        rarities = np.array([log2(total, min(total, each)) for each in holders.tolist()], np.int64)
+        rarities = np.array([LEAST_RARITY + log2(total, min(total, each)) for each in holders.tolist()], np.int64)
         values, rows = np.array(weights) * rarities[places], np.repeat(np.arange(len(ends) - 1), np.diff(starts))
         lengths = np.sqrt(np.bincount(rows, values * values)).astype(np.int64)
         parts = (values * UNIT // lengths[rows]).astype(np.int32), columns.astype(np.int32), starts.astype(np.int32)
