@@ -2,15 +2,15 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 from msgspec import to_builtins
 
 from dripstone.cli.options import PATH, common, open_memory, query, wants_json
 from dripstone.cli.output import emit, emit_all, hint, say, table
-from dripstone.cli.review import amending, report_proposal
-from dripstone.cli.stories import proposal_lines
-from dripstone.events.schema.changes import CaseEdit
+from dripstone.cli.proposal_lines import proposal_lines
+from dripstone.cli.teaching import amending, authored, report_proposal
 from dripstone.wording import short
 
 
@@ -21,11 +21,12 @@ def recognizer() -> None:
 
 
 @recognizer.command()
+@authored
 @common
-def derive() -> None:
+def derive(author: str) -> None:
     """Propose each missed phrasing that three coherent entries anchor."""
     memory = open_memory()
-    derived = memory.derive_recognizers()
+    derived = memory.derive_recognizers(author=author)
     for each in derived:
         readings = memory.newly_read(each.proposal.id, None)
         if wants_json():
@@ -55,25 +56,32 @@ def list_recognizers() -> None:
 
 @recognizer.command()
 @click.argument("wanted", metavar="ID")
+@authored
 @common
-def retire(wanted: str) -> None:
+def retire(wanted: str, author: str) -> None:
     """Propose to stop using a recognizer."""
-    report_proposal(open_memory().retire_recognizer(wanted))
+    memory = open_memory()
+    report_proposal(memory, memory.retire_recognizer(wanted, author=author))
 
 
 @click.group()
 @common
 def course() -> None:
-    """Move taught chains from one store to another."""
+    """Move taught chains and articles from one store to another."""
 
 
 @course.command()
 @click.argument("topics", nargs=-1, required=True)
 @click.option("--name", help="[default: the topics]")
+@authored
 @common
-def build(topics: tuple[str, ...], name: str | None) -> None:
-    """Propose a course on some terms or a pack, with its mastery report."""
-    report_proposal(open_memory().build_course(*topics, name=name))
+def build(topics: tuple[str, ...], **options: Any) -> None:
+    """Propose a course on some topics, with its mastery report.
+
+    A topic is a word or term, a pack, an article's id, the name of an imported FAQ, or "articles" for all of those.
+    """
+    memory = open_memory()
+    report_proposal(memory, memory.build_course(*topics, **options))
 
 
 @course.command("list")
@@ -85,11 +93,11 @@ def list_courses() -> None:
         emit_all(found)
     else:
         rows = (
-            (short(c.id), c.state, c.name, "imported" if c.imported else "built", c.chains, short(c.seal))
+            (short(c.id), c.state, c.name, "imported" if c.imported else "built", c.chains, short(c.seal), c.articles)
             for c in found
         )
         empty = "No courses. `dripstone course build TOPIC` proposes one."
-        table(("id", "state", "name", "source", "chains", "seal"), rows, empty)
+        table(("id", "state", "name", "source", "chains", "seal", "articles"), rows, empty)
 
 
 @course.command()
@@ -104,12 +112,13 @@ def export(wanted: str, file: Path | None) -> None:
 
 @course.command("import")
 @click.argument("file", type=PATH)
-@click.option("--supersedes", multiple=True, metavar="CHAIN", help="A chain of this store that the course replaces.")
+@click.option("--supersedes", multiple=True, metavar="ID", help="A chain or article here that the course replaces.")
 @amending
 @common
-def import_course(file: Path, supersedes: tuple[str, ...], cases: list[CaseEdit]) -> None:
+def import_course(file: Path, **options: Any) -> None:
     """Propose a course from another store."""
-    if proposal := open_memory().import_course(file, supersedes=supersedes, cases=cases):
-        report_proposal(proposal)
+    memory = open_memory()
+    if proposal := memory.import_course(file, **options):
+        report_proposal(memory, proposal)
     else:
         hint("Nothing to propose: this store already has all that the course teaches.")

@@ -8,8 +8,7 @@ import click
 
 from dripstone.cli.options import COUNT, PATH, common, open_memory, query, wants_json
 from dripstone.cli.output import emit, emit_all, hint, say, table
-from dripstone.cli.review import amending, report_proposal
-from dripstone.events.schema.changes import CaseEdit
+from dripstone.cli.teaching import amending, report_proposal
 from dripstone.wording import count, short
 
 
@@ -43,12 +42,13 @@ def list_packs(name: str | None) -> None:
 @click.option("--name", help="The pack's name.  [default: from the file's]")
 @amending
 @common
-def import_pack(file: str, name: str | None, cases: list[CaseEdit]) -> None:
+def import_pack(file: str, **options: Any) -> None:
     """Propose the terms of a CSV glossary, a SKOS file or a pack's JSON."""
-    proposal, tally = open_memory().import_pack(file, name=name, cases=cases)
+    memory = open_memory()
+    proposal, tally = memory.import_pack(file, **options)
     for line in (*(f"Skipped {number:,}: {reason}." for reason, number in tally.skipped.items()), *tally.notes):
         hint(line)
-    report_proposal(proposal) if proposal else hint("Nothing to propose: the file has no new or changed term.")
+    report_proposal(memory, proposal) if proposal else hint("Nothing to propose: the file has no new or changed term.")
 
 
 @pack.command()
@@ -78,23 +78,25 @@ def draft(file: Path | None, min_askers: int, limit: int) -> None:
 
 @pack.command()
 @click.argument("term")
-@click.argument("definition")
+@click.argument("definition", default="")
 @click.option("--synonym", "synonyms", multiple=True)
 @click.option("--parent", help="A broader term.")
 @amending
 @common
 def define(term: str, definition: str, **details: Any) -> None:
-    """Propose one term, or a new definition for it."""
-    report_proposal(open_memory().define(term, definition, **details))
+    """Propose one term, or a new definition, parent or synonym for it."""
+    memory = open_memory()
+    report_proposal(memory, memory.define(term, definition, **details))
 
 
 @pack.command()
 @click.argument("term")
 @amending
 @common
-def remove(term: str, cases: list[CaseEdit]) -> None:
+def remove(term: str, **options: Any) -> None:
     """Propose to take a term out of its pack."""
-    report_proposal(open_memory().remove_term(term, cases=cases))
+    memory = open_memory()
+    report_proposal(memory, memory.remove_term(term, **options))
 
 
 @pack.command()

@@ -1,104 +1,40 @@
-"""Commands that propose a chain and decide proposals."""
+"""Commands that list and decide proposals."""
 
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
+from msgspec import to_builtins
 
-from dripstone.cli.options import PATH, common, open_memory, query, wants_json
+from dripstone.cli.options import common, open_memory, query, wants_json
 from dripstone.cli.output import emit, emit_all, hint, say, table
-from dripstone.cli.stories import proposal_lines
+from dripstone.cli.proposal_lines import MOST_LISTED, review_lines
 from dripstone.events.errors import InputError, RefusedError
-from dripstone.events.schema.changes import CaseEdit
-from dripstone.events.schema.knowledge import Case, Chain
-from dripstone.events.schema.readings import Intent
 from dripstone.replay.audit.entry_story import EntryStory
 from dripstone.replay.audit.stories import ProposalStory
 from dripstone.replay.gate.proposals import Proposal
 from dripstone.runtime import Runtime
-from dripstone.services.evaluating import checked_cases
 from dripstone.wording import short
 
-F = TypeVar("F", bound=Callable[..., Any])
-
-ANSWERS_SHOWN = 3
-
-
-def _case_edits(_: click.Context, __: click.Parameter, given: tuple[tuple[Any, Path], ...]) -> list[CaseEdit]:
-    if not given:
-        return []
-    from dripstone.importers.records import read_records
-
-    return [CaseEdit(split, checked_cases(read_records(path, Case))) for split, path in given]
-
-
-def amending(command: F) -> F:
-    return click.option(
-        "--amend",
-        "cases",
-        type=(click.Choice(["dev", "public"]), PATH),
-        multiple=True,
-        metavar="SPLIT FILE",
-        callback=_case_edits,
-        help="Add or replace these cases in the same review.",
-    )(command)
-
-
-def report_proposal(proposal: Proposal) -> None:
-    """Ends the command with exit code 1 if the gate said no."""
-    if wants_json():
-        emit(proposal)
-    else:
-        say(*proposal_lines(proposal))
-        if proposal.state == "pending":
-            hint(f"Nothing changes until: dripstone review {short(proposal.id)} --accept --reviewer NAME")
-        else:
-            hint(
-                "If the change is right, propose it with --supersedes CHAIN, or with --amend SPLIT FILE for its cases."
-            )
-    if proposal.state == "rejected":
-        click.get_current_context().exit(1)
-
 
 @click.command()
-@click.argument("sentence")
-@click.option("--supersedes", multiple=True, metavar="CHAIN", help="A chain that this one replaces.")
-@click.option("--subject", help="With --connective and --object: name the parts, and SENTENCE can be any wording.")
-@click.option("--state", help="Of the subject, such as fail, full or install.")
-@click.option("--connective", help="Such as caused_by, fixed_by, done_by or need.")
-@click.option("--object", "object_")
-@amending
-@common
-def teach(
-    sentence: str,
-    supersedes: tuple[str, ...],
-    subject: str | None,
-    state: str | None,
-    connective: str | None,
-    object_: str | None,
-    cases: list[CaseEdit],
-) -> None:
-    """Propose a chain, such as "Disk alerts are caused by log growth"."""
-    taught: str | Chain = sentence
-    if subject and connective and object_:
-        taught = Chain(subject, Intent.UNKNOWN, connective, object_, state=state, sentence=sentence)
-    elif subject or state or connective or object_:
-        raise InputError("to name a chain's parts, give all of --subject, --connective and --object")
-    report_proposal(open_memory().teach(taught, supersedes=supersedes, cases=cases))
-
-
-@click.command()
+@click.argument("wanted", metavar="[ID]", required=False)
 @click.option("--state", type=click.Choice(["pending", "accepted", "rejected", "withdrawn"]))
+@click.option("--all", "everything", is_flag=True, help="With an ID: every change and every answer that it moves.")
 @query
-def proposals(state: Any) -> None:
-    """List proposals."""
-    found = open_memory().proposals(state)
-    if wants_json():
-        emit_all(found)
-        return
-    rows = ((short(each.id), each.state, each.summary, each.gate_summary) for each in found)
-    table(("id", "state", "change", "gate"), rows, "No proposals. `dripstone teach` and `dripstone propose` make them.")
+def proposals(wanted: str | None, state: Any, everything: bool) -> None:
+    """List proposals, or show what one changes, old beside new."""
+    memory, limit = open_memory(), None if everything else MOST_LISTED
+    if wanted is None and wants_json():
+        emit_all(memory.proposals(state))
+    elif wanted is None:
+        rows = ((short(each.id), each.state, each.summary, _standing(each)) for each in memory.proposals(state))
+        empty = "No proposals. `dripstone teach` and `dripstone propose` make them."
+        table(("id", "state", "change", "gate"), rows, empty)
+    elif wants_json():
+        effects = {"differences": memory.differences(wanted), "answers": memory.changed_answers(wanted, limit)}
+        emit(to_builtins(memory.proposal(wanted)) | effects)
+    else:
+        say(*review_lines(memory, memory.proposal(wanted), limit))
 
 
 @click.command()
@@ -124,10 +60,7 @@ def review(wanted: str | None, reviewer: str | None, note: str, **flags: bool) -
         raise InputError("a decision needs a person behind it: add --reviewer NAME")
     story = memory.audit(wanted)
     if isinstance(story, ProposalStory):
-        proposal = getattr(memory, decisions[0])(wanted, reviewer=reviewer, note=note)
-        emit(proposal) if wants_json() else say(
-            f"Proposal {short(proposal.id)} is {proposal.state}: {proposal.summary}"
-        )
+        _decide(memory, story.proposal, decisions[0], reviewer, note)
     elif isinstance(story, EntryStory) and not flags["withdraw"]:
         entry = (memory.reinstate if flags["accept"] else memory.falsify)(wanted, reviewer=reviewer)
         emit(entry) if wants_json() else say(f"Entry {short(entry.id)} is {entry.status}: {entry.text}")
@@ -135,24 +68,65 @@ def review(wanted: str | None, reviewer: str | None, note: str, **flags: bool) -
         raise InputError("only a proposal can be withdrawn, and only a proposal or an entry accepted or rejected")
 
 
+def _decide(memory: Runtime, waiting: Proposal, decision: str, reviewer: str, note: str) -> None:
+    try:
+        decided = getattr(memory, decision)(waiting.id, reviewer=reviewer, note=note)
+    except RefusedError:
+        if (now := memory.proposal(waiting.id)).gate_seq != waiting.gate_seq:  # the gate has found something new
+            emit(now) if wants_json() else say(*review_lines(memory, now))
+        raise
+    if wants_json():
+        emit(decided)
+        return
+    say(f"Proposal {short(decided.id)} is {decided.state}: {decided.summary}")
+    if decided.state == "accepted" and len(decided.article_ids) == 1:
+        hint(f"It is article {short(decided.article_ids[0])}.")
+
+
 def _walk(memory: Runtime, reviewer: str | None) -> None:
     if wants_json():
         raise InputError("walking the queue is a dialogue; for JSON use `dripstone proposals --json`")
-    queue = memory.proposals("pending")
+    queue = [waiting.id for waiting in memory.proposals("pending")]
     if not queue:
         hint("Nothing waits for review. `dripstone gaps` shows what to teach.")
         return
     name = reviewer or click.prompt("Your name, for the record")
-    actions = {"a": memory.accept, "r": memory.reject, "w": memory.withdraw}
-    for place, waiting in enumerate(queue, 1):
-        answers = memory.changed_answers(waiting.id, ANSWERS_SHOWN)
-        readings = memory.newly_read(waiting.id, None)
-        say("", f"[{place} of {len(queue)}]", *proposal_lines(memory.proposal(waiting.id), answers, readings))
-        choice = click.prompt("accept, reject, withdraw, skip or quit", type=click.Choice("arwsq", False), default="s")
-        if choice == "q":
+    for place, proposal_id in enumerate(queue, 1):
+        say("", f"[{place} of {len(queue)}]")
+        if not _ask(memory, proposal_id, name):
             return
+
+
+def _ask(memory: Runtime, proposal_id: str, reviewer: str) -> bool:
+    """Show one proposal and decide it, again if its effects change meanwhile. False to quit."""
+    while True:
+        shown = memory.proposal(proposal_id)
+        if shown.outdated and not shown.blocked:
+            shown = memory.regate(proposal_id)
+        say(*review_lines(memory, shown))
+        if shown.state != "pending":
+            return True
+        choice = click.prompt("accept, reject, withdraw, skip or quit", type=click.Choice("arwsq", False), default="s")
+        if choice in "sq":
+            return bool(choice == "s")
         try:
-            if choice in actions:
-                say(f"It is {actions[choice](waiting.id, reviewer=name).state}.")
+            if choice == "a":
+                decided = memory.accept(proposal_id, reviewer=reviewer, seen=shown.gate_seq)
+            else:
+                decided = (memory.reject if choice == "r" else memory.withdraw)(proposal_id, reviewer=reviewer)
         except RefusedError as error:
             say(f"Refused: {error}")
+            if (now := memory.proposal(proposal_id)).state == "pending" and now.gate_seq != shown.gate_seq:
+                continue
+        else:
+            say(f"It is {decided.state}.")
+        return True
+
+
+def _standing(proposal: Proposal) -> str:
+    if not proposal.gate.passed:
+        return proposal.gate.reasons[0]
+    if proposal.blocked:
+        return f"blocked: {proposal.blocked}"
+    rivals = "".join(f"; competes with {short(rival)}" for rival in proposal.rivals[:3])
+    return "out of date: " * proposal.outdated + proposal.gate_summary + rivals

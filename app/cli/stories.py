@@ -1,21 +1,17 @@
-"""`audit`, and the wording of the stories that it and `review` print."""
+"""`audit`, and the wording of the stories that it prints."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import click
 
 from dripstone.cli.options import open_memory, query, wants_json
 from dripstone.cli.output import emit, emit_all, hint, say
-from dripstone.projections.discovery.recognizers import NewReading
+from dripstone.cli.proposal_lines import entry_line, listed, origin_note, proposal_lines, review_lines, text_lines
 from dripstone.projections.scope.rows import Entry, Turn, claim_parts
 from dripstone.replay.audit.effects import LoggedEvent
 from dripstone.replay.audit.entry_story import EntryStory, StatusChange
-from dripstone.replay.audit.stories import CandidateStory, ChainStory, EventStory, ProposalStory, Story
-from dripstone.replay.gate.preview import ChangedAnswer
-from dripstone.replay.gate.proposals import Proposal
+from dripstone.replay.audit.stories import ArticleStory, CandidateStory, ChainStory, EventStory, ProposalStory, Story
 from dripstone.wording import short
-
-MOST_LISTED = 10
 
 
 @click.command()
@@ -23,14 +19,19 @@ MOST_LISTED = 10
 @click.option("--scope", help="Look only in this scope.")
 @query
 def audit(wanted: str | None, scope: str | None) -> None:
-    """Tell the story of an entry, chain, candidate, proposal or turn.
+    """Tell the story of an entry, chain, article, candidate, proposal or turn.
 
     A turn goes by its id or trace hash, and any event by seq:N. Without an ID, list the erasures.
     """
     memory = open_memory()
     if wanted is not None:
         story = memory.audit(wanted, scope=scope)
-        emit(story) if wants_json() else say(*story_lines(story))
+        if wants_json():
+            emit(story)
+        elif isinstance(story, ProposalStory):
+            say(*review_lines(memory, story.proposal), *_origin_lines(story))
+        else:
+            say(*story_lines(story))
     elif wants_json():
         emit_all(memory.erasures())
     else:
@@ -46,13 +47,12 @@ def story_lines(story: Story) -> Iterator[str]:
             yield f"Chain {chain.id}: {chain.sentence}"
             standing = "Active" if chain.active else f"Not active: {chain.why_inactive}"
             yield f"  {standing}. Provenance: {chain.provenance}."
+            yield from _succession(chain.replaces, chain.replaced_by)
             yield from story_lines(lineage) if lineage else ["  It came with the starter corpus."]
-        case ProposalStory(proposal, candidate, question):
-            yield from proposal_lines(proposal)
-            if candidate:
-                yield f"  Candidate {short(candidate.candidate_id)}, raised by {candidate.trigger}"
-            if question:
-                yield f"  First asked: {_turn(question)}"
+        case ArticleStory():
+            yield from _article_story(story)
+        case ProposalStory():
+            yield from (*proposal_lines(story.proposal), *_origin_lines(story))
         case CandidateStory(candidate, question, lacks, proposals):
             yield f"Candidate {candidate.candidate_id}, raised by {candidate.trigger}"
             yield f"  Asked: {_turn(question) if question else 'in a turn since erased'}"
@@ -62,43 +62,45 @@ def story_lines(story: Story) -> Iterator[str]:
             yield from _event_story(story)
 
 
-def proposal_lines(
-    proposal: Proposal, answers: Iterable[ChangedAnswer] = (), readings: Iterable[NewReading] = ()
-) -> Iterator[str]:
-    yield f"Proposal {short(proposal.id)} ({proposal.state}): {proposal.summary}"
-    several = len(proposal.change.chains) > 1  # the summary gives only the first one's sentence
-    yield from _listed("  Chain:    ", [claim_parts(c) + f": {c.sentence}" * several for c in proposal.change.chains])
-    yield from _listed("  Term:     ", [f"{t.name}: {t.definition}" for t in proposal.new_terms if t.definition])
-    yield from _listed(
-        "  Anchor:   " if proposal.change.recognizers else "  Evidence: ",
-        [_entry(entry) for entry in proposal.evidence],
-    )
-    yield from _listed("  Dissent:  ", [_entry(entry) for entry in proposal.dissent])
-    yield from _listed("  Reads:    ", [f'"{each.text}" as {claim_parts(each.claim)}' for each in readings])
-    gate = proposal.gate
-    if gate.mastery:
-        yield f"  Mastery:  {gate.mastery.summary}"
-    verdict = "passed" if gate.passed else "rejected it"
-    yield f"  Gate:     {verdict} (event {proposal.gate_seq}): {proposal.gate_summary}"
-    yield from _listed("  Reason:   ", gate.reasons)
-    cases = [f"{case.split} {case.id}: {case.before or '…'} -> {case.after or '…'}" for case in gate.cases]
-    yield from _listed("  Case:     ", cases)
-    for answer in answers:
-        yield f"  Asked:    {answer.speaker} in {answer.scope}: {answer.text}"
-        yield from (f"    before: {answer.before}", f"    after:  {answer.after}")
-    if proposal.blocked:
-        yield f"  Blocked:  {proposal.blocked}"
-    if proposal.reviewer:
-        when = f"{proposal.reviewed_at:%Y-%m-%d %H:%M} UTC"
-        yield f"  Review:   {proposal.state} by {proposal.reviewer}, {when}. {proposal.note}".rstrip()
-
-
 def effect_lines(event: LoggedEvent) -> Iterator[str]:
     for effect in event.caused:
         yield f"entry {short(effect.entry)} {effect.reason}, now {effect.status}: {effect.text}"
     for candidate in event.candidates:
         chain = candidate.proposed_chain
         yield f"candidate {short(candidate.candidate_id)} raised: {chain.intent} of {chain.subject}"
+
+
+def _origin_lines(story: ProposalStory) -> Iterator[str]:
+    if story.candidate:
+        yield f"  Candidate {short(story.candidate.candidate_id)}, raised by {story.candidate.trigger}"
+    if story.question:
+        yield f"  {'First asked' if story.candidate else 'Prompted by'}: {_turn(story.question)}"
+    if story.lead:
+        yield f"  Drafted from: {_turn(story.lead)}"
+
+
+def _succession(replaces: list[str], replaced_by: list[str]) -> Iterator[str]:
+    for words, ids in (("It replaces", replaces), ("It was replaced by", replaced_by)):
+        if ids:
+            yield f"  {words} {', '.join(map(short, ids))}."
+
+
+def _article_story(story: ArticleStory) -> Iterator[str]:
+    article = story.article
+    yield f"Article {article.id}: {article.title}"
+    yield from text_lines("    ", article.text)
+    standing = "Active" if article.active else "Not active" if article.replaced_by else "Not active: it was retired"
+    yield f"  {standing}. Provenance: {article.provenance}" + f", from {article.source}" * bool(article.source) + "."
+    if article.title_from:
+        whose = story.lineage.proposal.title_from
+        yield f"  Its title is the words of {f'{whose.speaker} in {whose.scope}' if whose else 'a turn since erased'}."
+    yield from _succession(article.replaces, article.replaced_by)
+    for heading, phrasings in (("Questions", story.questions), ("Not for", story.not_for)):
+        lines = [_turn(each) if isinstance(each, Turn) else each or "a turn since erased" for each in phrasings]
+        yield from _section(heading, lines)
+    yield from story_lines(story.lineage)
+    for proposal in filter(None, [*story.edits, story.ended_by]):
+        yield from proposal_lines(proposal)
 
 
 def _entry_story(story: EntryStory) -> Iterator[str]:
@@ -112,14 +114,16 @@ def _entry_story(story: EntryStory) -> Iterator[str]:
     for said in story.statements:
         where = f"turn {said.turn}" + f" of conversation {said.conversation}" * bool(said.conversation)
         when = f", {said.at:%Y-%m-%d %H:%M}" if said.at else ""
-        yield f'  event {said.seq}: {said.speaker}, in {where}{when}: "{said.text}"{_origin(said.origin)}'
+        notes = origin_note(said.origin) + " (forgotten)" * said.forgotten
+        yield f'  event {said.seq}: {said.speaker}, in {where}{when}: "{said.text}"{notes}'
     yield "History"
     for change in story.history:
-        yield f"  event {change.seq}: {change.status.upper()}: {change.explanation} ({_energy(change)})"
+        when = f", {change.at:%Y-%m-%d %H:%M}" if change.at else ""
+        yield f"  event {change.seq}{when}: {change.status.upper()}: {change.explanation} ({_energy(change)})"
         if change.settings:
             yield f"    at user turn {change.user_turn}, with promotion on since event {change.settings['set_at_seq']}"
     chains = [f"chain {short(chain.id)}: {chain.sentence}" for chain in story.against_chains]
-    yield from _section("Conflicts with", [*map(_entry, story.conflicts_with), *chains])
+    yield from _section("Conflicts with", [*map(entry_line, story.conflicts_with), *chains])
     yield from _section("Cited by", [_turn(turn) for turn in story.cited_by])
     yield from _section("Erasures in this scope", [f"event {seq}" for seq in story.erasures])
 
@@ -131,19 +135,18 @@ def _event_story(story: EventStory) -> Iterator[str]:
         yield f"  Turn {turn.id} in scope {turn.scope}, role {turn.role}{'' if turn.boundary_clean else ', flagged'}"
         yield f"  Read as {turn.intent}" + f" about {turn.subject}" * bool(turn.subject)
         for claim in turn.claims:
-            yield f"  Claim: {claim_parts(claim)}{_origin(claim.origin)}"
+            yield f"  Claim: {claim_parts(claim)}{origin_note(claim.origin)}"
         yield f"  Grounding: {turn.grounding_source}" + f". Reply: {turn.reply}" * bool(turn.reply)
         yield from (f"  Cited {citation.kind} {citation.id}: {citation.text}" for citation in turn.citations)
+        for match in story.matches:
+            verb, words = "Matched" if match.sure else "Suggested", ", ".join(match.words) or "its wording"
+            yield f'  {verb} article {short(match.id)}, "{match.title}", on: {words} (score {match.score} of 1000)'
         yield f"  Trace: {turn.trace_hash or 'erased'}"
+    yield from ["  The model was told:", *(f"    {line}" for line in story.told)] if story.told else []
     yield from (f"  Caused: {line}" for line in effect_lines(event))
     if story.erased_by:
         part = "Its answer was" if turn else "It was"
         yield f"  {part} erased by event {story.erased_by.seq}, at {story.erased_by.event['at']}."
-
-
-def _entry(entry: Entry) -> str:
-    said = f'{entry.speaker} in {entry.scope}: "{entry.text}"{_origin(entry.origin)}'
-    return f"{entry.status} entry {short(entry.id)}, {said}"
 
 
 def _energy(of: Entry | StatusChange) -> str:
@@ -154,15 +157,5 @@ def _turn(turn: Turn) -> str:
     return f'event {turn.seq}, {turn.speaker} in {turn.scope}: "{turn.text}"'
 
 
-def _origin(origin: str) -> str:
-    return {"reader": "", "host": " (the host's claim)"}.get(origin, f" (read by recognizer {short(origin)})")
-
-
 def _section(heading: str, lines: list[str]) -> list[str]:
-    return [heading, *_listed("  ", lines)] if lines else []
-
-
-def _listed(label: str, lines: list[str]) -> Iterator[str]:
-    yield from (label + line for line in lines[:MOST_LISTED])
-    if len(lines) > MOST_LISTED:
-        yield f"{label}and {len(lines) - MOST_LISTED:,} more, which --json lists"
+    return [heading, *listed("  ", lines)] if lines else []

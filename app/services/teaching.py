@@ -1,8 +1,6 @@
 """Proposing an answer, as chains or as an article, and taking one out of use."""
 
 from collections.abc import Iterable, Sequence
-from importlib import import_module
-from typing import Any
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.changes import ArticleProposal, CaseEdit, PackEdit, TeachingChainProposal
@@ -113,10 +111,3 @@ def taught_ids(store: Store, prefixes: Iterable[str]) -> tuple[str, ...]:
     """Of chains and articles."""
     known = [*store.shared.corpus.chains, *store.shared.articles.latest]
     return tuple(dict.fromkeys(lookup.one_of(prefix, known, "chain or article") for prefix in prefixes))
-
-
-def __getattr__(name: str) -> Any:
-    """Until `Runtime` binds these from their own modules."""
-    if name not in ("propose", "propose_all", "import_corpus", "export_corpus"):
-        raise AttributeError(name)
-    return getattr(import_module(f"dripstone.services.{'corpus_files' if 'corpus' in name else 'candidates'}"), name)

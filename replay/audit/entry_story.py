@@ -25,6 +25,7 @@ class Stated(Struct, frozen=True):
     text: str
     hedged: bool
     origin: str  # "reader", "host", or the id of a recognizer
+    forgotten: bool  # withheld from replies, and still stored
 
 
 class StatusChange(Struct, frozen=True):
@@ -82,7 +83,17 @@ def entry_story(
     said, steps, cited = entry.statements[part], entry.history[part], state.data.cited.get(entry.id, [])
     events = {event.seq: event for event in store.fetch(sorted({*(s.seq for s in said), *(s.seq for s in steps)}))}
     statements = [
-        Stated(s.seq, turn.id, s.speaker, turn.conversation, turn.at, s.text, s.hedged, s.origin)
+        Stated(
+            s.seq,
+            turn.id,
+            s.speaker,
+            turn.conversation,
+            turn.at,
+            s.text,
+            s.hedged,
+            s.origin,
+            state.is_forgotten(s.turn, s.span),
+        )
         for s in said
         if (turn := turn_row(events[s.seq]))
     ]

@@ -130,7 +130,7 @@ def test_an_older_stores_shipped_cases_give_way_too_and_its_own_do_not(tmp_path)
         chain = next(chain.id for chain in old.corpus() if chain.subject == "deadlock")
         assert old.retire(chain).state == "pending"
         old.add_cases([Case("mine", "What causes deadlocks?", expected_grounding="corpus")])
-        assert old.teach("Deadlocks are fixed by retries", supersedes=[chain]).state == "rejected"
+        assert old.teach("Mould is caused by damp", supersedes=[chain]).state == "rejected"
 
 
 def test_a_store_without_the_starter_knows_nothing_of_servers_and_passes_its_gate():
@@ -153,7 +153,12 @@ def test_a_proposed_chain_keeps_the_meaning_and_is_withheld_once_its_evidence_is
     proposal = memory.propose_all()[0].proposal
     assert proposal.change.chains[0].sentence == worded
     memory.erase(scope="team")
-    shown = memory.proposals(), memory.audit(proposal.id), memory.differences(proposal.id), list(memory.tail(proposal.seq))
+    shown = (
+        memory.proposals(),
+        memory.audit(proposal.id),
+        memory.differences(proposal.id),
+        list(memory.tail(proposal.seq)),
+    )
     assert "expired" not in repr(shown)
 
 
@@ -183,7 +188,7 @@ def test_added_terms_do_not_store_their_pack_again_and_fold_the_same_late(on_dis
     assert sum(b'"loaf0"' in content for name, content in stored_bytes(on_disk.path / "objects").items()) == 1
     with Runtime.open(on_disk.path) as cold:
         assert cold.entries(scope="s") == on_disk.entries(scope="s")
-        assert [cold.versor(e.id).tolist() for e in cold.entries(scope="s")] == [
-            on_disk.versor(e.id).tolist() for e in on_disk.entries(scope="s")
+        assert [cold.versor(e.id) for e in cold.entries(scope="s")] == [
+            on_disk.versor(e.id) for e in on_disk.entries(scope="s")
         ]
     assert on_disk.entries(scope="s", status="contested") and on_disk.verify().ok

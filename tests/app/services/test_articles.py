@@ -5,7 +5,12 @@ from dripstone import Case, InputError, RefusedError, Runtime, RuntimeConfig
 
 RETURNS = "Post it back within 30 days:\n  1. Print the label at https://shop.example/returns\n  2. Drop it off"
 RETURN_QUESTIONS = ["How do I return an item?", "Can I send my order back?", "I want to return these shoes"]
-SHIPPING = ["Do you ship to Canada?", "do you ship to canada", "Can you ship to Canada?", "Is shipping to Canada possible?"]
+SHIPPING = [
+    "Do you ship to Canada?",
+    "do you ship to canada",
+    "Can you ship to Canada?",
+    "Is shipping to Canada possible?",
+]
 
 
 @pytest.fixture

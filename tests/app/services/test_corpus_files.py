@@ -87,7 +87,9 @@ def test_an_export_carries_chains_and_articles(memory, tmp_path):
 
 
 def test_a_bad_line_is_named_and_nothing_is_stored(memory, tmp_path):
-    (tmp_path / "bad.jsonl").write_text('{"title": "A?", "text": "B."}\n{"title": "C?", "text": "D.", "questions": [3]}\n')
+    (tmp_path / "bad.jsonl").write_text(
+        '{"title": "A?", "text": "B."}\n{"title": "C?", "text": "D.", "questions": [3]}\n'
+    )
     with pytest.raises(InputError, match="line 2"):
         memory.import_corpus(tmp_path / "bad.jsonl")
     assert memory.proposals() == []
