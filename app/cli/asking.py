@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from dripstone.cli.options import COUNT, STATUS, one_scope, open_memory, query, wants_json
-from dripstone.cli.output import emit_all, table
+from dripstone.cli.output import emit, emit_all, say, table
 from dripstone.projections.scope.rows import Entry
-from dripstone.wording import short
+from dripstone.wording import count, short
 
 
 @click.command()
@@ -43,7 +43,7 @@ def recall(text: str, scope: str | None, min_status: str, top_k: int) -> None:
 
 @click.command()
 @click.argument("text")
-@click.option("--scope", help="Needed once the store has several.")
+@click.option("--scope", help="Only this scope. Without it, every scope is searched.")
 @click.option("--top-k", "-k", type=COUNT, default=10, show_default=True)
 @click.option("--speaker")
 @click.option("--role", type=click.Choice(["user", "assistant", "tool"]))
@@ -51,14 +51,18 @@ def recall(text: str, scope: str | None, min_status: str, top_k: int) -> None:
 @click.option("--before", metavar="TIME")
 @query
 def search(text: str, scope: str | None, **filters: Any) -> None:
-    """Search a scope's turns."""
+    """Search the turns of one scope, or of all."""
     memory = open_memory()
-    hits = memory.search(text, scope=one_scope(memory, scope), **filters)
+    across = scope is None and len(memory.scopes()) > 1
+    hits = (
+        memory.search_all(text, **filters) if across else memory.search(text, scope=one_scope(memory, scope), **filters)
+    )
     if wants_json():
         emit_all(hits)
         return
     rows = (
         (
+            *[hit.scope] * across,
             hit.id,
             f"{hit.at:%Y-%m-%d}" if hit.at else "",
             hit.speaker,
@@ -67,7 +71,28 @@ def search(text: str, scope: str | None, **filters: Any) -> None:
         )
         for hit in hits
     )
-    table(("turn", "date", "speaker", "role", "text"), rows, "No turn matches. Try other words, or another --scope.")
+    empty = "No turn matches. Try other words" + (", or another --scope." if scope else ".")
+    table((*["scope"] * across, "turn", "date", "speaker", "role", "text"), rows, empty)
+
+
+@click.command()
+@click.argument("id")
+@click.option("--scope", help="Needed once the store has several.")
+@click.option("--speaker", help="Only what this speaker said.")
+@query
+def forget(id: str, scope: str | None, speaker: str | None) -> None:
+    """Withdraw an entry or a turn, and withhold its words from replies, recall, search and context."""
+    memory = open_memory()
+    forgotten = memory.forget(id, scope=one_scope(memory, scope), speaker=speaker)
+    if wants_json():
+        emit(forgotten)
+    elif forgotten.seq is None:
+        say("That was already forgotten.")
+    else:
+        say(
+            f"Withheld {count(forgotten.passages, 'passage')}, and withdrew {count(len(forgotten.entries), 'entry', 'entries')}."
+        )
+        say("`dripstone audit` still shows the words. `dripstone erase --forgotten` removes them for good.")
 
 
 def _show(entries: list[Entry], empty: str) -> None:

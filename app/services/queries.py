@@ -1,22 +1,32 @@
 """Asking what a store remembers."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
+from heapq import nlargest
+from itertools import islice
 
 from dripstone.events.errors import InputError
-from dripstone.events.schema.messages import MAX_TEXT, ROLES, check_text, instant
+from dripstone.events.schema.messages import MAX_TEXT, ROLES, Message, check_message, check_text, instant
 from dripstone.events.schema.readings import SELF
-from dripstone.events.schema.turns import EpistemicStatus, Role
+from dripstone.events.schema.turns import Answer, EpistemicStatus, Role
+from dripstone.handlers.answering.thesaurus import thesaurus_of
 from dripstone.handlers.reading import lemmas, terms_in
+from dripstone.handlers.reading.host_claims import read_message
 from dripstone.handlers.rules.algebra import components
+from dripstone.handlers.search.terms import content, query_terms, turn_terms
 from dripstone.projections import lookup
+from dripstone.projections.answering.quotable import remembered_hit
+from dripstone.projections.answering.turns import replied, said_in
 from dripstone.projections.lookup import scope_number
 from dripstone.projections.recall.nearest import versor_of
+from dripstone.projections.remembered import LooseScope, StoredScope
+from dripstone.projections.scope.entries import EntryState
+from dripstone.projections.scope.fold import ScopeState
 from dripstone.projections.scope.rows import Entry, Turn, entry_row, turn_row
 from dripstone.projections.store import SEARCH, Store
-from dripstone.services.checks import check_count, check_limit, page
+from dripstone.services.checks import check_count, page
 
 _EARLIEST = instant(datetime.min + timedelta.resolution)
-_TURNS_AT_ONCE = 10_000
 _FIRST_PERSON = {"i", "me", "my", "myself", "we", "us", "our"}
 
 
@@ -56,9 +66,14 @@ def recall(
     least = as_status(min_status or EpistemicStatus.CONTESTED)
     if (number := scope_number(store, scope)) is None:
         return []
-    terms = terms_in(text, store.shared.now.lexicon) or [SELF] * bool(_FIRST_PERSON & set(lemmas(text)))
-    found = store.recall(number).by_terms(list(dict.fromkeys(terms)), top_k, least)
-    return [entry_row(store.state(number), entry, score) for entry, score in found]
+    state, lexicon = store.state(number), store.shared.now.lexicon
+    terms = terms_in(text, lexicon) or [SELF] * bool(_FIRST_PERSON & set(lemmas(text)))
+    filed, thesaurus = state.vault.index.by_word, thesaurus_of(lexicon)
+    terms += [
+        word for term in terms if term not in lexicon.canonical for word in thesaurus.narrower(term) if word in filed
+    ]
+    found = store.recall(number).by_terms(list(dict.fromkeys(terms)), top_k + _spare(state, least), least)
+    return _shown(state, found, top_k)
 
 
 def similar(
@@ -68,8 +83,8 @@ def similar(
     check_count("top_k", top_k)
     state, entry = lookup.find_entry(store, entry_id)
     recall = store.recall(store.directory.numbers[state.data.name or ""])
-    found = recall.by_versor(versor_of(entry, state.moments), top_k, as_status(min_status))
-    return [entry_row(state, each, score) for each, score in found]
+    least = as_status(min_status)
+    return _shown(state, recall.by_versor(versor_of(entry, state.moments), top_k + _spare(state, least), least), top_k)
 
 
 def versor(store: Store, entry_id: str) -> tuple[float, ...]:
@@ -89,28 +104,76 @@ def search(
     since: datetime | str | None = None,
     before: datetime | str | None = None,
 ) -> list[Turn]:
-    """Ranked full-text search over a scope's turns."""
+    """Ranked full-text search over a scope's turns. What has been forgotten is left out."""
+    searching = _searching(text, top_k, speaker, role, since, before)
+    number = scope_number(store, scope)
+    return [] if number is None else searching(store, number)
+
+
+def search_all(
+    store: Store,
+    text: str,
+    *,
+    top_k: int = 10,
+    speaker: str | None = None,
+    role: Role | None = None,
+    since: datetime | str | None = None,
+    before: datetime | str | None = None,
+) -> list[Turn]:
+    """Search every scope, for an operator. Turns with more of the words come first, and then the newer."""
+    searching, terms = _searching(text, top_k, speaker, role, since, before), query_terms(text)
+    words = set(content(terms) or terms)
+    hits = (hit for number in list(store.directory.numbers.values()) for hit in searching(store, number))
+    # Scores compare the turns of one scope only.
+    return nlargest(top_k, hits, key=lambda hit: (len(words & turn_terms(hit.text)), hit.seq))
+
+
+def ask(store: Store, text: str, *, scope: str | None = None, speaker: str | None = None) -> Answer:
+    """What `chat` would reply, without recording anything. With no scope, it is the reply to a stranger."""
+    message = check_message(Message("stranger" if scope is None else scope, text, speaker or "user"))
+    number = None if scope is None else scope_number(store, scope)
+    past = StoredScope(store, number) if number else LooseScope(ScopeState([store.shared.now]), store.fetch, store)
+    return replied(said_in(message, read_message(message, store.shared.now.lexicon), past), past)
+
+
+def _searching(
+    text: str,
+    top_k: int,
+    speaker: str | None,
+    role: Role | None,
+    since: datetime | str | None,
+    before: datetime | str | None,
+) -> Callable[[Store, int], list[Turn]]:
+    """Checks the arguments, and gives the search of one scope."""
     check_text("text", text, MAX_TEXT, may_be_empty=True)
     check_count("top_k", top_k)
     if role is not None and role not in ROLES:
         raise InputError("role must be user, assistant or tool")
     start = instant(since) if since else None
     end = max(instant(before), _EARLIEST) - timedelta.resolution if before else None
-    if (number := scope_number(store, scope)) is None:
-        return []
-    matches = store.view(SEARCH, number).search(text, top_k, speaker=speaker, role=role, since=start, until=end)
-    events = {event.seq: event for event in store.fetch(sorted(match.seq for match in matches))}
-    return [turn for match in matches if (turn := turn_row(events[match.seq], match.score))]
+
+    def in_scope(store: Store, number: int) -> list[Turn]:
+        index = store.view(SEARCH, number)
+        state = store.state(number) if index.has_forgotten else None
+        most = top_k + (len(state.data.forgotten) if state else 0)
+        matches = index.search(text, most, speaker=speaker, role=role, since=start, until=end)
+        events = {event.seq: event for event in store.fetch(sorted(match.seq for match in matches))}
+        hits = [(match.ordinal, turn) for match in matches if (turn := turn_row(events[match.seq], match.score))]
+        shown = (remembered_hit(state, ordinal, turn, text) if state else turn for ordinal, turn in hits)
+        return list(islice(filter(None, shown), top_k))
+
+    return in_scope
 
 
-def turns(store: Store, *, scope: str, offset: int = 0, limit: int | None = None) -> list[Turn]:
-    """A scope's turns, oldest first. `offset` counts its events, of which a few are not turns."""
-    check_count("offset", offset)
-    check_limit("limit", limit)
-    number = scope_number(store, scope)
-    seqs, step = store.directory.seqs(number) if number else [], limit or _TURNS_AT_ONCE
-    events = (event for at in range(offset, len(seqs), step) for event in store.fetch(seqs[at : at + step]))
-    return page(filter(None, map(turn_row, events)), 0, limit)
+def _spare(state: ScopeState, least: EpistemicStatus) -> int:
+    """How many of the entries found may be forgotten ones, which are all FALSIFIED."""
+    turns = state.data.forgotten if least is EpistemicStatus.FALSIFIED else ()
+    return sum(len(state.vault.stated_in(turn)) for turn in turns)
+
+
+def _shown(state: ScopeState, found: list[tuple[EntryState, float]], top_k: int) -> list[Entry]:
+    kept = (each for each in found if not state.is_forgotten(each[0].voice.turn, each[0].voice.span))
+    return [entry_row(state, entry, score) for entry, score in islice(kept, top_k)]
 
 
 def _entries(store: Store, scope: str | None, status: str | None, offset: int, limit: int | None) -> list[Entry]:

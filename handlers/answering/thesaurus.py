@@ -72,12 +72,15 @@ class Thesaurus:
     def spellings(self, name: str) -> list[str]:
         return self._spellings.get(name, [])
 
+    def narrower(self, spelling: str) -> list[str]:
+        """The spellings of what it names, and of all that is a kind of that."""
+        names = (each for name in self._names.get(spelling, (spelling,)) for each in _reachable(name, self._children))
+        return [each for name in islice(names, MOST_NARROWER) for each in self.spellings(name)]
+
     def search_terms(self, name: str) -> tuple[str, ...]:
-        """For each spelling of the name and of all that is a kind of it, one term to search for it by."""
+        """For each of the `narrower` spellings, one term to search for it by."""
         if name not in self._search_terms:
-            narrower = islice(_reachable(name, self._children), MOST_NARROWER)
-            spellings = (spelling for each in narrower for spelling in self._spellings.get(each, ()))
-            longest = (max(content(query_terms(spelling)), key=len, default="") for spelling in spellings)
+            longest = (max(content(query_terms(each)), key=len, default="") for each in self.narrower(name))
             self._search_terms[name] = tuple(dict.fromkeys(filter(None, longest)))
         return self._search_terms[name]
 

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from dripstone.events.schema.turns import Said
 from dripstone.handlers.reading import sentence_spans
+from dripstone.handlers.search.terms import content, query_terms, turn_terms
 from dripstone.projections.scope.entries import EntryState, Statement
 from dripstone.projections.scope.fold import ScopeState
+from dripstone.projections.scope.rows import Turn
 
 Span = tuple[int, int]
 FORGOTTEN = "[forgotten]"
@@ -30,6 +34,19 @@ def quotable_spans(state: ScopeState, ordinal: int, said: Said) -> list[Span]:
 def remembered_text(state: ScopeState, ordinal: int, text: str) -> str:
     """A turn's text with a mark in the place of each forgotten passage."""
     return FORGOTTEN.join(outside(text, state.data.forgotten.get(ordinal, ())))
+
+
+def remembered_hit(state: ScopeState, ordinal: int, hit: Turn, query: str) -> Turn | None:
+    """A turn as search may show it. None if only its forgotten words match, as even a hit would give them away."""
+    forgotten = state.data.forgotten
+    if ordinal in forgotten:
+        left, terms = " ".join(outside(hit.text, forgotten[ordinal])), query_terms(query)
+        if turn_terms(left).isdisjoint(content(terms) or terms):
+            return None
+        hit = replace(hit, text=remembered_text(state, ordinal, hit.text), subject=None, claims=())
+    if any(citation.turn in forgotten for citation in hit.citations):
+        hit = replace(hit, reply=FORGOTTEN if hit.reply else None, citations=())
+    return hit
 
 
 def outside(text: str, spans: Iterable[Span]) -> list[str]:

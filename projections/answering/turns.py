@@ -14,10 +14,16 @@ def take_turn(
     seq: int, scope: int, message: Message, reading: Reading, past: Remembered, *, with_reply: bool
 ) -> TurnRecorded:
     """The event to append. `past.state` has folded it."""
-    state = past.state
-    said = Said(
+    said = said_in(message, reading, past)
+    answered = replied(said, past) if with_reply else observed(said, past)
+    return TurnRecorded(seq, scope, said, answered, past.state.fold_turn(seq, scope, said, answered))
+
+
+def said_in(message: Message, reading: Reading, past: Remembered) -> Said:
+    """The message as the scope's next turn, with its references to earlier ones settled."""
+    return Said(
         message.scope,
-        message.id or f"{LIVE_ID_PREFIX}{state.data.turns + 1}",
+        message.id or f"{LIVE_ID_PREFIX}{past.state.data.turns + 1}",
         message.speaker,
         message.role,
         message.text,
@@ -28,8 +34,6 @@ def take_turn(
         message.source,
         message.told,
     )
-    answered = replied(said, past) if with_reply else observed(said, past)
-    return TurnRecorded(seq, scope, said, answered, state.fold_turn(seq, scope, said, answered))
 
 
 def observed(said: Said, past: Remembered) -> Answer | None:

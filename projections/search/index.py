@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from dripstone.events.schema.turns import Role, Said
-from dripstone.events.schema.types import AnyEvent, TurnRecorded
+from dripstone.events.schema.types import AnyEvent, EntryForgotten, TurnRecorded
 from dripstone.handlers.search import cues as search_cues
 from dripstone.handlers.search.dates import DAY, microseconds
 from dripstone.handlers.search.terms import content, query_terms, turn_terms
@@ -58,6 +58,14 @@ class SearchIndex:
                 self._turns.append(event.seq)
             else:
                 self._add(event.seq, event.said)
+                self._turns.has_forgotten |= bool(event.said.reading.forgets)
+        elif isinstance(event, EntryForgotten):
+            self._turns.has_forgotten = True
+
+    @property
+    def has_forgotten(self) -> bool:
+        """If not, hits can be shown without loading the scope's state to see what is withheld."""
+        return self._turns.has_forgotten
 
     def _add(self, seq: int, said: Said) -> None:
         turns, text = self._turns, said.text

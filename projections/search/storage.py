@@ -11,7 +11,7 @@ import msgspec
 from dripstone.events.errors import DamageError
 from dripstone.handlers.search.terms import TERMS_VERSION
 
-VERSION = f"2 {sys.byteorder} {TERMS_VERSION}"
+VERSION = f"3 {sys.byteorder} {TERMS_VERSION}"
 NO_TIME = -(2**62)
 # A turn's flags. An erased turn has none.
 ROLE_FLAGS = {"user": 1, "assistant": 2, "tool": 3}
@@ -106,6 +106,7 @@ class _Saved(msgspec.Struct, array_like=True):
     speakers: list[str]
     years: list[int]
     conversation: str
+    has_forgotten: bool
     columns: list[memoryview]
     postings: list[memoryview]
 
@@ -124,6 +125,7 @@ class Turns:
         self.speaker_numbers: dict[str, int] = {}  # from 1
         self.years: set[int] = set()
         self.conversation = ""  # of the last turn
+        self.has_forgotten = False
         self.postings = Postings()
 
     def __len__(self) -> int:
@@ -153,7 +155,15 @@ class Turns:
     def to_bytes(self) -> bytes:
         columns = [memoryview(column.tobytes()) for column in self._columns()]
         postings = [memoryview(part) for part in self.postings.parts()]
-        saved = _Saved(VERSION, list(self.speaker_numbers), sorted(self.years), self.conversation, columns, postings)
+        saved = _Saved(
+            VERSION,
+            list(self.speaker_numbers),
+            sorted(self.years),
+            self.conversation,
+            self.has_forgotten,
+            columns,
+            postings,
+        )
         return msgspec.msgpack.encode(saved)
 
     @classmethod
@@ -171,4 +181,5 @@ class Turns:
             raise DamageError("the search index is damaged and must be rebuilt") from None
         turns.speaker_numbers = {speaker: number for number, speaker in enumerate(saved.speakers, 1)}
         turns.years, turns.conversation = set(saved.years), saved.conversation
+        turns.has_forgotten = saved.has_forgotten
         return turns
