@@ -31,7 +31,8 @@ _TROUBLE = r"""
          (?:work|load|open|start|show|appear|arriv|receiv|deliver|connect|respond|accept|recogni|let|come|came|get|got|fit)
     | \b (?:problems?|issues?|trouble|errors?|broken?|damaged|faulty|crash\w*|fail\w*|stuck|frozen|freezes|missing|lost
            |stolen|wrong|incorrect|forgot|forgotten|locked_out|declined|rejected|refused|overcharged|charged|delayed
-           |complain\w*) \b
+           |overdue|complain\w*|(?:is|are|was)_(?:\w+_)?(?:late|slow|down)) \b
+    | (?:nt|\bnot) \b [^.!?]{0,40} \b yet \b
 """
 _SETBACK = r"\b(?:but|only|too|still|help|didnt|did_not|wasnt|was_not|could_not)\b"
 _THANKS = r"^\W*(?:(?:ok|okay|great|perfect|many|oh|ah)\W+)*(?:thanks|thank_you|thx|cheers|no_problem|never_mind)\b"

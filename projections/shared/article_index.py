@@ -41,10 +41,11 @@ LIGHT_RARITY = 65  # of any word that is not a topic word
 
 # All in thousandths. A match is sure when its score, less the doubts about it, reaches SURE.
 SURE = 400
-WORTH_SUGGESTING = 170
+CLOSE = 300
+WORTH_SUGGESTING = 150
 RIVAL = 650  # the part of the runner-up's score that is taken off
 LEAST_RIVAL = 250  # there is always a rival: whatever the store has no article for
-MISS_MARGIN, MISS = 150, 950  # a near miss that comes this close to the nearest question costs this part of the rest
+MISS_MARGIN, MISS = 150, 600  # a near miss that comes this close to the nearest question costs this part of the rest
 THIN = 170  # taken off for a match that rests on one topic word
 EVIDENCE = 55  # added for each doubling of the text's topic words
 
@@ -57,6 +58,7 @@ Texts = Callable[[Iterable[int]], Mapping[int, str]]  # the texts of those recor
 class Match(NamedTuple):
     sure: str | None = None
     near: tuple[str, ...] = ()  # the best first, and so `sure` first
+    close: bool = False  # near enough to be worth suggesting even to somebody who did not seem to ask
 
 
 class Likeness(Struct, frozen=True):
@@ -107,7 +109,7 @@ class ArticleIndex:
         if near and not exact:
             sure = _confidence(compared, words) >= SURE and not near[0].profile.swaps_a_word(words)
         ids = tuple(self._revisions[each.slot].id for each in near[:MOST_SUGGESTED])
-        return Match(ids[0] if sure else None, ids)
+        return Match(ids[0] if sure else None, ids, bool(near) and near[0].fit.score >= CLOSE)
 
     def explain(self, text: str, article_ids: Iterable[str]) -> list[Likeness]:
         """Why each of these articles, if it is in use, fits the text as it does."""

@@ -48,7 +48,8 @@ def test_the_same_question_about_something_else_is_only_a_suggestion():
         ("How do I book a massage?", "class"),
         ("How do I turn on notifications?", "alerts"),
     ]:
-        assert INDEX.match(text) == index_of(**{name: article(QUESTIONS[name])}).match(text) == Match(None, (name,))
+        alone = index_of(**{name: article(QUESTIONS[name])})
+        assert INDEX.match(text)[:2] == alone.match(text)[:2] == (None, (name,))
 
 
 def test_a_near_miss_rules_out_what_is_like_it():
@@ -63,7 +64,7 @@ def test_a_near_miss_rules_out_what_is_like_it():
 
 def test_a_question_that_two_articles_share_is_sure_of_neither():
     index = index_of(a=article(["Where can I park?"]), b=article(["Is there a lift?", "where can i park"]))
-    assert index.match("Where can I park?") == Match(None, ("a", "b"))
+    assert index.match("Where can I park?") == Match(None, ("a", "b"), close=True)
     assert index.at_risk("b") == [("a", "Where can I park?")]
 
 
