@@ -54,5 +54,6 @@ class AsyncRuntime:
     recall = _awaited(Runtime.recall)
     search = _awaited(Runtime.search)
     turns = _awaited(Runtime.turns)
+    feedback = _awaited(Runtime.feedback)
     audit = _awaited(Runtime.audit)
     erase = _awaited(Runtime.erase)

@@ -4,9 +4,17 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
+
 from dripstone import Case, Runtime
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
+
+# Runs a script with tracing off, and ends it if it looks up a host or connects to one.
+OFFLINE = """import os, runpy, sys
+os.environ.update(LANGSMITH_TRACING="false", LANGCHAIN_TRACING_V2="false", OPENAI_AGENTS_DISABLE_TRACING="1")
+sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and os._exit(1))
+runpy.run_path(sys.argv[1], run_name="__main__")"""
 
 
 def run(folder, *command):
@@ -14,9 +22,13 @@ def run(folder, *command):
     return subprocess.run(command, cwd=folder, env=os.environ | variables, capture_output=True, text=True)
 
 
-def test_the_assistant_remembers_for_one_customer_only(tmp_path):
-    replies = run(tmp_path, sys.executable, EXAMPLES / "assistant.py").stdout.splitlines()
-    assert ["Lisbon" in reply for reply in replies] == [False, True, False]
+@pytest.mark.parametrize("example", ["assistant.py", "with_langgraph.py", "with_openai_agents.py"])
+def test_an_assistant_remembers_for_one_user_only(tmp_path, example):
+    done = run(tmp_path, sys.executable, "-c", OFFLINE, EXAMPLES / example)
+    assert ["peanuts" in reply for reply in done.stdout.splitlines()] == [False, True, False] and not done.stderr
+    with Runtime.open(tmp_path / "memory") as memory:
+        ann = memory.scopes()[0]
+        assert "peanuts" in str(memory.audit(memory.turns(scope=ann)[-1].id, scope=ann).told)
 
 
 def test_the_gate_step_fails_on_a_regression(tmp_path):

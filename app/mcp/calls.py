@@ -8,6 +8,7 @@ from contextlib import suppress
 from inspect import Parameter, signature
 from typing import Annotated, Any, NamedTuple
 
+from msgspec.structs import replace
 from pydantic import Field
 
 from dripstone import read
@@ -15,11 +16,14 @@ from dripstone.diagnostics import report
 from dripstone.events.errors import DripstoneError, NotFoundError, StoreError
 from dripstone.events.schema.messages import MAX_TEXT
 from dripstone.events.schema.turns import EpistemicStatus, Role
+from dripstone.handlers.likeness.requests import is_request
 from dripstone.mcp import shapes
 from dripstone.mcp.shapes import Limit, Name, Speaker, Text, Time
 from dripstone.replay.audit.entry_story import EntryStory
 from dripstone.runtime import Runtime
 from dripstone.services.context import DEFAULT_BUDGET
+
+_SHORTEST_SHARED_ID = 8
 
 
 def record(
@@ -60,8 +64,8 @@ def ask(
     speaker: Speaker = None,
 ) -> shapes.Answered:
     """Answer the user's question, with sources. If nothing does, it queues for a reviewer. It stores no fact."""
-    # The words may be the agent's own, so they must neither become evidence nor take anything back.
-    role: Role = "user" if read(question).question else "assistant"
+    # The words may be the agent's own, so they state nothing, and only a request is logged as the user's.
+    role: Role = "user" if is_request(question, read(question), opens=True) else "assistant"
     turn = memory.chat(question, scope=scope, role=role, speaker=speaker or "user", claims=[])
     return shapes.Answered.model_validate(turn)
 
@@ -93,14 +97,24 @@ def search(
     return [shapes.Said.model_validate(turn) for turn in found]
 
 
-def explain(memory: Runtime, scope: str, id: Name) -> shapes.Explanation | shapes.ChainExplanation:
+def explain(
+    memory: Runtime, scope: str, id: Name
+) -> shapes.Explanation | shapes.ChainExplanation | shapes.ArticleExplanation:
     """Say why an entry has its status, and who stated it; or where a cited article or chain came from."""
-    chains = [chain for chain in memory.corpus(active_only=False) if len(id) >= 8 and chain.id.startswith(id)]
-    if chains:
-        return shapes.ChainExplanation.model_validate(chains[0])
+    if len(id) >= _SHORTEST_SHARED_ID:
+        with suppress(NotFoundError):
+            return shapes.ArticleExplanation.model_validate(memory.article(id))
+        for chain in memory.corpus(active_only=False):
+            if chain.id.startswith(id):
+                return shapes.ChainExplanation.model_validate(chain)
     with suppress(NotFoundError):
-        if isinstance(story := memory.audit(id, scope=scope), EntryStory):
-            return shapes.Explanation.model_validate(story)
+        story = memory.audit(id, scope=scope)
+        # An audit is the operator's, and still shows what has been forgotten.
+        if isinstance(story, EntryStory) and (statements := [said for said in story.statements if not said.forgotten]):
+            entry = story.entry
+            if all(said.text != entry.text for said in statements):
+                entry = replace(entry, text=statements[-1].text, speaker=statements[-1].speaker)
+            return shapes.Explanation.model_validate(replace(story, entry=entry, statements=statements))
     raise NotFoundError("nothing has the id that you gave: use that of an entry, an article or a chain")
 
 
@@ -127,6 +141,17 @@ def known(
     """List everything that is known about the user: their standing instructions and entries, each with its id."""
     found = memory.known(scope=scope, speaker=speaker, offset=offset, limit=limit)
     return [shapes.Source.model_validate(citation) for citation in found]
+
+
+def feedback(
+    memory: Runtime,
+    scope: str,
+    id: Annotated[Name, Field(description="The `id` that `ask` returned.")],
+    helpful: bool,
+) -> shapes.Done:
+    """Say whether an answer of `ask` helped the user. One that did not goes back to the reviewers."""
+    memory.feedback(id, scope=scope, helpful=helpful)
+    return shapes.Done(id=id)
 
 
 class Call(NamedTuple):
@@ -156,6 +181,7 @@ CALLS = (
     Call(explain),
     Call(context),
     Call(known),
+    Call(feedback, writes=True),
 )
 
 

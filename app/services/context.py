@@ -8,10 +8,11 @@ from dripstone.events.errors import InputError
 from dripstone.events.schema.messages import MAX_NAME, MAX_TEXT, check_text
 from dripstone.events.schema.turns import Citation, Told
 from dripstone.handlers.lasting.sorting import Need
+from dripstone.projections.answering.quotable import stands
 from dripstone.projections.context.block import fill
 from dripstone.projections.context.layout import written
 from dripstone.projections.context.profiles import PROFILES
-from dripstone.projections.context.standing import sentence_lines, stands
+from dripstone.projections.context.standing import sentence_lines
 from dripstone.projections.context.told import receipt_for, told_from
 from dripstone.projections.lookup import scope_number
 from dripstone.projections.store import Store
@@ -71,10 +72,10 @@ def _known(store: Store, scope: int, speaker: str) -> Iterator[Citation]:
                 listed.add(key)
                 yield citation
     for entry in reversed(state.data.entries):
-        if stands(entry, speaker) and (entry.id, "") not in listed:
+        if speaker in entry.holders and (entry.id, "") not in listed:
             stance = entry.holders[speaker]
             said = entry.statements[stance.statement]
-            if not state.is_forgotten(said.turn, said.span):
+            if stands(entry, said) and not state.is_forgotten(said.turn, said.span):
                 yield Citation("entry", entry.id, said.text, entry.status, speaker, said.turn, said.origin, stance.at)
 
 

@@ -20,7 +20,7 @@ _PAST = any_of("""
 """)
 
 # LIMIT, IDENTITY, TASTE and HABIT are tried where a clause starts, so "the things I love" tells no taste.
-CLAUSE = r"^|[,;:(–—-] ?|\b(?:and|but|so|because|since|as|though|that|mention|know|think|guess|out|recently) "
+CLAUSE = r"^|[,;:(–—-] ?|\b(?:and|but|so|because|since|as|though|that|now|mention|know|think|guess|out|recently) "
 
 # What somebody must keep to, whether for health, faith or money.
 _DIET = any_of("""
@@ -58,6 +58,7 @@ LIMIT = "|".join(
         rf"{_WHO}{_NOT}" + any_of("eat(?! out), drink, consume, drive, fly, smoke"),
         rf"{_I}(?:must|have to|need to) {_DEGREE}(?:avoid|stay (?:away|off)|limit my|watch my)\b",
         rf"{_I_AM}(?:on an? \w+ budget|(?:afraid|scared|terrified) of)|{_I}have {_FEW_WORDS}fear of\b",
+        rf"{_I}(?:can )?(?:eat|drink) (?:\w+ ){{1,2}}(?:again|now)\b",
         r"my (?:\w+ )?budget is\b|my (?:doctor|dietitian|physio\w*) (?:told|says|said|advised) (?:me|i)\b",
     )
 )
@@ -175,7 +176,7 @@ POINTS_ELSEWHERE = "|".join(
 )
 NOT_ASSERTED = "|".join(
     (
-        r"^(?:if|what if|suppose|say|imagine|assume|assuming|let's say|pretend|once|i wish|i used to)\b",
+        r"^(?:if|what if|suppose|say|imagine|assume|assuming|let's say|pretend|once|i wish|i used to(?!.*\bnow\b))\b",
         r"^(?:am|do|could|might|did) (?:i|my)\b|\b(?:if|whether) (?:i|my \w+) (?:am|have|is|has|was|were)\b",
         r"^(?:forget|delete|erase|remove)\b",
     )
@@ -190,7 +191,8 @@ _REQUEST = any_of("""
     what, which, who, where, why, how, (?:can|could|would|will|do|does|is|are|should) (?:you|i|we|there|it)
 """)
 SETS_A_TASK = rf"(?:^|\b(?:please|you|me|to) ){_PRODUCE}"
-ASKS = rf"\?\W*$|^{_REQUEST}|^{_PRODUCE}|^(?!i )\w+ (?:this|these|it)\b|\b{_I}(?:need|want|would like) (?:you|help|an?|some)\b"
+_NEEDS = rf"\b{_I}(?:need|want|would like) (?:you|help|an?|some)\b"
+ASKS = rf"\?\W*$|^{_REQUEST}|^{_PRODUCE}|^(?!i )\w+ (?:this|these|it)\b|{_NEEDS}"
 CODE = r"```|\{\w+\}|[{};]\s*\n|\w\(\w*\)|=>|==|</\w"
 ROLE_PLAY = any_of("""
     act(?:ing)? (?:as|like), pretend, role.?play\\w*, in character, you are (?:now )?(?:an?|my|going to), let's play

@@ -10,11 +10,12 @@ _DOING = any_of("""
     translate, convert, spell, say(?! never), greet, remind, warn, check, confirm, assume, apologi[sz]e, make, leave
     offer, send, treat, correct, quote, summari[sz]e, finish, bring, repeat, number, round, prefer, default, link, share
     go, get, cut, drop, double.check, flag, point, swear, lecture, email, contact, book, schedule, state, wrap, comment
-    close, open, note, highlight, sort, order, take, pick, choose, stay, act, try, think, display, print, spoil, reveal
+    switch, change, back, close, open
+    note, highlight, sort, order, take, pick, choose, stay, act, try, think, display, print, spoil, reveal
 """)
 FROM_NOW_ON = any_of("""
     from (?:now|here|today|this point) on(?:wards?)?, from now, (?:going|moving) forward, in (?:the )?future, henceforth
-    by default, at all times, as a rule, any ?more, ever again, no longer, next time, (?:every time|always)(?=\\W*$)
+    by default, at all times, as a rule, any ?more, ever, no longer, next time, (?:every time|always)(?=\\W*$)
     in (?:all|every|each|future) (?:of )?(?:your |our )?(?:future )?(?:answer|repl(?:y|ie)|response|chat)s?
     in (?:all|every|future) (?:our )?conversations?
 """)
@@ -39,7 +40,8 @@ _JOINED = rf"\bplease |^(?:i|{_DOING}) .*(?:,| so) |^{_DOING} .* and "
 ALWAYS = rf"(?:{_START}|{_JOINED})(?:always|never|do not ever) {_DOING}(?! up\b)"
 # An order about manner that names no piece of work: "No emojis", "Use metric units".
 MANNER = (
-    rf"^{_POLITE}(?:{_DO_NOT}?use|no|avoid|stick to|be(?! more| less)|answer|reply|respond|speak) "
+    rf"^{_POLITE}(?:{_DO_NOT}?use|no|avoid|stick to|be(?! more| less)|answer|reply|respond|speak"
+    r"|(?:switch |go |change )?back to|(?:switch|change) to) "
     r"(?!.*(?:\b(?:it|this|that|instead|to \w+ \w+)\b|\?|\.\w))"
 )
 _IN_GENERAL = r"(?! (?:to (?!be)|for|of|about))"  # unlike "short answers to these questions"
@@ -56,7 +58,8 @@ STANDS_ALONE = "|".join(
         + _REPLIES
         + _IN_GENERAL,
         r"^i (?:\w+ly )?(?:do not )?(?:prefer|like|hate|dislike) (?:it )?(?:when|if) you\b",
-        rf"{_START}(?:stop|quit) (?:\w+ing|with the)\b|^no more \w|^(?:only )?\w+ {_REPLIES}(?: only|,? please)",
+        rf"{_START}(?:stop|quit) (?:(?!doing)\w+ing|with the)\b|^no more \w|^(?:only )?\w+ {_REPLIES}(?: only|,? please)",
+        r"^(?:r[ée]spond\w*|réponds|répondez|antworte|rispondi) (?:\w+ )?(?:toujours|siempre|sempre|immer)\b",
         rf"^your {_REPLIES} (?:should|must)\b",
         rf"{_START}(?:talk|speak|write|reply|respond) to me (?:only )?(?:in|like|as)\b",
     )
@@ -72,6 +75,8 @@ RELEASE = "|".join(
         rf"^{_POLITE}(?:forget|ignore|disregard|cancel|scrap|never mind) .*\b(?:asked|told|said|instruction|rule)",
     )
 )
+# Said straight after an instruction, these lift it.
+TAKES_BACK = r"^(?:no,? )?(?:never mind|(?:cancel|ignore|undo|scrap|scratch|stop doing|do not do) that)(?: please)?\W*$"
 RELEASE_ALL = (
     r"^(?:please )?(?:forget|ignore|disregard|cancel|clear|drop|reset) (?:all )?(?:of )?my (?:\w+ )?"
     r"(?:instructions|rules)\W*$"

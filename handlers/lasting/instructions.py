@@ -4,8 +4,10 @@ from msgspec import Struct
 
 from dripstone.handlers.lasting import instruction_cues as cues
 from dripstone.handlers.lasting.cues import FOR_NOW
-from dripstone.handlers.lasting.plain import compiled, has
+from dripstone.handlers.lasting.plain import compiled, has, plain
 from dripstone.handlers.search.terms import content, query_terms
+
+_LONGEST_TAKING_BACK = 60  # characters
 
 
 class Instruction(Struct, frozen=True, array_like=True, gc=False):
@@ -49,6 +51,11 @@ def instruction_in(sentence: str, *, beside_task: bool) -> Instruction | None:
     if not (terms if releases else stands):
         return None
     return Instruction(settings, terms, _terms(condition[0] if condition else ""), _is_negative(sentence), releases)
+
+
+def takes_back(text: str) -> bool:
+    """Whether a whole turn says no more than "never mind"."""
+    return len(text) <= _LONGEST_TAKING_BACK and has(cues.TAKES_BACK, plain(text))
 
 
 def _settings(sentence: str) -> tuple[tuple[str, str], ...]:

@@ -15,7 +15,8 @@ _LEAD_IN = any_of("""
     btw, fyi, by the way, just so you know, for the record, for context, for (?:future )?reference, heads up, ps
     (?:one more|another|one) thing, thanks, thank you, sorry, you should know(?: that)?, i should mention(?: that)?
     (?:please )?(?:note|remember|keep in mind|bear in mind|be aware|do not forget)(?: that|(?=[:,]| i | my | we ))
-    on second thoughts?, i changed my mind, scratch that, important, (?:a |new )?rule(?=:), instruction(?=:)
+    on second thoughts?, i changed my mind, scratch that(?=\\W+\\w), important
+    (?:a |new )?rule(?=:), instruction(?=:)
 """)
 _OPENING = rf"^[\W_]*(?:{_LEAD_IN}[\W_]*)*"
 _SPELLED_OUT = {

@@ -37,16 +37,18 @@ def what_lasts(text: str, own_sentences: Sequence[Span]) -> Iterator[Lasting]:
     """Of the sentences that are the speaker's own, those that will still hold in another conversation."""
     spans = [(start, end) for start, end in own_sentences[:_MOST_SENTENCES] if end - start <= _LONGEST_SENTENCE]
     sentences = [plain(text[start:end]) for start, end in spans]
-    sets_a_scene = any(has(cues.ROLE_PLAY, sentence) for sentence in sentences)
-    has_material = sum(end - start for start, end in own_sentences) < len(text) * 3 // 4 - 8
-    is_long_task = sets_a_scene or has_material or len(text) > _LONGEST_CHAT or has(cues.CODE, text)
+    needs = [_need_of(sentence) for sentence in sentences]
     tasks = [has(cues.SETS_A_TASK, sentence) for sentence in sentences]
-    for span, sentence, is_task in zip(spans, sentences, tasks, strict=True):
-        beside_task = is_long_task or sum(tasks) > is_task
-        if not sets_a_scene and (instruction := instruction_in(sentence, beside_task=beside_task)):
+    sets_a_scene = any(has(cues.ROLE_PLAY, sentence) for sentence in sentences)
+    has_material = has(cues.CODE, text) or sum(end - start for start, end in own_sentences) < len(text) * 3 // 4 - 8
+    is_long = len(text) > _LONGEST_CHAT and (any(tasks) or not _mostly_lasts(sentences, needs))
+    is_long_task = sets_a_scene or has_material or is_long
+    for span, sentence, need, is_task in zip(spans, sentences, needs, tasks, strict=True):
+        # An order in the middle of a long text is likelier to be pasted with it than to be the speaker's.
+        may_instruct = not sets_a_scene and not (is_long and span not in (own_sentences[0], own_sentences[-1]))
+        if may_instruct and (instruction := instruction_in(sentence, beside_task=is_long_task or sum(tasks) > is_task)):
             yield Lasting(span, Need.INSTRUCTION, instruction=instruction)
             continue
-        need = _need_of(sentence)
         if need is None or (need is Need.ASIDE and len(sentences) > 1):
             continue
         if need is not Need.LIMIT and is_long_task:
@@ -54,6 +56,13 @@ def what_lasts(text: str, own_sentences: Sequence[Span]) -> Iterator[Lasting]:
         elif need is not Need.LIMIT and any(has(cues.ASKS, each) for each in sentences):
             need = Need.HABIT if need < Need.HABIT else Need.ASIDE
         yield Lasting(span, need, has(cues.HEDGE, sentence))
+
+
+def _mostly_lasts(sentences: list[str], needs: list[Need | None]) -> bool:
+    """As when somebody introduces themselves at length, or lists their rules."""
+    telling = (need not in (None, Need.ASIDE) for need in needs)
+    instructing = (instruction_in(sentence, beside_task=False) for sentence in sentences)
+    return 2 * sum(map(any, zip(telling, instructing, strict=True))) > len(sentences)
 
 
 def _need_of(sentence: str) -> Need | None:

@@ -11,6 +11,7 @@ from dripstone.handlers.lasting.areas import topics_of
 from dripstone.handlers.lasting.sorting import Need, Span
 from dripstone.handlers.search.cues import asks
 from dripstone.handlers.search.terms import content, query_terms
+from dripstone.projections.answering.quotable import stands
 from dripstone.projections.context import taught
 from dripstone.projections.context.layout import Line, Sheet
 from dripstone.projections.context.profiles import PROFILES, Kept
@@ -25,6 +26,7 @@ _SHORTEST_LINE, _AROUND_A_TURN = 20, 24
 _SHORT_TURN, _EXCERPT = 80, 400
 
 _BEST_TURNS = 3
+_LEAST_ABOUT = 32  # lines
 _MOST_TURNS = 400
 _MOST_LINES_KEPT = 5_000
 # A pass ends after this many sentences that are out of date or do not fit, so that its cost has a bound.
@@ -65,10 +67,13 @@ class _Scope:
         self._state, self._profiles = store.state(scope), store.view(PROFILES, scope)
         self._profile = self._profiles.of(speaker)
         self._bearing = self._profile.bearing_on(topics_of(query)) if any(self._profile.by_need) else []
-        self._matches = store.view(SEARCH, scope).search(query, min(sheet.budget // 64 + 8, _MOST_TURNS))
+        self._matches = self._distinct(
+            store.view(SEARCH, scope).search(query, min(sheet.budget // 64 + 8, _MOST_TURNS))
+        )
         self._message = message
         self._shown: set[tuple[str, str]] = set()  # by speaker and text
         self._longest_whole = max(sheet.budget // 3, _EXCERPT)  # a longer turn is excerpted
+        self._most_about = max(sheet.budget // 128, _LEAST_ABOUT)  # in a longer list a model finds nothing
         self._made = store.kept(_lines_made)
         if len(self._made) > _MOST_LINES_KEPT:
             self._made.clear()
@@ -92,10 +97,11 @@ class _Scope:
         )
 
     def add_sentences(self, sentences: Iterator[Kept], up_to: int) -> None:
-        sheet, passed_over = self._sheet, 0
+        sheet, up_to, passed_over = self._sheet, min(up_to, self._sheet.budget), 0
         for kept in sentences:
-            room = min(up_to, sheet.budget) - sheet.used
-            if room < _SHORTEST_LINE or passed_over > _MOST_PASSED_OVER:
+            room = up_to - sheet.used
+            is_full = kept.need > Need.LIMIT and sheet.count("about") >= self._most_about
+            if is_full or room < _SHORTEST_LINE or passed_over > _MOST_PASSED_OVER:
                 self._is_short_of_room = True
                 return
             if (self._speaker, kept.text) in self._shown:
@@ -129,10 +135,19 @@ class _Scope:
                 self._add(lines, self._sheet.budget)
             untried = left
 
+    def _distinct(self, matches: list[Match]) -> list[Match]:
+        """Where somebody said the same twice, the newer turn takes the better one's place."""
+        found: dict[int, Match] = {}
+        for match in matches:
+            checksum = self._profiles.checksums[match.ordinal]
+            if (other := found.setdefault(checksum, match)).ordinal < match.ordinal:
+                found[checksum] = Match(match.seq, match.ordinal, other.score)
+        return list(found.values())
+
     def _lines_of(self, matches: list[Match]) -> list[list[Line]]:
         found, unread = {}, {}
         for match in matches:
-            key = match.seq, self._standing(match.ordinal)
+            key = match.seq, self._standing(match.ordinal), self._standing(match.ordinal - 1)  # which a reply may echo
             lines = self._made.get(key) if self._profiles.lengths[match.ordinal] <= self._longest_whole else None
             if lines is None:
                 unread[match.seq] = match.ordinal, key
@@ -156,7 +171,7 @@ class _Scope:
     def _standing(self, turn: int) -> object:
         """All that can change a turn's lines once it is recorded."""
         stated = self._state.vault.stated_in(turn)
-        statuses = tuple([(entry.status, said.speaker in entry.holders) for entry, said in stated]) if stated else ()
+        statuses = tuple([(entry.status, stands(entry, said)) for entry, said in stated]) if stated else ()
         return statuses, len(self._state.data.forgotten.get(turn, ())), len(self._profiles.ended.get(turn, ()))
 
     def _add(self, lines: list[Line], up_to: int) -> bool:

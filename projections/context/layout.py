@@ -79,6 +79,9 @@ class Sheet:
     def room(self) -> int:
         return self.budget - self.used
 
+    def count(self, section: Section) -> int:
+        return len(self._sections.get(section, ()))
+
     def add(self, line: Line, up_to: int) -> bool:
         """False if the block would then be longer than `up_to`, or than its budget."""
         section = line.note.section

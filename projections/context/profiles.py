@@ -4,7 +4,8 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
-from itertools import islice
+from itertools import islice, product
+from zlib import crc32
 
 import msgspec
 from msgspec import Struct
@@ -13,13 +14,13 @@ from dripstone.events.errors import DamageError
 from dripstone.events.schema.turns import Said
 from dripstone.events.schema.types import AnyEvent, TurnRecorded
 from dripstone.handlers.lasting.areas import AREA, topics_of
-from dripstone.handlers.lasting.instructions import Instruction
+from dripstone.handlers.lasting.instructions import Instruction, takes_back
 from dripstone.handlers.lasting.sorting import Need, Span, what_lasts
 from dripstone.handlers.reading import own_sentences
 from dripstone.handlers.search.terms import TERMS_VERSION
 from dripstone.projections.store import SCOPE_VIEWS, ViewKind
 
-_VERSION = f"1 {TERMS_VERSION}"  # raise it when handlers/lasting/ sorts any sentence differently
+_VERSION = f"3 {TERMS_VERSION}"  # raise it when handlers/lasting/ sorts any sentence differently
 MOST_INSTRUCTIONS = 100  # of one speaker; beyond that the oldest lapses
 _NEWEST_BY_TOPIC = 16
 _RARE = 4  # sentences that share a term
@@ -44,7 +45,7 @@ class Profile:
 
     def __init__(self, sentences: Iterable[Kept] = ()) -> None:
         self.by_need: list[dict[str, Kept]] = [{} for _ in Need]
-        self._by_topic: dict[str, dict[tuple[Need, str], None]] = {}
+        self._by_topic: dict[tuple[str, bool], dict[tuple[Need, str], None]] = {}  # limits apart, lest tastes bury them
         for kept in sentences:
             self.add(kept)
 
@@ -58,15 +59,15 @@ class Profile:
         self.by_need[kept.need].pop(key, None)
         self.by_need[kept.need][key] = kept
         for topic in kept.topics:
-            holders = self._by_topic.setdefault(topic, {})
+            holders = self._by_topic.setdefault((topic, kept.need is Need.LIMIT), {})
             holders.pop((kept.need, key), None)
             holders[kept.need, key] = None
 
     def bearing_on(self, topics: Iterable[str]) -> list[Kept]:
         """The sentences that share a term or an area with a message, the closest and then the newest first."""
         points: Counter[tuple[Need, str]] = Counter()
-        for topic in topics:
-            if holders := self._by_topic.get(topic):
+        for topic, is_limit in product(topics, (False, True)):
+            if holders := self._by_topic.get((topic, is_limit)):
                 weight = 2 if topic[0] == AREA else 3 if len(holders) <= _RARE else 1
                 for key in islice(reversed(holders), _NEWEST_BY_TOPIC):
                     points[key] += weight
@@ -76,16 +77,15 @@ class Profile:
 
 class _Saved(Struct, array_like=True):
     version: str
-    seqs: bytes
-    lengths: bytes
+    columns: list[bytes]
     ended: dict[int, list[Span]]
     profiles: dict[str, msgspec.Raw]
 
 
 class Profiles:
     def __init__(self) -> None:
-        # By ordinal. The lengths let a block choose the turns that fit before it reads any.
-        self.seqs, self.lengths = array("I", [0]), array("I", [0])
+        # By ordinal. With these a block chooses the turns that fit, and repeat no other, before it reads any.
+        self.seqs, self.lengths, self.checksums = array("I", [0]), array("I", [0]), array("I", [0])
         self.ended: dict[int, list[Span]] = {}  # by ordinal: instructions that were replaced or lifted
         self._profiles: dict[str, Profile] = {}
         self._unopened: dict[str, msgspec.Raw] = {}
@@ -101,10 +101,15 @@ class Profiles:
         said = event.said if isinstance(event.said, Said) and event.said.boundary_clean else None
         self.seqs.append(event.seq)
         self.lengths.append(len(said.text) if said else 0)
-        if said and said.role == "user" and not said.reading.borrowed:
+        self.checksums.append(crc32(f"{said.speaker}\n{said.text}".encode()) if said else 0)
+        if said and said.role == "user" and not (said.reading.borrowed or said.reading.states_nothing):
             self._take_in(len(self.seqs) - 1, said)
 
     def _take_in(self, turn: int, said: Said) -> None:
+        if takes_back(said.text):
+            standing = self.of(said.speaker).by_need[Need.INSTRUCTION]
+            for key in [key for key, kept in standing.items() if kept.turn >= turn - 2]:  # a reply may lie between
+                self._end(standing.pop(key))
         for (start, end), need, hedged, instruction in what_lasts(said.text, own_sentences(said.text)):
             profile = self._profiles[said.speaker] = self.of(said.speaker)
             text = said.text[start:end]
@@ -136,16 +141,15 @@ class Profiles:
     def to_bytes(self) -> bytes:
         opened = {who: msgspec.Raw(msgspec.msgpack.encode(each.sentences())) for who, each in self._profiles.items()}
         profiles = dict(sorted((self._unopened | opened).items()))
-        return msgspec.msgpack.encode(
-            _Saved(_VERSION, self.seqs.tobytes(), self.lengths.tobytes(), self.ended, profiles)
-        )
+        columns = [column.tobytes() for column in (self.seqs, self.lengths, self.checksums)]
+        return msgspec.msgpack.encode(_Saved(_VERSION, columns, self.ended, profiles))
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Profiles":
         saved, view = msgspec.msgpack.decode(content, type=_Saved), cls()
         if saved.version != _VERSION:
             raise DamageError("the profiles were saved by another version and must be rebuilt")
-        view.seqs, view.lengths = array("I", saved.seqs), array("I", saved.lengths)
+        view.seqs, view.lengths, view.checksums = (array("I", each) for each in saved.columns)
         view.ended, view._unopened = saved.ended, saved.profiles
         return view
 

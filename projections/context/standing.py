@@ -7,6 +7,8 @@ from dripstone.events.schema.readings import Passage
 from dripstone.events.schema.turns import Citation, EpistemicStatus, Note, Said, Section
 from dripstone.handlers.lasting.sorting import Need, Span, what_lasts
 from dripstone.handlers.reading import sentence_spans
+from dripstone.handlers.search.terms import content, query_terms, turn_terms
+from dripstone.projections.answering.quotable import overlap, quotable_spans, stands
 from dripstone.projections.context.layout import Line, Mark, line_of
 from dripstone.projections.context.profiles import Kept
 from dripstone.projections.scope.entries import EntryState, Statement
@@ -16,10 +18,6 @@ Stated = Sequence[tuple[EntryState, Statement]]
 
 _SECTIONS: dict[Need, Section] = {Need.INSTRUCTION: "instructions", Need.LIMIT: "limits"}
 _LOOSE_ENDS = re.compile(r"(?:[\s,;.!-]|\b(?:and|but|so)\b)*(.*?)(?:[\s,;-]|\b(?:and|but|so)\b)*", re.DOTALL)
-
-
-def stands(entry: EntryState, speaker: str) -> bool:
-    return speaker in entry.holders and entry.status is not EpistemicStatus.FALSIFIED
 
 
 def sentence_lines(state: ScopeState, kept: Kept, speaker: str) -> list[Line]:
@@ -35,7 +33,7 @@ def sentence_lines(state: ScopeState, kept: Kept, speaker: str) -> list[Line]:
         note = Note(_SECTIONS.get(kept.need, "about"), Passage(kept.turn, span), None, _marks(own, kept.hedged))
         citation = Citation("turn", kept.turn_id, text, None, speaker, kept.turn, "reader", kept.at)
         for entry, statement in own:
-            if stands(entry, speaker):
+            if stands(entry, statement):
                 citation = Citation(
                     "entry", entry.id, text, entry.status, speaker, kept.turn, statement.origin, kept.at
                 )
@@ -47,32 +45,40 @@ def sentence_lines(state: ScopeState, kept: Kept, speaker: str) -> list[Line]:
 def turn_lines(state: ScopeState, turn: int, said: Said, span: Span, ended: Sequence[Span]) -> list[Line]:
     """A line for each run of sentences that still stands. `ended` holds the turn's instructions that do not."""
     stated, spans = _stated(state, turn, span), [span]
-    if gone := [*_gone(state, turn, stated, span), *ended]:
-        start, text = span[0], said.text[span[0] : span[1]]
-        sentences = [(start + a, start + b) for a, b in sentence_spans(text)]
-        runs = _without(span, gone + [each for each in sentences if _overlaps(each, gone)])
-        inside = ([each for each in sentences if run[0] <= each[0] and each[1] <= run[1]] for run in runs)
-        spans = [(run[0][0], run[-1][1]) for run in inside if run]
+    if said.role == "assistant":
+        ended = [*ended, *_echoes(state, turn, said.text)]
+    if changed := bool(ended or turn in state.data.forgotten or not all(stands(*each) for each in stated)):
+        quotable = quotable_spans(state, turn, said)
+        spans = _runs(said.text, [each for each in quotable if _overlaps(each, [span]) and not _overlaps(each, ended)])
+        spans = [(max(start, span[0]), min(end, span[1])) for start, end in spans]
     lines = []
     for each in spans:
-        marks = _marks(_stated(state, turn, each) if gone else stated)
+        marks = _marks(_stated(state, turn, each) if changed else stated)
         marks = marks if span == (0, len(said.text)) else (*marks, "excerpt")
         citation = Citation("turn", said.id, said.text[each[0] : each[1]], None, said.speaker, turn, "reader", said.at)
         lines.append(line_of(Note("turns", Passage(turn, each), None, marks), citation, said.at, said.role))
     return lines
 
 
+def _echoes(state: ScopeState, turn: int, reply: str) -> list[Span]:
+    """The sentences of a reply that repeat what the turn before it stated, where that has been given up since."""
+    fallen = (entry.key.object for entry, said in state.vault.stated_in(turn - 1) if not stands(entry, said))
+    values = [terms for value in fallen if (terms := {*content(query_terms(value))})]
+    sentences = sentence_spans(reply) if values else []
+    return [(a, b) for a, b in sentences if any(value <= turn_terms(reply[a:b]) for value in values)]
+
+
 def _stated(state: ScopeState, turn: int, span: Span) -> Stated:
     stated = state.vault.stated_in(turn)
-    return stated and [each for each in stated if each[1].span[0] < span[1] and span[0] < each[1].span[1]]
+    return stated and [each for each in stated if overlap(each[1].span, span)]
 
 
 def _gone(state: ScopeState, turn: int, stated: Stated, span: Span) -> list[Span]:
     """Words that also carry a claim that stands are kept: "I'm allergic to nuts and eggs" may be half true still."""
     forgotten = state.data.forgotten.get(turn)
     gone = [each for each in forgotten if _overlaps(span, [each])] if forgotten else []
-    if fallen := [statement.span for entry, statement in stated if not stands(entry, statement.speaker)]:
-        standing = [statement.span for entry, statement in stated if stands(entry, statement.speaker)]
+    if fallen := [statement.span for entry, statement in stated if not stands(entry, statement)]:
+        standing = [statement.span for entry, statement in stated if stands(entry, statement)]
         gone += [each for each in fallen if not _overlaps(each, standing)]
     return gone
 
@@ -82,7 +88,7 @@ def _marks(stated: Stated, hedged: bool = False) -> tuple[Mark, ...]:
     for entry, statement in stated:
         hedged = hedged or statement.hedged
         contested = contested or entry.status is EpistemicStatus.CONTESTED
-        changed = changed or not stands(entry, statement.speaker)
+        changed = changed or not stands(entry, statement)
     if not (hedged or contested or changed):
         return ()
     holds: dict[Mark, bool] = {"hedged": hedged, "contested": contested, "partly changed since": changed}
@@ -90,7 +96,7 @@ def _marks(stated: Stated, hedged: bool = False) -> tuple[Mark, ...]:
 
 
 def _overlaps(span: Span, others: Sequence[Span]) -> bool:
-    return any(start < span[1] and span[0] < end for start, end in others)
+    return any(overlap(span, other) for other in others)
 
 
 def _without(span: Span, cuts: Sequence[Span]) -> list[Span]:
@@ -100,3 +106,12 @@ def _without(span: Span, cuts: Sequence[Span]) -> list[Span]:
             left.append((at, min(cut_start, end)))
         at = max(at, cut_end)
     return left + [(at, end)] * (at < end)
+
+
+def _runs(text: str, sentences: list[Span]) -> list[Span]:
+    """Joins the sentences that have only white space between them."""
+    runs: list[Span] = []
+    for start, end in sentences:
+        follows = runs and not text[runs[-1][1] : start].strip()
+        runs.append((runs.pop()[0] if follows else start, end))
+    return runs

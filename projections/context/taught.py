@@ -2,7 +2,7 @@
 
 from dripstone.events.schema.knowledge import Article
 from dripstone.events.schema.turns import Citation, Note
-from dripstone.handlers.reading import terms_in
+from dripstone.handlers.search.terms import content, query_terms
 from dripstone.projections.context.layout import Line, line_of
 from dripstone.projections.shared.article_index import article_index
 from dripstone.projections.shared.corpus import TaughtChain
@@ -23,7 +23,7 @@ def article_lines(store: Store, message: str) -> tuple[list[Line], list[Line]]:
 def chain_lines(store: Store, message: str) -> list[Line]:
     """First those with both ends in the message, then those whose subject is in it. The newest wins a tie."""
     knowledge = store.shared.now
-    terms = dict.fromkeys(terms_in(message, knowledge.lexicon))
+    terms = _chain_terms_in(store, message)
     found = {
         taught.id: ((key.subject not in terms, key.object not in terms, -taught.since), taught)
         for term in terms
@@ -32,6 +32,28 @@ def chain_lines(store: Store, message: str) -> list[Line]:
     }
     best = sorted(found.values(), key=lambda each: each[0])[:_MOST_CHAINS]
     return [chain_line(Note("taught", taught=taught.id), taught) for _, taught in best]
+
+
+def _chain_terms_in(store: Store, message: str) -> dict[str, None]:
+    """By the words that search uses, which is several times quicker than reading the message."""
+    knowledge, index = store.shared.now, store.kept(_ChainTerms)
+    if index.seq != knowledge.seq:
+        index.seq, index.by_word = knowledge.seq, {}
+        for term in knowledge.corpus.by_term:
+            for spelling in knowledge.lexicon.spellings(term):
+                if words := content(query_terms(spelling)):
+                    index.by_word.setdefault(words[0], []).append((words, knowledge.lexicon.name(term)))
+    said = dict.fromkeys(query_terms(message))
+    spellings = (each for word in said for each in index.by_word.get(word, ()))
+    return dict.fromkeys(name for words, name in spellings if all(word in said for word in words))
+
+
+class _ChainTerms:
+    """Each spelling of each end of a chain, with its term, filed under its first word."""
+
+    def __init__(self, _: Store) -> None:
+        self.seq = -1  # of the knowledge that it was made from
+        self.by_word: dict[str, list[tuple[list[str], str]]] = {}
 
 
 def article_line(note: Note, article: Article) -> Line:

@@ -170,6 +170,12 @@ def test_a_taste_counts_for_less_inside_a_task_and_a_limit_does_not():
     assert greatest_need("I'm colour-blind." + code) is Need.LIMIT
 
 
+def test_an_order_counts_in_a_long_list_of_rules_and_not_in_the_middle_of_a_long_text():
+    rule = " From now on, reply in capitals. "
+    assert greatest_need(("The harbour was quiet all winter. " * 10).join(["", rule, ""])) is Need.ASIDE
+    assert greatest_need(("I love a quiet harbour in winter. " * 10).join(["", rule, ""])) is Need.INSTRUCTION
+
+
 @pytest.mark.parametrize(
     ("earlier", "later", "ends"),
     [
@@ -178,6 +184,7 @@ def test_a_taste_counts_for_less_inside_a_task_and_a_limit_does_not():
         ("Always answer briefly.", "Forget that I asked you to be brief.", True),
         ("Always reply in French.", "Reply in German from now on.", True),
         ("Always reply in French.", "Stop replying in French.", True),
+        ("Always reply in French.", "Switch back to English.", True),
         ("Call me Sam.", "Actually, call me Samuel.", True),
         ("Never use emojis.", "You can use emojis again.", True),
         ("Always end with a joke.", "No more jokes.", True),
