@@ -31,6 +31,7 @@ class Moved(Struct, frozen=True):
 class Plan(NamedTuple):
     event: ContentErased  # its seq is 0 until a transaction numbers it
     moved: list[Moved]
+    entries: int  # that somebody still stands by, and that go with their last statement
 
 
 class _Picked(NamedTuple):
@@ -76,7 +77,9 @@ def plan_erasure(store: Store, scope: int, doomed: Callable[[Said, int], bool], 
                 each = replace(each, answer=Erased(BLANK))
         after.apply(each)
     after.merge(store.position)
-    return Plan(replace(event, answers=tuple(answers), trace=Trace(after.data.digest)), list(_moved(before, after)))
+    gone = sum(bool(entry.holders) and all(each.seq in erased for each in entry.statements) for entry in touched)
+    event = replace(event, answers=tuple(answers), trace=Trace(after.data.digest))
+    return Plan(event, list(_moved(before, after)), gone)
 
 
 def _picked(store: Store, seqs: list[int], doomed: Callable[[Said, int], bool]) -> dict[int, _Picked]:

@@ -47,6 +47,8 @@ def erase(scope: tuple[str, ...], yes: bool, **options: Any) -> None:
     """
     memory = open_memory()
     if not yes and (plan := memory.erase(scope=scope or None, dry_run=True, **options)).turns:
+        if plan.entries:
+            hint(f"{count(plan.entries, 'fact')} that nobody took back would go too.")
         if not sys.stdin.isatty():
             raise InputError(f"this would erase {_extent(plan)} for good; add --yes to do it")
         click.confirm(f"Erase {_extent(plan)}, for good?", abort=True, err=True)
@@ -79,6 +81,8 @@ def _erasure_lines(done: Erasure) -> Iterator[str]:
     else:
         events = f"events {done.seq} to {done.seq + done.scopes - 1}" if done.scopes > 1 else f"event {done.seq}"
         yield f"Erased {_extent(done)} ({events})."
+    if done.entries:
+        yield f"  {count(done.entries, 'fact')} that nobody had taken back went too."
     for moved in done.moved[:MOST_LISTED]:
         yield f'  Entry {short(moved.entry)} was {moved.before} and is {moved.after}: {moved.speaker}: "{moved.text}"'
     if len(done.moved) > MOST_LISTED:

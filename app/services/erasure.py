@@ -39,6 +39,7 @@ class Erasure(Struct, frozen=True):
     seq: int | None  # of its first event, as each scope has one. None for a dry run, or if nothing matched
     turns: int
     answers: int
+    entries: int  # that somebody still stood by. With `forgotten`, they shared a turn with a forgotten sentence
     scopes: int
     moved: list[Moved]
     withdrawn: list[str]  # proposals that were waiting
@@ -225,6 +226,7 @@ def _summary(session: Session, store: Store, survey: _Survey, plans: list[Plan])
         None,
         len(doomed),
         sum(len(plan.event.answers) for plan in plans),
+        sum(plan.entries for plan in plans),
         len(plans),
         [moved for plan in plans for moved in plan.moved],
         _lapsing(store, doomed),

@@ -140,6 +140,12 @@ def test_what_was_forgotten_goes_for_good_and_erasing_the_request_does_not_bring
     assert on_disk.verify().ok
 
 
+def test_a_fact_that_shares_its_turn_with_a_forgotten_one_is_counted_beforehand(memory):
+    memory.observe("My PIN is zq91x. I live in Ghent.", scope="s")
+    memory.chat("Forget my PIN.", scope="s")
+    assert memory.erase(forgotten=True, dry_run=True).entries == 1
+
+
 def test_a_waiting_proposal_is_withdrawn_and_its_wording_is_shown_nowhere(memory, tmp_path):
     memory.chat(QUESTION, scope="customer")
     memory.observe("Disk alerts are caused by zorblax growth.", scope="s")
