@@ -60,7 +60,11 @@ def _describe(summary: Ingested) -> Iterator[str]:
     yield from (f"  Skipped {number:,}: {reason}." for reason, number in summary.skipped.items())
     if summary.own_scopes:
         yield (
-            f"  {count(summary.own_scopes, 'conversation')} named no scope, so each got its own. "
-            "If they are all one person's or team's, --scope NAME imports them into one."
+            f"  {count(summary.own_scopes, 'conversation')} named no scope, and got one "
+            + (
+                "of its own. --scope NAME chooses it."
+                if summary.own_scopes == 1
+                else "each. If they are all one person's or team's, --scope NAME imports them into one."
+            )
         )
     yield from (f"  {note}" for note in summary.notes)

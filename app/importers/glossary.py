@@ -41,13 +41,15 @@ BAR_AFTER_SENTENCE = re.compile(r"(?<=[.!?])\|")
 LOOSE_LIST_SEPARATOR = re.compile(r"[;\n]|,(?!\d)")  # not the comma in "1,2-diol"
 
 
-def read_glossary(path: Path, name: str | None = None, kind: PackKind = "domain") -> tuple[Pack, Tally]:
+def read_glossary(
+    path: Path, name: str | None = None, kind: PackKind = "domain", encoding: str | None = None
+) -> tuple[Pack, Tally]:
     """The pack that a file describes. Pack JSON keeps its own name and kind, unless these are given."""
     tally = Tally()
     with blamed_on(path):
         if is_bundle(path):
             raise InputError("a glossary is one CSV, SKOS or pack JSON file; save a spreadsheet as CSV")
-        source = file_source(path)
+        source = file_source(path, encoding)
         pack = Pack(path.stem, ())
         concepts: Iterable[Concept]
         if is_json(source):

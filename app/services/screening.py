@@ -21,6 +21,10 @@ from dripstone.services.recording import recorded_as, was_erased
 from dripstone.session import Session
 
 REPEATED = "repeated in the import"
+JOINED_NOTE = (
+    "Some turns joined scopes whose earlier turns do not say where they are from. "
+    "A second workspace or help desk needs a `prefix` to stay apart from those."
+)
 OTHER_TEXT = "this id and other text{}; if they are from two sources that use the same names, give one a `prefix`"
 
 
@@ -31,6 +35,7 @@ class Screen:
         self.session, self.masks = session, masks
         self._texts: defaultdict[str, dict[str | None, int]] = defaultdict(dict)  # a hash of each, by scope and id
         self._holders: dict[str, str] = {}  # the source whose turns a scope holds
+        self.of_unknown_source: set[str] = set()  # scopes that have turns, of which none says where it is from
 
     def repeats(self, message: Message, *, may_change: bool) -> bool:
         texts = self._texts[message.scope]
@@ -46,7 +51,10 @@ class Screen:
         qualified = _qualified(message)
         if qualified not in store.directory.numbers:
             if message.scope not in self._holders:
-                self._holders[message.scope] = _holder(store, message.scope) or message.source
+                holder = _holder(store, message.scope)
+                self._holders[message.scope] = holder or message.source
+                if not holder and message.scope in store.directory.numbers:
+                    self.of_unknown_source.add(message.scope)
             if self._holders[message.scope] == message.source:
                 return message.scope
         check_text("scope", qualified)
@@ -75,6 +83,8 @@ class FileScreen:
                     self._find_earlier_scope(store, turn)
                 new = [message for turn in batch if (message := self._if_new(store, turn))]
             yield new
+        if self.scopes & self._screen.of_unknown_source and not self.tally.skipped[ALREADY_RECORDED]:
+            self.tally.note(JOINED_NOTE)
 
     def _find_earlier_names(self) -> None:
         """These stay in memory: a name made from an unmasked text could confirm a guess at its secret."""

@@ -51,6 +51,11 @@ def test_help_desks_that_use_the_same_ids_are_kept_apart(memory, file, header, c
     assert memory.scopes() == ["17", "b/17"]
 
 
+def test_joining_a_scope_of_unknown_source_is_pointed_out(memory, tmp_path):
+    memory.observe("Hi", scope="general")
+    assert "`prefix`" in memory.ingest(slack(tmp_path, "T1"))[0].notes[0]
+
+
 def test_a_clash_of_ids_suggests_a_prefix(memory, file):
     memory.ingest(file("customer,id,body\n17,1,Hi\n"))
     with pytest.raises(InputError, match=r"line 2: .* other text .*`prefix`"):
