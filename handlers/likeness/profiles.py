@@ -23,6 +23,7 @@ from dripstone.handlers.likeness.features import (
 NEAREST, CENTRE, COVERED = 30, 45, 25
 # A word is essential to an article when this percentage of its questions hold it.
 ESSENTIAL_SHARE = 85
+SHORT = 4  # topic words; in a longer text, some new word stands in an essential one's place by chance
 
 _WEIGHT_BITS = UNIT.bit_length()
 
@@ -97,6 +98,8 @@ class Profile:
             if usual and not self.weight(neighbours(word.feature, particle.feature)):
                 return True
         given = [word.feature for word in words]
+        if len({feature for feature in given if feature > 0}) > SHORT:
+            return False
         lacking = [(feature, kind) for feature, kind in self._essential if feature not in given]
         for place, word in enumerate(words):
             if lacking and not self._knows(word):

@@ -42,10 +42,10 @@ LIGHT_RARITY = 65  # of any word that is not a topic word
 # All in thousandths. A match is sure when its score, less the doubts about it, reaches SURE.
 SURE = 400
 CLOSE = 300
-WORTH_SUGGESTING = 150
+WORTH_SUGGESTING = 170
 RIVAL = 650  # the part of the runner-up's score that is taken off
 LEAST_RIVAL = 250  # there is always a rival: whatever the store has no article for
-MISS_MARGIN, MISS = 150, 600  # a near miss that comes this close to the nearest question costs this part of the rest
+MISS_MARGIN, MISS = 120, 600  # a near miss that comes this close to the nearest question costs this part of the rest
 THIN = 170  # taken off for a match that rests on one topic word
 EVIDENCE = 55  # added for each doubling of the text's topic words
 
