@@ -28,6 +28,7 @@ from dripstone.replay.verify.checks import Checkpoint
 from dripstone.runtime import Runtime
 from dripstone.services.backups import restore
 from dripstone.services.context import Context
+from dripstone.services.forgetting import Forgotten
 from dripstone.services.proving import Proof, new_signer, verify_proof
 from dripstone.services.recognizing import DerivedRecognizer
 from dripstone.shipped import default_lexicon
@@ -55,6 +56,7 @@ __all__ = [
     "Energy",
     "Entry",
     "EpistemicStatus",
+    "Forgotten",
     "Gap",
     "InputError",
     "Intent",

@@ -21,6 +21,7 @@ from dripstone.services import (
     erasure,
     erasure_records,
     evaluating,
+    forgetting,
     gaps,
     history,
     ingesting,
@@ -134,6 +135,7 @@ class Runtime:
     chat = _call(recording.chat)
     attach_discovery_sink = _call(recording.attach_discovery_sink)
     ingest = _call(ingesting.ingest)
+    forget = _call(forgetting.forget)
     erase = _call(erasure.erase)
 
     # Ask
@@ -143,6 +145,8 @@ class Runtime:
     similar = _query(queries.similar)
     versor = _query(queries.versor)
     search = _query(queries.search)
+    search_all = _query(queries.search_all, long=True)
+    ask = _query(queries.ask)
     turns = _query(browsing.turns)
     conversation = _query(browsing.conversation)
     find_scopes = _query(browsing.find_scopes)

@@ -25,7 +25,7 @@ COMMANDS = {
     "Remember": {
         "ingesting": ["ingest"],
         "turns": ["chat"],
-        "asking": ["vault", "recall", "search"],
+        "asking": ["vault", "recall", "search", "forget"],
         "context": ["context"],
         "erasing": ["erase", "export"],
     },

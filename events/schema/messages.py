@@ -1,7 +1,10 @@
 """A turn as it arrives, before it is read, and the checks that it must pass."""
 
 from datetime import UTC, datetime
+from types import NoneType
 from typing import get_args
+
+from msgspec.structs import replace
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.readings import Claim
@@ -12,6 +15,7 @@ MAX_TEXT = 1_000_000  # characters
 MAX_NAME = 1_000
 MAX_CLAIMS = 1_000
 LIVE_ID_PREFIX = "live:"  # the namespace of ids that Dripstone gives to live turns
+_TEXT_FIELDS = ("scope", "text", "speaker", "role", "conversation", "id")
 ROLES = frozenset(get_args(Role))
 
 
@@ -60,7 +64,9 @@ def check_message(message: Message) -> Message:
             raise InputError(f"ids that start with {LIVE_ID_PREFIX!r} are kept for turns that come without one")
     if message.claims is not None and len(message.claims) > MAX_CLAIMS:
         raise InputError(f"a turn may carry at most {MAX_CLAIMS:,} claims")
-    return message
+    texts = {name: value for name in _TEXT_FIELDS if type(value := getattr(message, name)) not in (str, NoneType)}
+    # Frameworks pass subclasses of `str`, which the encoders refuse.
+    return replace(message, **{name: str.__str__(value) for name, value in texts.items()}) if texts else message
 
 
 def instant(at: datetime | str) -> datetime:

@@ -151,3 +151,11 @@ def test_not_found_has_its_own_type_and_no_advice_about_commands(memory):
     with pytest.raises(NotFoundError) as caught:
         memory.proposal("abcdef")
     assert caught.value.kind == "proposal" and "dripstone" not in str(caught.value)
+
+
+def test_a_subclass_of_str_is_recorded_as_plain_text(memory):
+    class Marked(str):
+        pass
+
+    turn = memory.chat(Marked("I like tea."), scope=Marked("s"), speaker=Marked("ann"), id=Marked("m1"))
+    assert (turn.text, turn.id) == ("I like tea.", "m1") and memory.verify().ok
