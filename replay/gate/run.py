@@ -33,7 +33,7 @@ def run_gate(store: Store, proposed: ChangeProposed) -> GateReport:
         reasons += [f"formation review: {fault}" for fault in mastery.faults]
     metrics, cases, skipped = {}, list[CaseChange](), list[str]()
     for split in GATED_SPLITS:
-        was, would_be = (run_twice(store, shared, split, reasons) for shared in (before, after))
+        was, would_be = _runs(store, after, split, reasons)
         metrics[str(split)] = {metric: (getattr(was, metric), getattr(would_be, metric)) for metric in METRICS}
         cases += _moved_cases(store, after, change, split, (was, would_be), reasons)
         skipped += (f"{split} {case_id}" for case_id in would_be.skipped)
@@ -61,6 +61,21 @@ def run_twice(store: Store, shared: Shared, split: SplitName, reasons: list[str]
             f"two runs of {split} gave different traces, first at case {unstable[0]}: a rule is not deterministic"
         )
     return first
+
+
+def _runs(store: Store, after: Shared, split: SplitName, reasons: list[str]) -> tuple[Evaluation, Evaluation]:
+    """Without the change and with it. The last gate has usually run the first: as its own first, or as its second."""
+    before, known = store.shared, store.kept(_last_runs)
+    cases = before.cases(split)
+    was = known.get(split, {}).get(before.basis()) or evaluate(split, cases, before.now, store)
+    would_be = run_twice(store, after, split, reasons)
+    if not any(case.pinned for case in cases):  # which rest on a scope as well
+        known[split] = {before.basis(): was, after.basis(): would_be}
+    return was, would_be
+
+
+def _last_runs(_: Store) -> dict[SplitName, dict[str, Evaluation]]:
+    return {}
 
 
 def _moved_cases(
