@@ -40,6 +40,7 @@ def list_packs(name: str | None) -> None:
 @pack.command("import")
 @click.argument("file")
 @click.option("--name", help="The pack's name.  [default: from the file's]")
+@click.option("--encoding", help="Of the text.  [default: UTF-8]")
 @amending
 @common
 def import_pack(file: str, **options: Any) -> None:

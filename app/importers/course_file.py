@@ -49,4 +49,4 @@ def read_course(path: Path) -> tuple[Course, bytes]:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not a course file from `dripstone course export`: {error}") from None
+        raise InputError(f"{path} is not a course file as it was exported: {error}") from None

@@ -14,6 +14,7 @@ from dripstone.projections.scope.rows import Entry, entry_row
 from dripstone.projections.shared.acceptance import acceptance_events
 from dripstone.projections.shared.differences import Difference
 from dripstone.projections.shared.fold import ProposalRecord, ProposalState
+from dripstone.projections.shared.lineage import turns_behind
 from dripstone.projections.shared.phrasings import title_of
 from dripstone.projections.store import Store
 from dripstone.replay.gate import preview
@@ -60,10 +61,15 @@ def differences(store: Store, proposal_id: str) -> list[Difference]:
 
 
 def changed_answers(store: Store, proposal_id: str, limit: int | None = 10, offset: int = 0) -> list[ChangedAnswer]:
-    """The recorded requests that its last gate listed, with their replies before and after. Changes come first."""
+    """The recorded requests that its last gate listed, with their replies before and after.
+
+    Changed answers come first, and the proposal's own questions, which need no checking, last.
+    """
     record = find_proposal(store, proposal_id)
     report = stored_report(store.shared, record.gates[-1])
-    return preview.changed_answers(store, record, page([*report.changed, *report.answered], offset, limit))
+    own = turns_behind(record.proposed)
+    seqs = [*report.changed, *sorted(report.answered, key=own.__contains__)]
+    return preview.changed_answers(store, record, page(seqs, offset, limit))
 
 
 def reproduce_gate(store: Store, proposal_id: str) -> GateReport:

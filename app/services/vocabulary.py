@@ -43,7 +43,9 @@ def propose_terms(
     return PackMutationProposal(packs=(pack_edit(store, additions, removals),), cases=tuple(cases))
 
 
-def load_pack(source: str | os.PathLike[str], name: str | None = None, kind: PackKind = "domain") -> tuple[Pack, Tally]:
+def load_pack(
+    source: str | os.PathLike[str], name: str | None = None, kind: PackKind = "domain", encoding: str | None = None
+) -> tuple[Pack, Tally]:
     """A shipped pack by its name, or a glossary file."""
     if isinstance(source, str) and source in shipped.pack_names():
         return shipped.pack(source), Tally()
@@ -51,7 +53,7 @@ def load_pack(source: str | os.PathLike[str], name: str | None = None, kind: Pac
         raise InputError(f"{source} is neither a file nor a shipped pack ({', '.join(shipped.pack_names())})")
     from dripstone.importers.glossary import read_glossary
 
-    pack, tally = read_glossary(checked_path(source), name, kind)
+    pack, tally = read_glossary(checked_path(source), name, kind, encoding)
     _check_name(pack.name)
     return pack, tally
 
@@ -71,6 +73,7 @@ def import_pack(
     source: str | os.PathLike[str],
     *,
     name: str | None = None,
+    encoding: str | None = None,
     cases: Iterable[CaseEdit] = (),
     author: str = "",
 ) -> tuple[Proposal | None, Tally]:
@@ -78,7 +81,7 @@ def import_pack(
 
     A word that another pack has keeps its meaning: changing that takes `define`.
     """
-    pack, tally = load_pack(source, name)
+    pack, tally = load_pack(source, name, encoding=encoding)
     cases, skipped = tuple(cases), tally.skipped.copy()
     if pack.kind != "domain":
         raise RefusedError(f"{pack.name!r} is a protected pack: only an operator installs it")

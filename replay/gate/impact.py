@@ -1,6 +1,7 @@
 """Which recorded requests a change would answer differently. Only those that it can touch are answered again."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,11 +17,48 @@ from dripstone.projections.shared.admission import touched_terms
 from dripstone.projections.shared.knowledge import Knowledge
 from dripstone.projections.store import Store
 
+# By the source of a recorded answer. The corpus comes before the vault, so it leaves that open.
+_VAULT_HAD: dict[str | None, bool] = {"vault": True, "pack": False, "none": False}
+
 
 class Impact(NamedTuple):
     seq: int
     asker: tuple[int, str]  # the scope and the speaker
     was_unanswered: bool
+
+
+class Reasked:
+    """A recorded request under given shared knowledge. It is read again if its terms have one of the `heads`."""
+
+    def __init__(self, store: Store, event: TurnRecorded, knowledge: Knowledge, heads: set[str]) -> None:
+        assert isinstance(event.said, Said)
+        said, asked, lexicon = event.said, event.said.reading.question, knowledge.lexicon
+        if asked and not heads.isdisjoint(f"{asked.subject or ''} {asked.object or ''}".split()):
+            said = replace(said, reading=read(said.text, lexicon))
+        self._store, self._event, self._knowledge, self._said = store, event, knowledge, said
+        question = said.reading.question
+        # All that the vault's answer depends on. While this stays the same, so does that answer.
+        ends = [term for term in (question.subject, question.object) if term] if question else []
+        self.put_to_vault = question, [lexicon.spellings(term) for term in ends]
+        # The record can show whether the vault had an answer to this very question, which saves loading its scope.
+        recorded = event.answer.grounding_source if isinstance(event.answer, Answer) else None
+        self._vault_had = False if question is None else _VAULT_HAD.get(recorded) if question == asked else None
+
+    @cached_property
+    def shared(self) -> Grounds:
+        """What shared knowledge alone says."""
+        return answer(self._said, self._knowledge, None, self._store)
+
+    @cached_property
+    def whole(self) -> Grounds:
+        """With the vault of its own time."""
+        if self._vault_had is False:
+            return self.shared
+        return answer(self._said, self._knowledge, StoredScope(self._store, self._event.scope, self._event.seq))
+
+    @property
+    def is_unanswered(self) -> bool:
+        return self.shared.source == "none" and not self._vault_had and self.whole.source == "none"
 
 
 def impacts(store: Store, before: Knowledge, after: Knowledge) -> Iterator[Impact]:
@@ -29,22 +67,24 @@ def impacts(store: Store, before: Knowledge, after: Knowledge) -> Iterator[Impac
     heads = respelled_heads(before, after)
     for event in store.fetch(seqs):
         if isinstance(event, TurnRecorded) and isinstance(said := event.said, Said):
-            was, would_be = (answer_again(store, event, knowledge, heads) for knowledge in (before, after))
-            if was != would_be and (was.source, would_be.source) != ("none", "none"):
-                yield Impact(event.seq, (event.scope, said.speaker), was.source == "none")
+            was, would_be = (Reasked(store, event, knowledge, heads) for knowledge in (before, after))
+            if _differ(was, would_be):
+                yield Impact(event.seq, (event.scope, said.speaker), was.is_unanswered)
 
 
-def answer_again(store: Store, event: TurnRecorded, knowledge: Knowledge, heads: set[str]) -> Grounds:
-    """With this shared knowledge, and the vault of its own time. It is read again if it has one of these words."""
-    said = event.said
-    assert isinstance(said, Said)
-    asked = said.reading.question
-    if asked and heads and not heads.isdisjoint(f"{asked.subject or ''} {asked.object or ''}".split()):
-        said = replace(said, reading=read(said.text, knowledge.lexicon))
-    # Where the record shows that the vault had nothing for this very question, its scope need not be loaded.
-    source = event.answer.grounding_source if isinstance(event.answer, Answer) else "none" if not asked else None
-    had_nothing = said.reading.question == asked and source in ("none", "pack")
-    return answer(said, knowledge, None if had_nothing else StoredScope(store, event.scope, event.seq), store)
+def _differ(was: Reasked, would_be: Reasked) -> bool:
+    """Rebuilding a past vault costs as much as it holds on the subject, so that is put off for as long as it can be."""
+    if was.put_to_vault == would_be.put_to_vault:
+        if _given(was.shared) == _given(would_be.shared):
+            return False
+        if any(each.shared.source == "corpus" and each.whole == each.shared for each in (would_be, was)):
+            return True
+    return _given(was.whole) != _given(would_be.whole)
+
+
+def _given(grounds: Grounds) -> Grounds | None:
+    """What is only suggested is no answer."""
+    return None if grounds.source == "none" else grounds
 
 
 def respelled_heads(before: Knowledge, after: Knowledge) -> set[str]:

@@ -13,7 +13,7 @@ from dripstone.projections.shared.differences import Difference, differences
 from dripstone.projections.shared.fold import ProposalRecord, Shared
 from dripstone.projections.shared.phrasings import ERASED, titled, words_of
 from dripstone.projections.store import Store
-from dripstone.replay.gate.impact import answer_again, respelled_heads
+from dripstone.replay.gate.impact import Reasked, respelled_heads
 from dripstone.replay.gate.proposals import is_withheld
 
 
@@ -35,7 +35,7 @@ def changed_answers(store: Store, record: ProposalRecord, seqs: Sequence[int]) -
     heads, rows = respelled_heads(before, after), []
     for event in map(store.event, seqs):
         if isinstance(event, TurnRecorded) and isinstance(said := event.said, Said):
-            was, new = (reply_to(said, answer_again(store, event, each, heads)) for each in (before, after))
+            was, new = (reply_to(said, Reasked(store, event, each, heads).whole) for each in (before, after))
             rows.append(ChangedAnswer(event.seq, said.scope, said.speaker, said.text, was, new))
     return rows
 
