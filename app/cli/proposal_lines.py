@@ -1,6 +1,8 @@
 """The wording of a proposal, as the commands that propose, review and audit print it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from dripstone.projections.discovery.recognizers import NewReading
 from dripstone.projections.scope.rows import Entry, claim_parts
@@ -56,9 +58,9 @@ def proposal_lines(
     yield from some("Mastery", [gate.mastery.summary] if gate.mastery else [])
     yield from some("Rival", [f"proposal {short(each)} waits too, and only one can land" for each in proposal.rivals])
     yield from some("Warning", proposal.warnings)
-    for answer in answers:
-        yield f"  Asked:    seq:{answer.seq}, {answer.speaker} in {answer.scope}: {answer.text}"
-        yield from (f"    before: {_cut(answer.before, limit)}", f"    after:  {_cut(answer.after, limit)}")
+    for (before, after), alike in groupby(answers, key=attrgetter("before", "after")):
+        yield from (f"  Asked:    seq:{each.seq}, {each.speaker} in {each.scope}: {each.text}" for each in alike)
+        yield from (f"    before: {_cut(before, limit)}", f"    after:  {_cut(after, limit)}")
     if answers and (more := len(gate.answered) + len(gate.changed) - len(answers)) and len(answers) == limit:
         yield f"  Asked:    and {more:,} more, which {rest}"
     cases = [
@@ -111,7 +113,9 @@ def _difference_lines(differences: Sequence[Difference], limit: int | None, rest
         for row in rows[:limit]:
             what = _WHAT[row.kind].format(row.name) + f" ({short(row.replaces)})" * bool(row.replaces)
             value = row.before or row.after or ""
-            if row.before is not None and row.after is not None:
+            if action == "leaves out":
+                yield f"{label}{what}, which stays {value}"
+            elif row.before is not None and row.after is not None:
                 yield label + what
                 yield from (*text_lines("    old:    ", row.before), *text_lines("    new:    ", row.after))
             elif row.kind == "article":
