@@ -1,16 +1,32 @@
 """Who may use the console: a browser on this machine that has the token, from the console's own pages."""
 
+import base64
+import hashlib
+import re
 import secrets
 from collections.abc import Awaitable, Callable
 
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 
 COOKIE = "dripstone-token"
-HOSTS = ("127.0.0.1", "localhost")
+# Any port, since a forwarded one may have another number.
+_LOCAL_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]+)?")
+
+# The cookie is not sent to the bare address. Local storage, which does heed the port, remembers where the pages are.
+_FIND_PAGES = """
+const home = localStorage.getItem("home");
+if (home && !location.pathname.startsWith(home)) location.replace(home);
+"""
+_SIGN_IN = f"""<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta name="color-scheme" content="light dark"><title>Sign in · Dripstone</title><script>{_FIND_PAGES}</script>
+<h1>Sign in to Dripstone</h1><p>Open the link that <code>dripstone serve</code> printed when it last started.
+<p>Through a forwarded port, put your own port's number in that link."""
+_SCRIPT_HASH = base64.b64encode(hashlib.sha256(_FIND_PAGES.encode()).digest()).decode()
+
 HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
-    "img-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "Content-Security-Policy": f"default-src 'none'; style-src 'self'; script-src 'self' 'sha256-{_SCRIPT_HASH}'; "
+    "connect-src 'self'; img-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
     "Cache-Control": "no-store",  # erasure cannot reach a browser's cache
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -30,8 +46,7 @@ class Guard:
 
     def _intercept(self, request: Request) -> Response | None:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
-        name, _, port = host.partition(":")
-        if name not in HOSTS or not (port or "80").isdigit():
+        if not _LOCAL_HOST.fullmatch(host):
             return PlainTextResponse("The console answers only to 127.0.0.1 and localhost.", 403)
         if origin != f"http://{host}" and (origin is not None or request.method not in ("GET", "HEAD")):
             return PlainTextResponse("That request did not come from the console's own pages.", 403)
@@ -40,7 +55,7 @@ class Guard:
             response.set_cookie(COOKIE, self._token, path=self._root, httponly=True, samesite="lax")
             return response
         if not self._is_token(request.cookies.get(COOKIE, "")):
-            return PlainTextResponse("Open the link that `dripstone serve` printed when it started.", 401)
+            return HTMLResponse(_SIGN_IN, 401)
         return None
 
     def _is_token(self, given: str) -> bool:

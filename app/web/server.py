@@ -2,12 +2,16 @@
 
 import secrets
 import socket
+import traceback
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import ImmutableMultiDict
+from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware
 from starlette.requests import Request
@@ -15,58 +19,99 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from dripstone.events.errors import DripstoneError, InputError, RefusedError
+from dripstone.events.errors import DamageError, DripstoneError, InputError
 from dripstone.runtime import Runtime
-from dripstone.web import actions, pages
+from dripstone.web import articles, history, queue, reviewing, stories, vault
 from dripstone.web.guard import Guard
+from dripstone.web.repeats import Repeats
 from dripstone.web.verifier import Verifier
-from dripstone.web.visit import Visit
+from dripstone.web.visit import Upload, Visit
 
-PAGES = {
-    "/": pages.queue,
-    "/proposals": pages.proposals,
-    "/corpus": pages.corpus,
-    "/vault": pages.vault,
-    "/conflicts": pages.conflicts,
-    "/turns": pages.turns,
-    "/audit/{id:path}": pages.audit,
-    "/log": pages.log,
-    "/log/live": pages.log_live,
+View = Callable[[Visit], Response]
+
+PAGES: dict[str, View] = {
+    "/": queue.queue,
+    "/gaps/{id}": queue.gap,
+    "/overview": queue.overview,
+    "/articles": articles.articles,
+    "/articles/new": articles.blank,
+    "/corpus": articles.chains,
+    "/try": articles.trial,
+    "/proposals": reviewing.proposals,
+    "/vault": vault.vault,
+    "/conflicts": vault.conflicts,
+    "/ruling/{id}": vault.ruling,
+    "/turns": history.turns,
+    "/log": history.log,
+    "/log/live": history.log_live,
+    "/audit": stories.story,
+    "/audit/{id:path}": stories.story,
 }
-ACTIONS = {
-    "/teach": actions.teach,
-    "/propose": actions.propose,
-    "/review/{id}": actions.review,
-    "/rule/{id}": actions.rule,
-    "/verify": actions.verify,
+ACTIONS: dict[str, View] = {
+    "/gaps": queue.tidy,
+    "/gaps/{id}": queue.answer,
+    "/articles/new": articles.write,
+    "/articles/upload": articles.upload,
+    "/articles/{id}/edit": articles.edit,
+    "/retire/{id}": articles.retire,
+    "/teach": articles.teach_chain,
+    "/propose": reviewing.propose,
+    "/review/{id}": reviewing.review,
+    "/rule/{id}": vault.rule,
+    "/verify": history.verify,
 }
+MOST_FIELDS = 10_000  # an article's form has one for each of its questions
 
 
 def application(memory: Runtime, token: str, root: str) -> Starlette:
     """Every page lies under the path `root`."""
-    verifier = Verifier(memory)
+    verifier, repeats = Verifier(memory), Repeats()
 
-    def route(path: str, view: Callable[[Visit], Response], method: str) -> Route:
-        async def endpoint(request: Request) -> Response:
-            given = await request.form(max_files=0) if method == "POST" else request.query_params
-            fields = {name: str(value) for name, value in {**given, **request.path_params}.items()}
-            visit = Visit(memory, verifier, fields, request.cookies, root)
-            try:
-                return await run_in_threadpool(view, visit)
-            except DripstoneError as error:
-                status = 400 if isinstance(error, InputError) else 409 if isinstance(error, RefusedError) else 500
-                return visit.page("error", status, error=error)
+    def visit_of(request: Request, form: list[tuple[str, str]], upload: Upload | None = None) -> Visit:
+        path, query = request.scope["path"].removeprefix(root), request.query_params
+        fields = ImmutableMultiDict([*query.multi_items(), *form, *request.path_params.items()])
+        return Visit(memory, verifier, root, path, query, fields, request.cookies, upload)
 
-        return Route(path, endpoint, methods=[method])
+    async def show(view: View, request: Request) -> Response:
+        return await run_in_threadpool(_answer, view, visit_of(request, []))
+
+    async def act(view: View, request: Request) -> Response:
+        typed, upload = [], None
+        async with request.form(max_files=1, max_fields=MOST_FIELDS) as form:
+            for name, value in form.multi_items():
+                if isinstance(value, str):
+                    typed.append((name, value))
+                elif value.filename:
+                    upload = Upload(value.filename, await value.read())
+        visit = visit_of(request, typed, upload)
+        run = partial(run_in_threadpool, _answer, view, visit)
+        return await (repeats.once(hash((visit.path, *typed, upload)), run) if visit["form"] else run())
+
+    def refuse(request: Request, error: Exception) -> Response:
+        """For an address that is no page, and a form that cannot be read."""
+        return visit_of(request, []).page("error", error)
 
     routes = [
-        *(route(path, view, "GET") for path, view in PAGES.items()),
-        *(route(path, view, "POST") for path, view in ACTIONS.items()),
+        *(Route(path, partial(show, view)) for path, view in PAGES.items()),
+        *(Route(path, partial(act, view), methods=["POST"]) for path, view in ACTIONS.items()),
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"), follow_symlink=True)),
     ]
     return Starlette(
-        routes=[Mount(root, routes=routes)], middleware=[Middleware(BaseHTTPMiddleware, dispatch=Guard(token, root))]
+        routes=[Mount(root, routes=routes)],
+        middleware=[Middleware(BaseHTTPMiddleware, dispatch=Guard(token, root))],
+        exception_handlers={HTTPException: refuse},
     )
+
+
+def _answer(view: View, visit: Visit) -> Response:
+    try:
+        return view(visit)
+    except Exception as error:
+        if isinstance(error, DamageError):
+            visit.verifier.met(error)
+        elif not isinstance(error, DripstoneError):
+            traceback.print_exc()
+        return visit.page("error", error)
 
 
 class Console:
@@ -77,8 +122,10 @@ class Console:
             self._socket = socket.create_server(("127.0.0.1", port))
         except OSError as error:
             raise InputError(
-                f"cannot listen on port {port} (error {error.errno}): choose another with --port"
+                f"cannot listen on port {port} (error {error.errno}): choose another with `port`"
             ) from None
+        # Connections inherit this. Without it, a reply can wait 40 ms for an acknowledgement.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         token, port = secrets.token_urlsafe(32), self._socket.getsockname()[1]
         self.link = f"http://127.0.0.1:{port}/?token={token}"
         # An access log would hold the token and what reviewers search for.

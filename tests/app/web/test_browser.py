@@ -1,16 +1,22 @@
-"""The review flow in headless Chromium, against `dripstone serve` as a subprocess."""
+"""Whole flows in headless Chromium, against `dripstone serve` behind a forwarded port with another number."""
 
 import os
+import re
+import select
 import shutil
+import socket
+import socketserver
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager, suppress
 
 import pytest
 from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
+from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import WebDriverWait
-from talk import CAUSE, QUESTION
 
 CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
 OFFLINE = ("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic")
@@ -20,26 +26,54 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-@pytest.fixture
-def browser(on_disk, tmp_path):
+@pytest.fixture(scope="module")
+def chromium(tmp_path_factory):
     options = webdriver.ChromeOptions()
     options.binary_location = CHROMIUM
+    profile = f"--user-data-dir={tmp_path_factory.mktemp('profile')}"
     for flag in (
         "--headless",
         "--disable-gpu",
         "--disable-dev-shm-usage",
-        f"--user-data-dir={tmp_path}/profile",
+        "--window-size=1100,1400",
+        profile,
         *OFFLINE,
     ):
         options.add_argument(flag)
     if os.getuid() == 0:
         options.add_argument("--no-sandbox")  # Chromium will not start as root otherwise
+    with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as driver:
+        yield driver
+
+
+@contextmanager
+def forwarded(port):
+    """Passes bytes on unchanged, as `ssh -L` does, and yields its own port."""
+
+    def relay(near, *_):
+        with socket.create_connection(("127.0.0.1", port)) as far, suppress(ConnectionError):
+            while data := (source := select.select([near, far], [], [])[0][0]).recv(65_536):
+                (far if source is near else near).sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), relay) as server:
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, args=[0.05]).start()
+        try:
+            yield server.server_address[1]
+        finally:
+            server.shutdown()
+
+
+@pytest.fixture
+def browser(chromium, on_disk):
     command = [sys.executable, "-m", "dripstone", "serve", "--port", "0", "--store", on_disk.path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as driver:
-                driver.get(server.stdout.readline().strip())
-                yield driver
+            port, query = re.search(r":(\d+)(/.*)", server.stdout.readline()).groups()
+            with forwarded(int(port)) as other:
+                chromium.get(f"http://127.0.0.1:{other}{query}")
+                yield chromium
+                chromium.get("about:blank")
         finally:
             server.terminate()
 
@@ -49,34 +83,56 @@ def sees(browser, words):
     return waiting.until(lambda _: words in browser.find_element(By.TAG_NAME, "main").text, f"no {words!r}")
 
 
-def press(browser, label):
-    browser.find_element(By.XPATH, f'(//button | //a)[normalize-space() = "{label}"]').click()
+def find(browser, label):
+    return browser.find_element(By.XPATH, f'(//button | //a | //label)[contains(normalize-space(), "{label}")]')
 
 
-def test_a_reviewer_teaches_an_answer_settles_a_conflict_and_watches_the_log(browser, on_disk):
-    on_disk.chat(QUESTION, scope="bakery")
-    on_disk.observe("The cache needs a restart.", scope="team", speaker="dev")
-    on_disk.observe("The cache doesn't need a restart.", scope="team", speaker="eli")
-    browser.refresh()
+def test_a_lead_answers_a_gap_and_returns_to_where_she_was(browser, on_disk):
+    for number, text in enumerate(["Where is my parcel?", "Where is my parcel now?", "Where is my parcel label?"]):
+        on_disk.observe(text, scope=f"guest-{number}")
+    browser.get(re.match(r"http://[^/]*", browser.current_url)[0])
+    assert sees(browser, "What people ask")  # from the bare address
+    browser.get_log("browser")
 
-    browser.find_element(By.NAME, "sentence").send_keys(CAUSE + "\n")
-    assert sees(browser, "answers 1 past question from 1 person") and sees(browser, "I don't know.")
+    browser.find_element(By.NAME, "q").send_keys("parcel\n")
+    WebDriverWait(browser, 30, 0.05).until(lambda _: "q=parcel" in browser.current_url)
+    find(browser, "Where is my parcel").click()
+    assert sees(browser, "What people asked")
+    find(browser, "Where is my parcel label?").click()
+    browser.find_element(By.NAME, "text").send_keys("Open our e-mail.\nChoose Track.")
+    find(browser, "See what it would answer").click()
+    assert sees(browser, "answers 2 past")
     browser.find_element(By.NAME, "reviewer").send_keys("Rae\n")
     assert on_disk.proposals()[0].state == "pending"
-    press(browser, "Accept")
-    assert sees(browser, "Accepted by Rae")
-    assert on_disk.chat(QUESTION, scope="florist").grounding_source == "corpus"
+    ActionChains(browser).double_click(find(browser, "Accept")).perform()
+    assert sees(browser, "Accepted by Rae") and "changed nothing" not in browser.page_source
+    assert "Open our e-mail.\nChoose Track." in on_disk.chat("where is my parcel", scope="new").reply
 
-    press(browser, "Conflicts")
-    assert sees(browser, "The cache doesn't need a restart.")
-    press(browser, "This is false")
-    assert sees(browser, "Nothing is contested")
-    assert [entry.status for entry in on_disk.entries(scope="team")] == ["falsified", "speculative"]
+    find(browser, "Back to the queue").click()
+    assert sees(browser, "Open (1)") and "q=parcel" in browser.current_url
+    assert [line for line in browser.get_log("browser") if line["level"] == "SEVERE"] == []
 
-    press(browser, "Log")
+
+def test_a_reviewer_settles_a_conflict_and_watches_the_log(browser, on_disk):
+    for scope in ("north", "south"):
+        on_disk.observe("The oven needs a repair.", scope=scope, speaker="ann")
+        on_disk.observe("The oven doesn't need a repair.", scope=scope, speaker="bob")
+    find(browser, "Conflicts").click()
+    assert sees(browser, "2 conflicts")
+    browser.find_element(By.NAME, "reviewer").send_keys("Rae")
+    seq = on_disk.seq
+    ActionChains(browser).click(find(browser, "This is false")).pause(0.5).click().perform()
+    assert sees(browser, "Ruled false") and on_disk.seq == seq + 1
+    find(browser, "Undo").click()
+    assert sees(browser, "Reinstated") and len(on_disk.all_entries(status="contested")) == 4
+
+    find(browser, "Log").click()
     assert sees(browser, "Verified up to")
     on_disk.observe("<b>zq91x</b>", scope="late")
     assert sees(browser, "<b>zq91x</b>")
     on_disk.erase(scope="late")
     assert sees(browser, "an erased turn") and "zq91x" not in browser.page_source
-    assert [line for line in browser.get_log("browser") if line["level"] == "SEVERE"] == []
+    segment = max((on_disk.path / "log").iterdir())
+    segment.write_bytes(segment.read_bytes().replace(b"oven", b"Oven", 1))
+    assert sees(browser, "Verification failed") and sees(browser, segment.name)
+    assert browser.find_elements(By.CSS_SELECTOR, ".good, .stale") == []

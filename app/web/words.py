@@ -1,0 +1,65 @@
+"""How the console words stored names and errors."""
+
+import re
+
+from starlette.exceptions import HTTPException
+
+from dripstone.events.errors import DripstoneError
+
+_WORDS = {
+    # Triggers
+    "would_have_grounded": "a question that a taught answer would have met",
+    "successful_comparison": "a comparison that the asker did not correct",
+    "hedge_acknowledged": "an unsure answer that the asker confirmed",
+    "oov_resolved_via_decomp": "an unknown compound of two known terms",
+    # Provenance
+    "authored": "written by a reviewer",
+    "discovery_promoted": "learned from conversations",
+    # Grounding
+    "corpus": "what has been taught",
+    "vault": "what was stated in the scope",
+    "pack": "a glossary",
+    # Parts of an article
+    "not_for": "near miss",
+    # Events
+    "entry_ruled": "ruling",
+    "content_erased": "erasure",
+    "gate_ran": "gate result",
+    "change_proposed": "proposal",
+    "proposal_reviewed": "decision",
+    "split_stored": "test cases stored",
+}
+# The parameters that errors name, by the labels of their fields.
+_FIELDS = {
+    "text": "Answer",
+    "title": "Title",
+    "questions": "Other ways of asking",
+    "not_for": "Near misses",
+    "reviewer": "Your name",
+    "author": "Your name",
+    "scope": "Scope",
+}
+_PARAMETER = re.compile(rf"`({'|'.join(_FIELDS)})`|^(reviewer|scope|text)(?= is | has )")
+_ADVICE_WITH_NO_FIELD = re.compile(r"[;,] [^;,]*`(?:columns|encoding)`.*|To teach it word for word.*")
+
+
+def in_words(name: str) -> str:
+    return _WORDS.get(name) or name.replace("_", " ")
+
+
+def explained(error: Exception) -> str:
+    """A sentence that names a form's fields by their labels."""
+    if isinstance(error, DripstoneError):
+        text = _PARAMETER.sub(_label, _ADVICE_WITH_NO_FIELD.sub("", str(error)))
+    elif not isinstance(error, HTTPException):
+        text = "the console met a fault of its own, and the terminal that runs it has the details"
+    else:
+        text = "the console has no page at this address" if error.status_code in (404, 405) else error.detail
+    text = text.strip()
+    if re.match(r"[a-z]+ ", text):  # and not a path or an id
+        text = text[0].upper() + text[1:]
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
+def _label(parameter: re.Match[str]) -> str:
+    return f"“{_FIELDS[parameter[1] or parameter[2]]}”"

@@ -1,0 +1,92 @@
+import re
+
+from talk import CAUSE
+
+TITLE = "How long does a refund take?"
+
+
+def decide(client, proposal, decision="accept", **fields):
+    form = {"decision": decision, "reviewer": "Zoë", "seen": proposal.gate_seq, **fields}
+    return client.post(f"/review/{proposal.id}", data=form)
+
+
+def test_other_effects_are_shown_and_she_is_asked_again(client, on_disk):
+    on_disk.observe(TITLE, scope="ann")
+    ours = on_disk.teach("Five days.", title=TITLE)
+    on_disk.observe(TITLE, scope="bob")
+    on_disk.accept(on_disk.teach("Yes.", title="Do you ship to Canada?").id, reviewer="rae")
+    assert "out of date" in client.words(f"/audit/{ours.id}")
+    page = decide(client, ours, note="as agreed")
+    assert page.status_code == 409 and "Nothing has landed" in client.words(page)
+    assert "answers 2 past" in client.words(page) and client.values(page, "note") == ["as agreed"]
+    assert decide(client, ours).status_code == 409  # from the page that still shows the old figures
+    assert "Accepted by Zoë" in client.words(decide(client, ours, seen=client.values(page, "seen")[0]))
+
+
+def test_a_rival_is_marked_before_she_clicks(client, on_disk):
+    five, thirty = (on_disk.teach(text, title=TITLE) for text in ("Five days.", "Thirty days."))
+    assert "only one of the two can land" in client.words(f"/audit/{thirty.id}")
+    decide(client, five)
+    page = client.get(f"/audit/{thirty.id}")
+    assert "It cannot be accepted" in client.words(page) and 'value="accept" disabled' in page.text
+
+
+def test_dissent_that_came_later_is_shown(client, on_disk):
+    proposal = on_disk.teach(CAUSE)
+    on_disk.observe("Disk alerts are not caused by log growth.", scope="s")
+    assert "Dissent Disk alerts are not caused" in client.words(f"/audit/{proposal.id}")
+
+
+def test_a_redefinition_shows_old_beside_new(client, on_disk):
+    decide(client, on_disk.define("zorblax", "our billing service"))
+    words = client.words(f"/audit/{on_disk.define('zorblax', 'our mail service').id}")
+    assert "Adds" not in words and re.search("Before.*our billing service.*After.*our mail service", words)
+
+
+def test_every_changed_answer_is_on_one_page(client, on_disk):
+    for number in range(55):
+        on_disk.observe(TITLE, scope=f"guest-{number}")
+    first = client.get(f"/audit/{on_disk.teach('Five days.', title=TITLE).id}")
+    listed = client.values(first, "listed") + client.values(client.follow(first, "Next"), "listed")
+    assert "1 to 50 of 55" in client.words(first) and len(listed) == len(set(listed)) == 55
+
+
+def test_accept_does_not_drop_what_she_moved_or_reworded(client, on_disk):
+    on_disk.observe(TITLE, scope="ann")
+    near = on_disk.observe("How long does a refund take by post?", scope="bob")
+    proposal = on_disk.teach("Five dyas.", title=TITLE)
+    changes = {"listed": near.seq, f"move-{near.seq}": "not_for", "text": "Five days.", "text_was": "Five dyas."}
+    words = client.words(decide(client, proposal, **changes))
+    assert "answers 1 past question " in words and "Five days." in words
+    assert [each.state for each in on_disk.proposals()] == ["withdrawn", "pending"]
+
+
+def test_a_long_glossary_leads_with_its_effects_and_pages_its_terms(client, on_disk, tmp_path):
+    rows = "".join(
+        f"widget{letter}{other},a part,gadget{letter}{other}\n" for letter in "abcde" for other in "fghijklmn"
+    )
+    (tmp_path / "parts.csv").write_text(f"term,definition,synonyms\n{rows}")
+    on_disk.observe("What is a widgetaf?", scope="s")
+    proposal, _ = on_disk.import_pack(tmp_path / "parts.csv")
+    pages = client.pages(f"/audit/{proposal.id}")
+    assert pages[0].index("adds 45 terms") < pages[0].index("Past questions") < pages[0].index("What it changes")
+    assert len(pages) == 3 and "gadgeten" in pages[2]
+
+
+def test_the_list_is_filtered_and_says_who_decided(client, on_disk):
+    decide(client, on_disk.teach("Five days.", title=TITLE), "reject")
+    failed = on_disk.teach("Slow queries are not caused by lock contention")
+    on_disk.teach("Yes.", title="Do you ship to Canada?")
+    words = client.words("/proposals?state=rejected")
+    assert "Rejected by Zoë" in words and f"The gate rejected it: {failed.gate.reasons[0][:60]}" in words
+    assert "Canada" not in words and "Canada" in client.words("/proposals?state=pending")
+    assert f"rejected The gate rejected it: {failed.gate.reasons[0]}" in client.words(f"/audit/{failed.id}")
+
+
+def test_a_decision_needs_a_name_and_is_made_once(client, on_disk):
+    proposal = on_disk.teach("Five days.", title=TITLE)
+    nameless = decide(client, proposal, reviewer="")
+    assert nameless.status_code == 400 and "Your name" in client.words(nameless)
+    assert [decide(client, proposal, form="1").status_code for _ in range(2)] == [200, 200]
+    late = decide(client, proposal, "reject", form="2")
+    assert late.status_code == 409 and "Accepted by Zoë" in client.words(late)
