@@ -28,13 +28,14 @@ bench: $(VENV)/.installed-bench-$(FILES)
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
 torture: $(VENV)/.installed-torture-$(FILES)
-	$(BIN)/python benchmarks/torture.py
+	$(BIN)/python benchmarks/torture.py $(ARGS)
 
 $(VENV)/.installed-%-$(FILES): pyproject.toml | $(BIN)/python
-	$(INSTALL) --editable '.[$*]'
+	@echo "Installing Dripstone with its $* extra into $(VENV). The first time takes a minute or two."
+	@$(INSTALL) --editable '.[$*]'
 	@$(BIN)/python -m compileall -q build/__editable__.dripstone-*
 	@rm -f $(VENV)/.installed-$*-*
 	@touch $@
 
 $(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
+	@$(PYTHON) -m venv $(VENV)

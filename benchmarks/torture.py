@@ -4,6 +4,7 @@ Prints counts, and exits with 1 if a turn was lost or a change was missed. Needs
 """
 
 import argparse
+import itertools
 import multiprocessing
 import os
 import random
@@ -14,11 +15,13 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
+from dripstone import Runtime
 from dripstone.events.errors import StoreError
 from dripstone.events.schema.readings import Reading
 from dripstone.events.schema.turns import Answer, Said, Trace
@@ -28,6 +31,7 @@ from dripstone.events.storage.follow import wakeups
 
 AT = datetime(2025, 1, 1, tzinfo=UTC)
 KILLS_PER_STORE = 20
+THREADS = 8
 ACKNOWLEDGEMENT = struct.Struct("q")
 FAULT = "FAULT: "  # starts the name of each count that must be zero
 
@@ -116,6 +120,67 @@ def kills(total: int) -> Counts:
             with closing(open_log(root)) as log:
                 write_one(log, rng, "ann", 1, 0)
                 counts[FAULT + "problems found by verify"] += len(log.verify().problems)
+    return counts
+
+
+def record_until_killed(root: Path, seed: int, pipe: int) -> None:
+    """Eight threads that share syncs. Each sends a turn's number once its call has returned."""
+    memory = Runtime.open(root)
+
+    def record(first: int) -> None:
+        for number in itertools.count(first, THREADS):
+            memory.observe(f"My code is c{number}.", scope=f"s{number % 3}", id=str(number))
+            os.write(pipe, ACKNOWLEDGEMENT.pack(number))
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        for running in as_completed(pool.submit(record, seed + thread) for thread in range(THREADS)):
+            os._exit(1 if running.exception() else 0)
+
+
+def kill_writers(root: Path, rng: random.Random, counts: Counts) -> set[int]:
+    """Kill two processes, one after the other, while a third reads. Returns the turns that must have survived."""
+    receive, send = os.pipe()
+    writers = [processes.Process(target=record_until_killed, args=(root, rng.getrandbits(48), send)) for _ in range(2)]
+    for writer in writers:
+        writer.start()
+    os.close(send)
+    with open(receive, "rb") as pipe, closing(open_log(root)) as reader:
+        received, seen = pipe.read(ACKNOWLEDGEMENT.size), set()
+        for writer in writers:
+            time.sleep(rng.uniform(0, 0.015))
+            head = reader.refresh()
+            writer.kill()
+            writer.join()
+            seen |= numbers_in(reader.fetch(range(max(1, head - 20), head + 1)))
+            counts["kills"] += 1
+            counts[FAULT + "writers that ended by themselves"] += writer.exitcode != -9
+        acknowledged = {number for (number,) in ACKNOWLEDGEMENT.iter_unpack(received + pipe.read())}
+    counts["turns acknowledged"] += len(acknowledged)
+    return acknowledged | seen
+
+
+def numbers_in(events: Iterable[AnyEvent]) -> set[int]:
+    return {int(event.said.id) for event in events if isinstance(event, TurnRecorded)}
+
+
+def kills_of_many_writers(total: int) -> Counts:
+    counts: Counts = Counter()
+    rng = random.Random(2)
+    with Runtime.in_memory() as memory:
+        memory.observe("My code is c0.", scope="s")  # so that each child is born with the reader's tables loaded
+    while counts["kills"] < total:
+        with tempfile.TemporaryDirectory() as folder:
+            root, promised = Path(folder), set()
+            Runtime.open(root).close()
+            for _ in range(min(KILLS_PER_STORE, total - counts["kills"] + 1) // 2):
+                promised |= kill_writers(root, rng, counts)
+            with Runtime.open(root) as memory, closing(open_log(root)) as log:
+                memory.observe("ok", scope="s0", id="-1")
+                events = read_all(log)
+                counts[FAULT + "turns acknowledged or seen, and lost"] += len(promised - numbers_in(events))
+                counts[FAULT + "problems found by verify"] += len(memory.verify().problems)
+            counts["turns stored"] += len(numbers_in(events))
+            counts["syncs"] += sum(path.read_bytes().count(b',"commit":') for path in (root / "log").iterdir())
     return counts
 
 
@@ -213,12 +278,13 @@ def fuzz(seconds: int) -> Counts:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=1000)
+    parser.add_argument("--kills", type=int, default=10_000, help="in each of the two trials")
     parser.add_argument("--batches", type=int, default=1000, help="for each of the four writers")
     parser.add_argument("--fuzz-seconds", type=int, default=30)
     options = parser.parse_args()
     trials: dict[str, Callable[[], Counts]] = {
         "SIGKILL of a writer": lambda: kills(options.kills),
+        "SIGKILL of two processes of eight threads": lambda: kills_of_many_writers(options.kills),
         "Four writers and a follower": lambda: writers_and_follower(options.batches),
         "Every bit of a small store": bit_flips,
         "Fuzzing the parser": lambda: fuzz(options.fuzz_seconds),

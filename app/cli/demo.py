@@ -13,18 +13,21 @@ from dripstone.cli.output import emit, say
 from dripstone.events.errors import InputError, RefusedError
 from dripstone.events.schema.knowledge import RuntimeConfig
 from dripstone.events.storage.file_log import FileLog
+from dripstone.replay.audit.entry_story import EntryStory
 from dripstone.runtime import Runtime
 from dripstone.wording import count, short
 
 FOLDER = "dripstone-demo"
-QUESTION = "Why do we get disk alerts?"
-BAD_LESSON = "Slow queries are not caused by lock contention."
+TITLE = "Do you deliver on Sundays?"
+ANSWER = "Yes, from 9 to 1. Order by Friday noon at https://bakery.example/order"
+NEW_WORDING = "could you deliver my cake on a Sunday?"
+BAD_ANSWER = "No, we are closed at weekends."
 
 
 @click.command()
 @common
 def demo() -> None:
-    """See the whole loop on a day at a small help desk.
+    """See the whole loop on a day at a bakery.
 
     The store stays, to be explored. It is a new folder, ./dripstone-demo, unless you name another.
     """
@@ -44,33 +47,42 @@ def _story(memory: Runtime, path: Path) -> Iterator[list[str]]:
     (imported,) = memory.ingest(shipped.DEMO_TRANSCRIPT)
     gap = memory.gaps()[0]
     yield [
-        f"A day at a help desk: {count(imported.added, 'turn')} in {count(imported.scopes, 'scope')}. Its biggest gap:",
-        f"{gap.question}  Asked by {count(gap.askers, 'person', 'people')}, and never answered.",
+        f"A bakery imports {count(imported.added, 'message')}. Its biggest gap is one question, from "
+        f"{count(gap.askers, 'person', 'people')}:",
+        *(f"{turn.speaker}: {turn.text}" for turn in memory.asked(gap.id)),
+    ]
+    taught = memory.accept(memory.teach(ANSWER, gap=gap.id, title=TITLE).id, reviewer="owner")
+    yield [
+        "The owner answers it in plain words. The gate tries that on past messages before she accepts it:",
+        ANSWER,
+        f"gate: {taught.gate_summary}",
+    ]
+    bad = memory.teach(BAD_ANSWER, questions=[TITLE])
+    yield ["The gate stops a bad change:", f"{BAD_ANSWER}  ({bad.state})", f"gate: {bad.gate.reasons[0]}"]
+    reply = memory.chat(NEW_WORDING, scope="fay", speaker="fay").reply or ""
+    yield [
+        "A new customer asks in new words:",
+        f"fay: {NEW_WORDING}",
+        *(f"> {line}" for line in reply.split("\n") if line),
     ]
     yield [
-        "In the team's own scope, only what nobody contradicts or hedges has settled:",
-        *(f'{entry.status:12} {entry.speaker}: "{entry.text}"' for entry in memory.entries(scope="ops-team")),
+        "In the staff's own chat, a fact settles only if nobody contradicts or hedges it:",
+        *(f'{entry.status:12} {entry.speaker}: "{entry.text}"' for entry in memory.entries(scope="staff")),
     ]
-    yield ["Nothing crosses from one scope to another by itself:", *_exchange(memory, "bakery", "ana")]
-    proposal = next(each.proposal for each in memory.propose_all() if each.proposal)
-    accepted = memory.accept(proposal.id, reviewer="demo")
+    settled = memory.entries(scope="staff", status="coherent")[0]
+    story = memory.audit(settled.id)
+    assert isinstance(story, EntryStory)
+    shared = memory.accept(memory.teach(settled.text).id, reviewer="owner")
     yield [
-        "The settled entry becomes a proposal. The gate replays it, and a reviewer says yes:",
-        f"{accepted.summary}  ({accepted.state} by {accepted.reviewer})",
-        f"gate: {accepted.gate_summary}",
+        "Its audit says why it settled. Nobody outside that chat is told it unless a person accepts it:",
+        *(f"event {change.seq}: {change.status}: {change.explanation}" for change in story.history),
+        f"event {memory.seq}: {shared.state} by {shared.reviewer}",
     ]
-    yield ["Now a new customer gets the answer, with its source:", *_exchange(memory, "florist", "fay")]
-    bad = memory.teach(BAD_LESSON)
-    yield ["The gate can say no:", f"{bad.summary}  ({bad.state})", f"gate: {bad.gate.reasons[0]}"]
     verified = memory.verify()
     if not verified.ok:
         raise RefusedError("; ".join(verified.problems))
     yield [
         f"All {verified.events} events verify, and replay to digest {short(memory.replay().digest)}. To explore:",
         f"export DRIPSTONE_STORE={shlex.quote(str(path))}",
-        f"dripstone audit {short(accepted.chain_ids[0])}    # or gaps, vault, tail, serve",
+        f"dripstone audit {short(settled.id)}    # or gaps, coverage, vault, tail, serve",
     ]
-
-
-def _exchange(memory: Runtime, scope: str, speaker: str) -> list[str]:
-    return [f"{speaker} ({scope}): {QUESTION}", f"> {memory.chat(QUESTION, scope=scope, speaker=speaker).reply}"]

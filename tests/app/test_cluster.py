@@ -6,9 +6,9 @@ import time
 
 import pytest
 from distributed import LocalCluster
-from talk import PROMOTING
+from talk import OPS_DAY, PROMOTING
 
-from dripstone import InputError, Runtime, shipped
+from dripstone import InputError, Runtime
 from dripstone.cluster import connect
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
@@ -23,7 +23,7 @@ def address():
 @pytest.fixture
 def memory(tmp_path):
     with Runtime.open(tmp_path / "store", PROMOTING) as runtime:
-        runtime.ingest(shipped.DEMO_TRANSCRIPT)
+        runtime.ingest(OPS_DAY)
         yield runtime
 
 

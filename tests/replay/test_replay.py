@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from msgspec.structs import replace
-from talk import CAUSE, PROMOTING, QUESTION, stored_bytes, taught, wait
+from talk import CAUSE, OPS_DAY, PROMOTING, QUESTION, stored_bytes, taught, wait
 
-from dripstone import Checkpoint, Runtime, shipped
+from dripstone import Checkpoint, Runtime
 from dripstone.handlers.rules import connectives
 from dripstone.projections.scope import vault
 from dripstone.replay import reread
@@ -17,7 +17,7 @@ FILL = """
 import sys, dripstone
 from dripstone import shipped
 with dripstone.Runtime.open(sys.argv[1], dripstone.RuntimeConfig(vault_promotion_enabled=True)) as memory:
-    memory.ingest(shipped.DEMO_TRANSCRIPT)
+    memory.ingest(OPS_DAY)
     memory.observe("I live in Oslo.", scope="s", at=sys.argv[3])
     memory.observe("I live in Lima.", scope="s", at="2025-07-25T01:00:00Z")
     memory.chat("What do you know about me?", scope="s")
@@ -91,7 +91,7 @@ def test_a_past_view_shows_the_store_as_it_was(on_disk):
 
 
 def test_reread_lists_what_todays_reader_would_do_differently_and_changes_nothing(memory, monkeypatch):
-    memory.ingest(shipped.DEMO_TRANSCRIPT)
+    memory.ingest(OPS_DAY)
     before = memory.replay(reread=True)
     assert before.differences == []
     honest = reread.resolve
@@ -109,7 +109,7 @@ def test_reread_lists_what_todays_reader_would_do_differently_and_changes_nothin
 @pytest.mark.parametrize("shares", [2, 7])
 def test_shares_add_up_to_the_same_replay(tmp_path, shares):
     with Runtime.open(tmp_path / "store", PROMOTING) as memory, ThreadPoolExecutor(2) as pool:
-        memory.ingest(shipped.DEMO_TRANSCRIPT)
+        memory.ingest(OPS_DAY)
         assert memory.replay(out=tmp_path / "split", executor=pool, shares=shares) == memory.replay(
             out=tmp_path / "whole"
         )

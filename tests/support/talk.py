@@ -1,7 +1,10 @@
 """Short ways to hold a conversation with a runtime."""
 
+from pathlib import Path
+
 from dripstone import RuntimeConfig
 
+OPS_DAY = Path(__file__).with_name("ops_day.jsonl")  # a day at a help desk for servers
 PROMOTING = RuntimeConfig(vault_promotion_enabled=True)
 QUESTION = "Why do we get disk alerts?"
 CAUSE = "Disk alerts are caused by log growth."

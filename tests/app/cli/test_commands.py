@@ -1,11 +1,12 @@
 import json
+import shutil
 import signal
 import subprocess
 import sys
 
 import pytest
 from click.testing import CliRunner
-from talk import CAUSE, QUESTION
+from talk import CAUSE, OPS_DAY, PROMOTING, QUESTION
 
 from dripstone import Runtime
 from dripstone.cli.main import dripstone
@@ -19,10 +20,18 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.delenv("DRIPSTONE_STORE", raising=False)
 
 
+@pytest.fixture(scope="module")
+def ops_store(tmp_path_factory):
+    with Runtime.open(tmp_path_factory.mktemp("ops"), PROMOTING) as memory:
+        memory.ingest(OPS_DAY)
+        memory.accept(next(each.proposal for each in memory.propose_all() if each.proposal).id, reviewer="rae")
+    return memory.path
+
+
 @pytest.fixture
-def demo(monkeypatch):
-    run("demo")
-    monkeypatch.setenv("DRIPSTONE_STORE", "dripstone-demo")
+def desk(ops_store, monkeypatch):
+    shutil.copytree(ops_store, "desk")
+    monkeypatch.setenv("DRIPSTONE_STORE", "desk")
 
 
 def run(*arguments, code=0, typed=None):
@@ -37,8 +46,8 @@ def rows(*arguments, **options):
 
 def test_the_demo_tells_the_story_on_one_screen_and_can_run_again(tmp_path):
     story = run("demo").stdout
-    assert all(part in story for part in ("3 people", "contested", "I don't know", "log growth. [chain", "(rejected)"))
-    assert len(story.splitlines()) <= 30
+    assert all(part in story for part in ("3 people", "contested", "it cooled to E1", "[article", "(rejected)"))
+    assert len(story.splitlines()) <= 32
     assert run("demo").stdout.replace("dripstone-demo-2", "dripstone-demo") == story
     assert not (tmp_path / ".dripstone").exists()
 
@@ -73,14 +82,14 @@ def test_the_demo_tells_the_story_on_one_screen_and_can_run_again(tmp_path):
     ],
     ids=lambda value: " ".join(value[:2]) if isinstance(value, list) else "",
 )
-def test_each_command_prints_text_or_its_json_fields(demo, arguments, fields):
+def test_each_command_prints_text_or_its_json_fields(desk, arguments, fields):
     assert run(*arguments).stdout.strip()
     printed = rows(*arguments)
     assert printed
     assert all(set(fields.split()) <= row.keys() for row in printed)
 
 
-def test_audit_tells_the_story_of_each_kind_by_a_short_id(demo):
+def test_audit_tells_the_story_of_each_kind_by_a_short_id(desk):
     settled = next(entry for entry in rows("vault", "--status", "coherent") if entry["text"] == CAUSE)
     story = run("audit", settled["id"][:7]).stdout
     assert all(part in story for part in ("eli", "monday", "COHERENT: it cooled to E1", "promotion on since event 2"))
@@ -94,12 +103,16 @@ def test_audit_tells_the_story_of_each_kind_by_a_short_id(demo):
     assert "--scope" in run("audit", turn["id"], code=2).stderr
 
 
-def test_until_shows_the_past(demo):
+def test_a_limit_may_be_any_size(desk):
+    assert rows("vault", "--limit", str(2**63)) == rows("vault")
+
+
+def test_until_shows_the_past(desk):
     assert rows("status", "--until", "10")[0]["turns"] == 1
     assert "no event" in run("vault", "--until", "9999", code=2).stderr
 
 
-def test_review_walks_the_queue_and_rules_on_entries(demo):
+def test_review_walks_the_queue_and_rules_on_entries(desk):
     for cause in ("lock contention", "packet loss"):
         run("teach", f"Timeouts are caused by {cause}")
     run("review", typed="rae\na\nr\n")
@@ -113,13 +126,13 @@ def test_review_walks_the_queue_and_rules_on_entries(demo):
     assert rows("review", contested, "--reinstate", "--reviewer", "rae")[0]["status"] == "contested"
 
 
-def test_a_check_that_says_no_exits_with_1(demo, tmp_path):
+def test_a_check_that_says_no_exits_with_1(desk, tmp_path):
     (rejected,) = rows("teach", "Disk alerts are not caused by log growth", code=1)
     run("review", rejected["id"], "--accept", "--reviewer", "rae", code=1)
     run("corpus", "audit")
     run("review", rows("pack", "remove", "log growth")[0]["id"], "--accept", "--reviewer", "rae")
     assert "left its pack" in run("corpus", "audit", code=1).stdout
-    (segment,) = (tmp_path / "dripstone-demo" / "log").iterdir()
+    (segment,) = (tmp_path / "desk" / "log").iterdir()
     segment.write_bytes(segment.read_bytes().replace(b"48213", b"48214", 1))
     assert "event 12" in run("verify", code=1).stdout
     assert segment.name in run("chat", "hello", "--scope", "x", code=1).stderr
@@ -134,10 +147,10 @@ def test_a_check_that_says_no_exits_with_1(demo, tmp_path):
         (["audit", "nothing"], "Ids come from"),
         (["erase", "--scope", "clinic"], "--yes"),
         (["--store", "nowhere", "vault"], "dripstone init"),
-        (["verify", "--checkpoint", "dripstone-demo"], "dripstone-demo"),
+        (["verify", "--checkpoint", "desk"], "desk"),
     ],
 )
-def test_bad_input_gets_one_line_and_exit_code_2(demo, arguments, advice):
+def test_bad_input_gets_one_line_and_exit_code_2(desk, arguments, advice):
     before = rows("checkpoint")
     (line,) = run(*arguments, code=2).stderr.splitlines()
     assert advice in line
@@ -184,7 +197,7 @@ def test_a_follower_sees_each_event_once_across_an_erasure_and_ends_quietly():
     assert (seen, follower.returncode) == (list(range(1, last + 1)), 130)
 
 
-def test_a_closed_pipe_is_not_an_error(demo):
+def test_a_closed_pipe_is_not_an_error(desk):
     listing = subprocess.Popen([*COMMAND, "pack", "list", "operations"], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     listing.stdout.close()
     assert listing.stderr.read() == b""
@@ -192,5 +205,5 @@ def test_a_closed_pipe_is_not_an_error(demo):
     assert listing.wait() == 141
 
 
-def test_local_jobs_give_the_same_digest(demo):
+def test_local_jobs_give_the_same_digest(desk):
     assert rows("replay", "--jobs", "2") == rows("replay")

@@ -66,7 +66,9 @@ def test_no_read_path_crosses_scopes(on_disk, stranger):
     (entry,) = on_disk.entries(scope="john-doe")
     for _ in range(2):  # before the stranger's scope exists, and after
         assert on_disk.entries(scope=stranger) == on_disk.recall("code", scope=stranger) == []
-        assert on_disk.search("zq91x", scope=stranger) == on_disk.gaps(scope=stranger) == []
+        assert on_disk.search("zq91x", scope=stranger) == []
+        assert {gap.question for gap in on_disk.gaps(scope=stranger)} <= {"What is my code?"}
+        assert "zq91x" not in on_disk.context("What is my code?", scope=stranger).text
         assert on_disk.candidates(scope=stranger) == []
         with pytest.raises(InputError):
             on_disk.audit(entry.id, scope=stranger)

@@ -161,4 +161,4 @@ def test_wakeups_end_when_told_to(tmp_path):
     stop = threading.Event()
     assert [stop.set() for _ in wakeups(tmp_path, stop)] == [None]
     with pytest.raises(StoreError, match="cannot watch"):
-        next(wakeups(tmp_path / "absent"))
+        list(wakeups(tmp_path / "absent"))
