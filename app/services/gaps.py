@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING
 from dripstone.events.errors import InputError, NotFoundError
 from dripstone.events.schema.messages import LIVE_ID_PREFIX, MAX_TEXT, check_text
 from dripstone.events.schema.types import AnswerRated, GapDismissed, GapRestored, GapsMerged
-from dripstone.handlers.rules.discovery import DiscoveryCandidate
-from dripstone.projections import lookup
 from dripstone.projections.gaps.describing import described, typical_turns
 from dripstone.projections.gaps.requests import requests_of
 from dripstone.projections.gaps.rows import Coverage, Gap
@@ -20,10 +18,6 @@ if TYPE_CHECKING:
     from dripstone.projections.gaps.queue import Queue, Rows
 
 NO_SCOPE = -1
-
-
-def candidates(store: Store, *, scope: str | None = None) -> list[DiscoveryCandidate]:
-    return [raised.candidate for _, raised in lookup.all_candidates(store, scope)]
 
 
 def gaps(

@@ -9,12 +9,10 @@ from dripstone.handlers.likeness.drafts import draft_of
 from dripstone.handlers.likeness.features import UNIT, normalised, vector_of, wording, words_of
 from dripstone.handlers.likeness.personal import personal_details
 from dripstone.projections.gaps.requests import Requests
-from dripstone.projections.gaps.rows import Gap, Lead
+from dripstone.projections.gaps.rows import Lead
 from dripstone.projections.gaps.unanswered import stated_about, would_answer
 from dripstone.projections.scope.rows import Turn, turn_row
 from dripstone.projections.store import Store
-
-__all__ = ["Gap", "stated_about", "would_answer"]
 
 MOST_LEADS = 3  # of each kind
 REPLIES_COMPARED = 24
