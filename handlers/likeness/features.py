@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from hashlib import blake2b
-from itertools import chain
+from itertools import chain, pairwise
 from math import isqrt
+from operator import mul
 from typing import NamedTuple
 
 from dripstone.handlers.likeness import words as english
@@ -58,13 +59,13 @@ def without_codes(words: Iterable[Word]) -> list[Word]:
     return [word if word.term.isalpha() or not _CODE.search(word.term) else _ANY_CODE for word in words]
 
 
-def wording(text: str) -> str:
-    """The same for two texts that differ only in case, punctuation, word endings and courtesies."""
-    return wording_of(words_of(text)) or " ".join(query_terms(text[:LONGEST_READ])) or text.strip()
+def wording(text: str, words: Sequence[Word] | None = None) -> str:
+    """The same for two texts that differ only in case, punctuation, word endings and courtesies.
 
-
-def wording_of(words: Iterable[Word]) -> str:
-    return " ".join([word.term for word in words])
+    `words` are the text's, for a caller that has them already.
+    """
+    terms = [word.term for word in (words_of(text) if words is None else words)]
+    return " ".join(terms or query_terms(text[:LONGEST_READ])) or text.strip()
 
 
 def topic_features(words: Iterable[Word]) -> set[int]:
@@ -74,25 +75,16 @@ def topic_features(words: Iterable[Word]) -> set[int]:
 
 def vector_of(words: Sequence[Word], rarity: dict[int, int] | None = None) -> Vector:
     """`rarity` scales each word's features, in hundredths. A pair is as rare as the rarer of its words."""
-    vector: Vector = {}
-    nearby: list[tuple[int, int]] = []
-    last = last_scale = 0
-    for feature, weight, own, _, _ in words:
-        if rarity is None:
-            scale = 100
-            vector.update(own)
-        else:
-            scale = rarity[feature]
-            vector.update((each, part * scale // 100) for each, part in own)
-        if last:
-            vector[neighbours(last, feature)] = NEIGHBOURS * max(scale, last_scale) // 100
-        if weight == TOPIC or feature == _NOT:
-            for other, other_scale in nearby[-NEARBY_REACH:]:
-                if other != feature:
-                    vector[abs(other) + abs(feature)] = NEARBY * max(scale, other_scale) // 100
-            nearby.append((feature, scale))
-        last, last_scale = feature, scale
-    return vector
+    features = [word.feature for word in words]
+    topics = [word.feature for word in words if word.weight == TOPIC or word.feature == _NOT]
+    nearby = [(a, b) for place, a in enumerate(topics) for b in topics[place + 1 : place + 1 + NEARBY_REACH] if a != b]
+    if rarity is None:
+        vector = {feature: weight for word in words for feature, weight in word.own}
+        vector.update(dict.fromkeys(map(neighbours, features, features[1:]), NEIGHBOURS))
+        return vector | {abs(a) + abs(b): NEARBY for a, b in nearby}
+    vector = {feature: weight * rarity[word.feature] // 100 for word in words for feature, weight in word.own}
+    vector |= {neighbours(a, b): NEIGHBOURS * max(rarity[a], rarity[b]) // 100 for a, b in pairwise(features)}
+    return vector | {abs(a) + abs(b): NEARBY * max(rarity[a], rarity[b]) // 100 for a, b in nearby}
 
 
 def neighbours(first: int, second: int) -> int:
@@ -100,9 +92,13 @@ def neighbours(first: int, second: int) -> int:
     return pair if first > 0 or second > 0 else -pair
 
 
+def length_of(vector: Vector) -> int:
+    return isqrt(sum(map(mul, vector.values(), vector.values()))) or 1
+
+
 def normalised(vector: Vector) -> Vector:
-    length = isqrt(sum([weight * weight for weight in vector.values()]) << 16) or 1
-    return {feature: (weight * UNIT << 8) // length for feature, weight in vector.items()}
+    length = length_of(vector)
+    return {feature: weight * UNIT // length for feature, weight in vector.items()}
 
 
 def hashed(name: str) -> int:

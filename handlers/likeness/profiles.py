@@ -1,10 +1,11 @@
 """One article's questions, made ready for comparing a text with them. Scores are whole thousandths."""
 
-from array import array
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import isqrt
+from operator import mul
 from typing import NamedTuple
 
 from dripstone.handlers.likeness.features import (
@@ -13,19 +14,16 @@ from dripstone.handlers.likeness.features import (
     UNIT,
     Vector,
     Word,
+    length_of,
     neighbours,
-    normalised,
     vector_of,
-    words_of,
 )
 
-# A score is a blend of three measures, in these parts.
+# A score is a blend of three measures, in these percentages.
 NEAREST, CENTRE, COVERED = 30, 45, 25
 # A word is essential to an article when this percentage of its questions hold it.
 ESSENTIAL_SHARE = 85
 SHORT = 4  # topic words; in a longer text, some new word stands in an essential one's place by chance
-
-_WEIGHT_BITS = UNIT.bit_length()
 
 
 class Fit(NamedTuple):
@@ -37,56 +35,42 @@ class Fit(NamedTuple):
 
 
 class Profile:
-    def __init__(self, questions: Sequence[str], not_for: Sequence[str]) -> None:
-        self._questions, self._all = len(questions), len(questions) + len(not_for)
-        # For each feature: its weight in the centre, and then the place and weight of each text that has it.
-        self._holders: dict[int, array[int]] = {}
-        self._topics: list[tuple[int, ...]] = []  # of each question
-        centre, held = Counter[int](), Counter[tuple[int, str]]()
-        for place, text in enumerate([*questions, *not_for]):
-            words = words_of(text)
-            vector = normalised(vector_of(words))
+    """It is made when a text first comes near the article, while somebody waits, so it works out little ahead."""
+
+    def __init__(self, questions: Sequence[Sequence[Word]], not_for: Sequence[Sequence[Word]]) -> None:
+        self._words = questions
+        self._questions = [(vector, length_of(vector)) for vector in map(vector_of, questions)]
+        self._misses = [(vector, length_of(vector)) for vector in map(vector_of, not_for)]
+        self._centre: Vector = {}
+        held = self._centre.get
+        for vector, length in self._questions:
+            scale = UNIT * UNIT // length
             for feature, weight in vector.items():
-                if feature not in self._holders:
-                    self._holders[feature] = array("I", [0])
-                self._holders[feature].append(place << _WEIGHT_BITS | weight)
-            if place < len(questions):
-                centre.update(vector)
-                self._topics.append(tuple(word.feature for word in words if word.feature > 0))
-                held.update({(word.feature, kind) for word in words if (kind := _kind(word))})
-        for feature, weight in normalised(centre).items():
-            self._holders[feature][0] = max(weight, 1)
-        self._essential = {each for each, n in held.items() if 100 * n >= ESSENTIAL_SHARE * len(questions)}
+                self._centre[feature] = held(feature, 0) + weight * scale
+        self._centre_length = length_of(self._centre)
 
     def fit(self, vector: Vector) -> Fit:
         """`vector` is normalised."""
-        dots, centre, covered = [0] * self._all, 0, 0
-        for feature in vector.keys() & self._holders.keys():
-            weight, holders = vector[feature], iter(self._holders[feature])
-            if central := next(holders):
-                centre += weight * central
-                covered += weight * weight
-            for packed in holders:
-                dots[packed >> _WEIGHT_BITS] += weight * (packed & (1 << _WEIGHT_BITS) - 1)
-        nearest, miss = max(dots[: self._questions], default=0), max(dots[self._questions :], default=0)
-        blend = (NEAREST * nearest + CENTRE * centre + COVERED * covered) // (NEAREST + CENTRE + COVERED)
-        return Fit(
-            _thousandths(blend),
-            _thousandths(nearest),
-            dots.index(nearest),
-            _thousandths(miss),
-            dots.index(miss, self._questions) - self._questions if miss else 0,
-        )
+        known = {feature: vector[feature] for feature in vector.keys() & self._centre.keys()}
+        nearest, miss = _nearest(known, self._questions), _nearest(vector, self._misses)
+        centre = _nearest(known, [(self._centre, self._centre_length)])[0]
+        covered = 1000 * sum(map(mul, known.values(), known.values())) // (UNIT * UNIT)
+        return Fit((NEAREST * nearest[0] + CENTRE * centre + COVERED * covered) // 100, *nearest, *miss)
 
     def weight(self, feature: int) -> int:
         """How much of the article's questions the feature makes up."""
-        return self._holders[feature][0] if feature in self._holders else 0
+        return self._centre.get(feature, 0)
 
     def shares_too_little(self, words: Sequence[Word], nearest_place: int) -> bool:
         """Whether one topic word is all that it shares, and both sides have another: "book a taxi", "book a room"."""
         topics = {word.feature: self._knows(word) for word in words if word.feature > 0}
-        lacks = any(feature not in topics for feature in self._topics[nearest_place])
+        lacks = any(feature not in topics for feature, *_ in self._words[nearest_place] if feature > 0)
         return lacks and sum(topics.values()) <= 1 < len(topics)
+
+    @cached_property
+    def _essential(self) -> list[tuple[int, str]]:
+        held = Counter(each for words in self._words for each in {(word.feature, _kind(word)) for word in words})
+        return [each for each, n in held.items() if each[1] and 100 * n >= ESSENTIAL_SHARE * len(self._words)]
 
     def _knows(self, word: Word) -> bool:
         return any(self.weight(feature) for feature, _ in word.own)
@@ -117,10 +101,15 @@ def _kind(word: Word) -> str:
     return "question word" if word.weight == QUESTION_WORD and word.term != "not" else ""
 
 
-def _thousandths(dot: int) -> int:
-    return dot * 1000 // (UNIT * UNIT)
+def _nearest(vector: Vector, others: Sequence[tuple[Vector, int]]) -> tuple[int, int]:
+    """The best cosine with one of the others, each given with its length, and that one's place."""
+    features, weights = [*vector], [*vector.values()]
+    zeros = [0] * len(features)
+    cosines = [1000 * sum(map(mul, weights, map(other.get, features, zeros))) // (UNIT * n) for other, n in others]
+    return (best := max(cosines), cosines.index(best)) if cosines else (0, 0)
 
 
+@lru_cache(maxsize=1 << 12)
 def rarity(holders: int, articles: int) -> int:
     """In hundredths: 100 for a word of one article, and less the more articles hold it."""
     most = articles + 5  # a store of one or two articles says little about what is rare

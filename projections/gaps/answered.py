@@ -14,6 +14,7 @@ from dripstone.events.storage.caches import ALL_SCOPES
 from dripstone.handlers.reading import read
 from dripstone.projections.answering.answer import answer
 from dripstone.projections.gaps.requests import NONE, Requests, requests_of, wordings_near
+from dripstone.projections.gaps.stamp import stamped, unstamped
 from dripstone.projections.shared.knowledge import Knowledge
 from dripstone.projections.store import Store, ViewKind
 
@@ -28,12 +29,14 @@ class Answered(Struct, array_like=True):
         """It catches up in `answered_now`."""
 
     def to_bytes(self) -> bytes:
-        return msgspec.msgpack.encode(self)
+        return stamped(msgspec.msgpack.encode(self))
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Answered":
+        return msgspec.msgpack.decode(unstamped(content), type=cls)
 
 
-ANSWERED = ViewKind(
-    "answered", lambda *_: Answered(), lambda content, _: msgspec.msgpack.decode(content, type=Answered), fed=False
-)
+ANSWERED = ViewKind("answered", lambda *_: Answered(), lambda content, _: Answered.from_bytes(content), fed=False)
 
 
 def answered_now(store: Store) -> dict[int, tuple[int, int]]:

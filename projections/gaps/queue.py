@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +14,7 @@ from dripstone.events.storage.caches import ALL_SCOPES
 from dripstone.projections.gaps.answered import answered_now
 from dripstone.projections.gaps.grouping import Grouping
 from dripstone.projections.gaps.requests import NONE, GapDecision, Requests, requests_of
+from dripstone.projections.gaps.stamp import stamped, unstamped
 from dripstone.projections.scope.rows import turn_row
 from dripstone.projections.store import Store, ViewKind
 
@@ -136,7 +138,7 @@ class Queue:
 
 
 class _Grouped:
-    """The grouping, which is cached, and the last queue that was made from it."""
+    """The grouping and where it has placed each wording, which are cached, and the last queue made from them."""
 
     def __init__(self, grouping: Grouping) -> None:
         self.grouping = grouping
@@ -147,26 +149,29 @@ class _Grouped:
         """It catches up in `queue_of`."""
 
     def to_bytes(self) -> bytes:
-        return self.grouping.to_bytes()
+        return stamped(msgspec.msgpack.encode([self.grouping.to_bytes(), *(each.tobytes() for each in self.placed)]))
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "_Grouped":
+        grouping, groups, fits = msgspec.msgpack.decode(unstamped(content), type=tuple[bytes, bytes, bytes])
+        grouped = cls(Grouping.from_bytes(grouping))
+        grouped.placed = np.frombuffer(groups, np.int32), np.frombuffer(fits, np.int32)
+        return grouped
 
 
-GROUPS = ViewKind(
-    "groups", lambda *_: _Grouped(Grouping()), lambda content, _: _Grouped(Grouping.from_bytes(content)), fed=False
-)
+GROUPS = ViewKind("groups", lambda *_: _Grouped(Grouping()), lambda content, _: _Grouped.from_bytes(content), fed=False)
 
 
 def queue_of(store: Store) -> Queue:
     grouped, requests = store.view(GROUPS, ALL_SCOPES), requests_of(store)
     if len(grouped.placed[0]) != (count := len(requests.waiting)):
-        settled = len(grouped.grouping.groups)
 
         def texts(start: int, end: int) -> list[str]:
             return _texts(store, requests, requests.waiting[start:end])
 
         grouped.grouping = grouped.grouping.settled(count, texts)
         grouped.placed = grouped.grouping.with_rest(count, texts)
-        if len(grouped.grouping.groups) != settled:
-            store.changed(GROUPS)
+        store.changed(GROUPS)
     if grouped.queue is None or grouped.queue.position != store.position:
         grouped.queue = Queue(store, *grouped.placed)
     return grouped.queue

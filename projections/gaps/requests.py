@@ -18,6 +18,7 @@ from dripstone.handlers.likeness.drafts import draft_of
 from dripstone.handlers.likeness.features import FUNCTION_WORD, Word, hashed, wording, words_of
 from dripstone.handlers.likeness.requests import addressees, asks_the_room, is_request, is_small_talk, telling_words
 from dripstone.handlers.people import person_of
+from dripstone.projections.gaps.stamp import stamped, unstamped
 from dripstone.projections.shared.phrasings import words_of as text_of
 from dripstone.projections.store import STORE_VIEWS, Store, ViewKind
 
@@ -137,11 +138,11 @@ class Requests(Struct, array_like=True):
         return found.union(each for each, n in hits if 100 * n >= NEAR_SHARE * self.length[each])
 
     def to_bytes(self) -> bytes:
-        return msgspec.msgpack.encode(self, enc_hook=array.tobytes)
+        return stamped(msgspec.msgpack.encode(self, enc_hook=array.tobytes))
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Requests":
-        return msgspec.msgpack.decode(content, type=cls, dec_hook=lambda _, packed: array("i", packed))
+        return msgspec.msgpack.decode(unstamped(content), type=cls, dec_hook=lambda _, packed: array("i", packed))
 
     def _hits(self, features: Iterable[int]) -> Counter[int]:
         hits = Counter[int]()
@@ -209,9 +210,10 @@ class Requests(Struct, array_like=True):
         return row
 
     def _wording_number(self, text: str) -> int:
-        number = self.wordings.setdefault(hashed(wording(text)), len(self.wordings))
+        words = words_of(text)
+        number = self.wordings.setdefault(hashed(wording(text, words)), len(self.wordings))
         if number == len(self.latest):
-            features, packed = _looked_up(words_of(text)), array("i", [number]).tobytes()
+            features, packed = _looked_up(words), array("i", [number]).tobytes()
             for feature in features:
                 self.with_word.setdefault(feature, bytearray()).extend(packed)
             self.latest.append(NONE)

@@ -8,6 +8,7 @@ from array import array
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from heapq import nlargest
+from itertools import chain
 from math import isqrt
 from typing import NamedTuple
 
@@ -35,7 +36,9 @@ from dripstone.projections.store import Store, ViewKind
 
 MOST_SUGGESTED = 3
 COMPARED_IN_FULL = 8  # articles
-MOST_LOOKED_UP = 1_500  # entries of the index for one text, its rarest words first
+CONTENDING = 40  # the percentage of the likeliest article's score in the index that another needs to be compared
+MOST_LOOKED_UP = 600  # entries of the index for one text, its rarest words first
+MOST_PROFILES = 2_500  # kept in memory, at about 100 KB for 20 questions
 UNKNOWN_RARITY = 80  # of a topic word that no article has
 LIGHT_RARITY = 65  # of any word that is not a topic word
 
@@ -71,6 +74,12 @@ class Likeness(Struct, frozen=True):
     ruled_out_by: Phrasing | None  # the near miss that is nearer still
 
 
+class _Read(NamedTuple):
+    phrasing: Phrasing
+    wording: str
+    words: list[Word]
+
+
 class _Compared(NamedTuple):
     fit: Fit
     slot: int
@@ -95,7 +104,7 @@ class ArticleIndex:
         self._slots: dict[str, int] = {}  # of the articles in use
         # For each topic feature, and each whole wording: the slots that have it, each with how much it counts there.
         self._holders: dict[int, bytes] = {}
-        self._profiles: dict[str, tuple[Profile, list[Phrasing], list[Phrasing]]] = {}  # by revision digest
+        self._profiles: dict[str, Profile] = {}  # by revision digest
 
     def match(self, text: str) -> Match:
         if not self._slots:
@@ -115,14 +124,15 @@ class ArticleIndex:
         """Why each of these articles, if it is in use, fits the text as it does."""
         vector, found = self._vector(words_of(text)), []
         for article_id in filter(self._slots.__contains__, article_ids):
-            profile, questions, not_for = self._profile(self._slots[article_id])
+            slot = self._slots[article_id]
+            profile, (questions, not_for) = self._profile(slot), self._read(self._article(slot))
             fit, shares = profile.fit(vector), Counter[str]()
             for chunk in dict.fromkeys(text.split()):
                 share = sum(vector.get(each, 0) * profile.weight(each) for each in topic_features(words_of(chunk)))
                 shares[chunk.strip(".,;:!?\"'()").lower()] = share
             words = [word for word, share in shares.most_common() if share]
-            miss = not_for[fit.miss_place] if fit.miss > fit.nearest else None
-            found.append(Likeness(article_id, fit.score, words, questions[fit.nearest_place], miss))
+            miss = not_for[fit.miss_place].phrasing if fit.miss > fit.nearest else None
+            found.append(Likeness(article_id, fit.score, words, questions[fit.nearest_place].phrasing, miss))
         return found
 
     def shared_words(self, text: str, article_id: str) -> list[str]:
@@ -135,11 +145,11 @@ class ArticleIndex:
         A question's own wording always leads to its article, so only one with the same wording can take it.
         """
         own, found = self._slots[article_id], []
-        for same in dict.fromkeys(map(wording, self._read(self._article(own))[0].values())):
-            for slot, share in self._entries(_whole(same)):
+        for question in self._read(self._article(own))[0]:
+            for slot, share in self._entries(_whole(question.wording)):
                 if slot != own and share != _IS_NOT_FOR:
-                    others = self._read(self._article(slot))[0].items()
-                    found += [(self._revisions[slot].id, each) for each, text in others if wording(text) == same]
+                    same = (each for each in self._read(self._article(slot))[0] if each.wording == question.wording)
+                    found += [(self._revisions[slot].id, each.phrasing) for each in same]
         return found
 
     def moved_to(self, revisions: Sequence[Revision], count: int) -> "ArticleIndex":
@@ -188,7 +198,7 @@ class ArticleIndex:
         """The likeliest articles, the best first."""
         slots = also.union(self._likeliest(words))
         vector = self._vector(words) if slots else {}
-        profiles = ((slot, self._profile(slot)[0]) for slot in slots)
+        profiles = ((slot, self._profile(slot)) for slot in slots)
         compared = [_Compared(profile.fit(vector), slot, profile) for slot, profile in profiles]
         return sorted(compared, key=lambda each: (-each.fit.score, each.slot))
 
@@ -204,7 +214,8 @@ class ArticleIndex:
             for packed in memoryview(self._holders[key]).cast("I"):
                 slot = packed >> _SHARE_BITS
                 scores[slot] = scores.get(slot, 0) + weight * (packed & 0xFF)
-        return [slot for _, slot in nlargest(COMPARED_IN_FULL, zip(scores.values(), scores, strict=True))]
+        least = max(scores.values(), default=0) * CONTENDING // 100
+        return [slot for _, slot in nlargest(COMPARED_IN_FULL, [(n, slot) for slot, n in scores.items() if n >= least])]
 
     def _vector(self, words: Sequence[Word]) -> dict[int, int]:
         rarities = {}
@@ -224,17 +235,19 @@ class ArticleIndex:
 
     def _keys(self, article: Article) -> dict[int, int]:
         questions, not_for = self._read(article)
-        counts = Counter(key for text in questions.values() for key in topic_features(words_of(text)))
+        counts = Counter(chain.from_iterable(topic_features(each.words) for each in questions))
         total = counts.total()
         keys = {key: max(1, isqrt(255 * 255 * count // total)) for key, count in counts.items()}
-        keys |= {_whole(wording(text)): 1 for text in questions.values()}
-        return keys | {_whole(wording(text)): _IS_NOT_FOR for text in not_for.values()}
+        keys |= {_whole(each.wording): 1 for each in questions}
+        return keys | {_whole(each.wording): _IS_NOT_FOR for each in not_for}
 
-    def _profile(self, slot: int) -> tuple[Profile, list[Phrasing], list[Phrasing]]:
+    def _profile(self, slot: int) -> Profile:
         digest = self._revisions[slot].digest
         if digest not in self._profiles:
+            if len(self._profiles) >= MOST_PROFILES:
+                del self._profiles[next(iter(self._profiles))]
             questions, not_for = self._read(self._article(slot))
-            self._profiles[digest] = Profile([*questions.values()], [*not_for.values()]), [*questions], [*not_for]
+            self._profiles[digest] = Profile([each.words for each in questions], [each.words for each in not_for])
         return self._profiles[digest]
 
     def _article(self, slot: int) -> Article:
@@ -242,13 +255,17 @@ class ArticleIndex:
         assert article, "a slot is only given to a revision that has an article"
         return article
 
-    def _read(self, article: Article) -> tuple[dict[Phrasing, str], dict[Phrasing, str]]:
-        """The texts of its questions, with the title among them, and of its near misses. Each wording comes once."""
+    def _read(self, article: Article) -> tuple[list[_Read], list[_Read]]:
+        """Its questions, with the title among them, and its near misses. Each wording comes once."""
         turns = self._texts(each for each in (*article.questions, *article.not_for) if isinstance(each, int))
 
-        def distinct(phrasings: Iterable[Phrasing]) -> dict[Phrasing, str]:
-            texts = ((each, turns.get(each, "") if isinstance(each, int) else each) for each in phrasings)
-            return dict({wording(text): (each, text) for each, text in texts if text}.values())
+        def distinct(phrasings: Iterable[Phrasing]) -> list[_Read]:
+            found = {}
+            for each in phrasings:
+                if text := turns.get(each) if isinstance(each, int) else each:
+                    same = wording(text, words := words_of(text))
+                    found[same] = _Read(each, same, words)
+            return list(found.values())
 
         return distinct([*article.questions, article.title]), distinct(article.not_for)
 

@@ -115,7 +115,14 @@ def test_an_unhelpful_answer_waits_until_its_article_is_edited(memory):
 def test_feedback_names_a_users_turn_in_its_own_scope(memory):
     (turn,) = ask(memory, ORDER)
     reply = memory.observe("Soon.", scope=turn.scope, role="assistant")
-    for wrong, scope in [(turn, "other"), (turn.id, "other"), (turn.id, None), (1, None), (10**30, None), (reply, None)]:
+    for wrong, scope in [
+        (turn, "other"),
+        (turn.id, "other"),
+        (turn.id, None),
+        (1, None),
+        (10**30, None),
+        (reply, None),
+    ]:
         with pytest.raises(InputError):
             memory.feedback(wrong, helpful=False, scope=scope)
 
