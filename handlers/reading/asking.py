@@ -16,6 +16,7 @@ UNREAD: Asked = Intent.RECALL, Question(connective=c.UNREAD)
 
 _DEFINING = g.listed("definition meaning look word")
 _ASKING_WORDS = g.listed("define compare contrast differentiate distinguish difference differences")
+_LEADING_WORDS = g.listed("tell remind know remember recall forget forgot forgotten forgetting wondering")
 _INNER_WORDS = g.listed("how why where what which who when anyone anybody any1 way idea ideas remind")
 
 
@@ -27,7 +28,7 @@ class Found(NamedTuple):
 
 def _opening_question(words: Words, spelled: str, marked: bool, lexicon: Lexicon) -> Found | None:
     first = words[0]
-    defining = not _DEFINING.isdisjoint(word.text for word in words[:7]) and (marked or not _is_told(words))
+    defining = not _DEFINING.isdisjoint(spelled.split(" ", 7)[:7]) and (marked or not _is_told(words))
     if defining and (asked := question(words, spelled, lexicon)) and asked[0] is Intent.DEFINITION:
         return Found(asked, 0, 0)
     if first.text == "y" and len(words) > 2 and words[1].kind in g.AUXILIARY:
@@ -102,8 +103,9 @@ def find_question(words: Words, spelled: str, marked: bool, lexicon: Lexicon) ->
     """None where a sentence asks nothing. One that is `marked` by a question mark never asserts all of itself."""
     if found := _opening_question(words, spelled, marked, lexicon):
         return found
-    if marked or any(word.text in _INNER_WORDS for word in words):
-        led = frames.LED_UP_TO.search(spelled)
+    texts = spelled.split()
+    if marked or not _INNER_WORDS.isdisjoint(texts):
+        led = None if _LEADING_WORDS.isdisjoint(texts) else frames.LED_UP_TO.search(spelled)
         inner = led or frames.INNER.search(spelled) or (frames.INNER_MARKED.search(spelled) if marked else None)
         if inner:
             told, start = (spelled.count(" ", 0, at) for at in (inner.start(), inner.end() if led else inner.start()))

@@ -3,6 +3,7 @@
 import re
 
 from dripstone.events.schema.readings import Claim
+from dripstone.handlers.answering.thesaurus import thesaurus_of
 from dripstone.handlers.reading import cause_cues as cues
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
@@ -10,6 +11,7 @@ from dripstone.handlers.reading.claims import event_of, happening_of, linking, m
 from dripstone.handlers.reading.clauses import clause, is_manner, predicate
 from dripstone.handlers.reading.noun_runs import POINTING, before_aside, nouns_after, nouns_before
 from dripstone.handlers.reading.phrases import BEFORE_NOUN, Event, as_event, before_preposition, noun_phrase
+from dripstone.handlers.reading.times import is_time
 from dripstone.handlers.reading.words import Word, Words, after, part
 from dripstone.handlers.rules.connectives import CAUSED_BY
 from dripstone.handlers.rules.lexicon import Lexicon
@@ -21,9 +23,13 @@ _VERB_GROUP = g.AUXILIARY + g.NOT + g.ADVERB
 def end_of(words: Words, lexicon: Lexicon, keep_last: bool = False) -> Event | None:
     """A noun phrase as a cause or an effect. Where it is too long it is cut at a preposition, from either end."""
     words = [w for w in words if w.text not in POINTING and w.kind not in g.ADVERB + g.COMMA and not is_manner(w)]
+    if keep_last and words and words[-1].noun in cues.OUTCOMES:  # "a rare case of *eye injury* caused by"
+        words = words[len(words) - len(before_preposition(words[::-1], ())) :]
     while not (phrase := noun_phrase(words, lexicon)) or len(phrase.words) > LONGEST_END:
         cuts = [at for at, word in enumerate(words) if at and word.kind == g.PREPOSITION]
         if cuts:
+            # In "damage to the old bridge over the river, caused by", it is the damage that is caused.
+            keep_last = keep_last and words[cuts[0] - 1].noun not in cues.OUTCOMES
             words = words[cuts[0] + 1 :] if keep_last else words[: cuts[-1] - (words[cuts[-1] - 1].form == "past")]
         elif len(words) > LONGEST_END:
             words = words[-LONGEST_END:]
@@ -35,9 +41,49 @@ def end_of(words: Words, lexicon: Lexicon, keep_last: bool = False) -> Event | N
     return as_event(phrase, lexicon)
 
 
-def _can_be_effect(noun: Words, cue: cues.Cue) -> bool:
-    head = before_preposition(noun, ())[-1].noun
-    return not cue.weak or head in cues.OUTCOMES or head.endswith(cues.OUTCOME_ENDINGS)
+def _head(noun: Words) -> Word:
+    return before_preposition(noun, ())[-1]
+
+
+def _is_maker(noun: Words) -> bool:
+    head = _head(noun)
+    return (
+        head.capital
+        or head.noun in cues.MAKERS
+        or head.noun in m.OCCUPATIONS
+        or head.noun in m.PEOPLE
+        or head.noun.endswith("ist")
+    )
+
+
+def _is_source(noun: Words) -> bool:
+    """A date, an amount or a maker, which after a weak cue is no cause."""
+    return g.NUMBER in (noun[0].kind, _head(noun).kind) or is_time(noun[:3]) or _is_maker(noun)
+
+
+def _is_happening(noun: Words) -> bool:
+    """A reaction or a storm manufactures nothing, so whatever it produces it causes."""
+    head = _head(noun)
+    return head.form == "ing" or head.noun in cues.OUTCOMES or head.noun.endswith(("tion", "sion", "ment"))
+
+
+def _fits(effect: Words, causes: list[Words], cue: cues.Cue, lexicon: Lexicon) -> bool:
+    """Whether a cue states a cause here."""
+    if cue.effect_is == "anything":
+        return True
+    if not causes or _is_source(causes[0]):
+        return False
+    heads = {
+        word.noun
+        for word, after in zip(effect, [*effect[1:], None], strict=True)
+        if not after or after.kind == g.PREPOSITION
+    }
+    outcome = any(head in cues.OUTCOMES or head.endswith(cues.PROCESS_ENDINGS) for head in heads)
+    thesaurus = thesaurus_of(lexicon)
+    if cue.effect_is == "ailment":
+        ailing = any(head in cues.AILMENTS or thesaurus.is_a(head, "condition") for head in heads)
+        return (ailing or (outcome and _is_happening(causes[0]))) and not thesaurus.is_a(_head(causes[0]).noun, "place")
+    return cue.effect_is == "unmade" or outcome or (_is_happening(causes[0]) and not cue.pattern.endswith("from "))
 
 
 def _clause_end(words: Words, lexicon: Lexicon, certain: bool = False) -> Event | None:
@@ -88,7 +134,9 @@ def effect_after(words: Words, lexicon: Lexicon, bare: bool = False) -> Event | 
     return None
 
 
-def _ends_after(words: Words, cue: cues.Cue, lexicon: Lexicon, finite: bool) -> list[Event | None]:
+def _ends_after(
+    words: Words, cue: cues.Cue, lexicon: Lexicon, finite: bool, befores: list[Words]
+) -> list[Event | None]:
     if cue.right == "clause":
         return [_clause_end(_first_clause(words), lexicon, certain=True)]
     if cue.right == "bare":
@@ -97,15 +145,9 @@ def _ends_after(words: Words, cue: cues.Cue, lexicon: Lexicon, finite: bool) -> 
         return [effect]
     if len(words) > 2 and words[0].form == "ing" and words[1].kind in BEFORE_NOUN + g.ADVERB:
         action = [word for word in before_preposition(_first_clause(words)) if word.kind != g.ADVERB]
-        return [means_of(action, lexicon) if cue.effect_first or not cue.weak else None]
-    nouns = [noun for noun in nouns_after(words, finite) if not cue.weak or not _is_source(noun)]
-    return [end_of(noun, lexicon) for noun in nouns if cue.effect_first or _can_be_effect(noun, cue)]
-
-
-def _is_source(noun: Words) -> bool:
-    """A date, an amount or a maker, which after a weak cue is no cause."""
-    head = before_preposition(noun, ())[-1]
-    return g.NUMBER in (noun[0].kind, head.kind) or head.noun in m.OCCUPATIONS
+        return [means_of(action, lexicon) if cue.effect_first or cue.effect_is == "anything" else None]
+    nouns = nouns_after(words, finite)
+    return [end_of(noun, lexicon) for noun in nouns if cue.effect_first or _fits(noun, befores, cue, lexicon)]
 
 
 def _before_cue(words: Words) -> tuple[Words, Words, bool]:
@@ -159,16 +201,19 @@ def _read_cue(words: Words, match: re.Match[str], cue: cues.Cue, lexicon: Lexico
     elif cue.needs_verb and not group and not _agrees(left, named[0], right):
         return []
     else:
-        fitting = (noun for noun in nouns if not cue.effect_first or _can_be_effect(noun, cue))
+        fitting = (noun for noun in nouns if not cue.effect_first or _fits(noun, nouns_after(right), cue, lexicon))
         befores = [end_of(noun, lexicon, keep_last=not is_subject) for noun in fitting]
+    if named[0].text == "cause" and not group and len(head) and head[-1].text in ("just", "only", "but"):
+        return []  # "just cause it is late"
     if is_subject and cue.left == "noun" and start > 1 and left[start - 1].text in ("in", "on", "of", "with", "across"):
         return []  # only the tail of the subject was found
-    if denied or not any(befores):
+    hindered = named[0].text == "from" and (bool(group) or any(w.verb in cues.HINDERING_VERBS for w in left[-6:]))
+    if denied or hindered or not any(befores):
         return []
     negated = any(word.kind == g.NOT for word in (*group, *named)) or "longer" in said
     hedged = bool(said & (m.HEDGES | cues.DOUBTS))
     claims = []
-    for later in _ends_after(right, cue, lexicon, finite):
+    for later in _ends_after(right, cue, lexicon, finite, nouns):
         for earlier in befores:
             if earlier and later and earlier != later:
                 effect, cause = (earlier, later) if cue.effect_first else (later, earlier)
@@ -179,8 +224,8 @@ def _read_cue(words: Words, match: re.Match[str], cue: cues.Cue, lexicon: Lexico
 def _agrees(left: Words, verb: Word, right: Words) -> bool:
     """Whether a word such as "cause" or "triggers" is a verb here, and not a noun."""
     if verb.form == "base":
-        listed = any(word.kind == g.AND for word in left[-6:])
-        return (listed or any(word.plural for word in left[-5:])) and right[0].text != "of"
+        listed = any(word.text in ("and", "or") for word in left[-6:])
+        return (listed or any(word.plural for word in left[-8:])) and right[0].text != "of"
     return verb.form != "s" or right[0].text != "of"
 
 

@@ -22,6 +22,7 @@ PRACTISING = HAVING | _connectives(
 )
 PLANNING = _connectives("have go_to fly_to travel_to visit plan book attend train_for subscribe_to use pay_for")
 COUPLED = _connectives("date married_to engaged_to live_with see")
+JUST_SAID = PRACTISING | WORKING  # with nothing named, these end only what the last turn said
 ENGAGED_IN = _connectives("read watch learn study work_on write build train_for take do")
 
 
@@ -33,7 +34,7 @@ class Cue(NamedTuple):
     says: str
     manner: Manner
     ends: frozenset[str] = frozenset()
-    new_is: Literal["anything", "place", "time", "name"] = "anything"
+    new_is: Literal["anything", "place", "time", "name", "possession"] = "anything"
     passive: bool = False
 
 
@@ -41,6 +42,7 @@ _FROM_TO = r"(?:over |back |away )?(?:from (?P<old>.+? ))?(?:to|into|onto) (?P<n
 _THING = r"(?P<thing>(?:my|our|the) .+? |it )"
 _POSTPONING = "move push reschedule postpone shift change bring bump delay rebook"
 _WHEN = r"(?:back |forward |up )?(?:from .+? )?(?:to|until|till|for) (?P<new>.+)"
+_ONE_OR_MORE = r"(?P<new>(?:an?|two|three|\d) .+)"
 _JOB = r"(?:my|his|her|the|that) (?:old )?(?:job|position|role)"
 _NEW_JOB = r"(?:a |my )?(?:new )?(?:job|position|role|post) (?P<new>(?:at|as|with) .+)"
 
@@ -56,9 +58,13 @@ CUES = (
     Cue("change update reset", _FROM_TO, "is {new}", Manner.NOW, passive=True),
     Cue("rename", rf"{_THING}(?:to )?(?P<new>.+)", "{thing} is called {new}", Manner.NOW),
     Cue("go rise fall drop increase", r"(?:up |down )?(?:from \S+ )?to (?P<new>\W?\d.*)", "is {new}", Manner.NOW),
+    Cue("switch change move put", r"me (?:over )?(?:from (?P<old>.+? ))?(?:to|onto) (?P<new>.+)", "", Manner.SWITCHES),
     Cue("switch change", rf"jobs {_FROM_TO}", "works at {new}", Manner.NOW),
     Cue("switch change", rf"(?P<thing>\S+ ){_FROM_TO}", "my {thing} is {new}", Manner.NOW),
     Cue("switch change migrate upgrade downgrade convert", _FROM_TO, "uses {new}", Manner.SWITCHES),
+    Cue("take", r"me off (?P<old>.+)", "", Manner.ENDS, PRACTISING),
+    Cue("move transfer", r"(?:my|our) .+? " + _FROM_TO, "", Manner.SWITCHES, new_is="name"),
+    Cue("be get go", r"(?:back )?(?:down|up) to (?P<new>\d.*)", "", Manner.SWITCHES),
     Cue("move transfer", _FROM_TO, "moved to {new}", Manner.SWITCHES),
     Cue("go", r"from (?P<old>.+? )to (?P<new>.+)", "", Manner.SWITCHES),
     Cue("go", r"back to (?P<new>.+)", "", Manner.SWITCHES),
@@ -91,7 +97,10 @@ CUES = (
         passive=True,
     ),
     Cue("graduate drop", r"(?:out )?(?:from|of) (?P<old>.+)", "", Manner.ENDS, BELONGING),
+    Cue("graduate", r"", "is graduated", Manner.NOW),
+    Cue("quit stop give", r"(?:up )?", "", Manner.ENDS, JUST_SAID),
     Cue("leave", r"(?P<old>.+)", "", Manner.ENDS, BELONGING),
+    Cue("separate divorce", r"(?:from (?P<old>.+))?", "", Manner.ENDS, COUPLED),
     Cue("break split", r"up (?:with (?P<old>.+))?", "", Manner.ENDS, COUPLED),
     Cue("give cut", r"(?:up |out )(?:on )?(?P<old>.+)", "", Manner.ENDS, PRACTISING),
     Cue("give", r"(?P<old>.+? )up ", "", Manner.ENDS, PRACTISING),
@@ -100,9 +109,10 @@ CUES = (
     Cue("get", r"rid of (?P<old>.+)", "", Manner.ENDS, HAVING),
     Cue("give throw", r"(?:away |out )(?P<old>.+)|(?P<old2>.+? )(?:away|out) .*", "", Manner.ENDS, HAVING),
     Cue("sell donate scrap rehome return total uninstall", r"(?P<old>.+?)(?:(?:to|for) .+)?", "", Manner.ENDS, HAVING),
-    Cue("cancel call", r"(?:off |(?=my |our |the |it ))(?P<old>.+)", "", Manner.ENDS, PLANNING),
+    Cue("cancel call", r"(?:off )?(?P<old>.+)", "", Manner.ENDS, PLANNING),
     Cue("finish complete", r"(?:reading |watching |writing )?(?P<old>.+)", "", Manner.ENDS, ENGAGED_IN),
-    Cue("buy get adopt lease", r"(?P<new>(?:an?|two|three|\d) .+)", "has {new}", Manner.ACQUIRES),
+    Cue("buy adopt lease", _ONE_OR_MORE, "has {new}", Manner.ACQUIRES),
+    Cue("get", _ONE_OR_MORE, "has {new}", Manner.ACQUIRES, new_is="possession"),
 )
 
 # The same, where it is the subject that is over: "the trip is cancelled", "my cat died".
@@ -156,7 +166,7 @@ BROAD_KINDS = _connectives("software device food person company place event hobb
 EXCLUSIVE = (
     _connectives("vegan vegetarian pescatarian pescetarian omnivore flexitarian"),
     _connectives("single engaged married divorced widowed separated"),
-    _connectives("student employed unemployed retired self-employed"),
+    _connectives("student graduated employed unemployed retired self-employed"),
     _connectives("beginner intermediate advanced expert"),
     _connectives("left-handed right-handed"),
 )
@@ -168,6 +178,20 @@ SAME_AS = {
     "can_drink": ("drink", "can_drink"),
     "like": ("like", "love", "prefer"),
 }
+# "My manager is Raj" and "I report to Raj" fill one place.
+SAID_AS = {
+    "manager": "report_to",
+    "boss": "report_to",
+    "address": c.LIVES_IN,
+    "major": "study",
+    "bank": "bank_with",
+    "weight": "weigh",
+    "salary": "earn",
+    "car": "drive",
+}
+POSSESSIONS = _connectives("animal vehicle device instrument furniture appliance home")
+PARTNERS = ("girlfriend", "boyfriend", "partner", "fiance", "fiancee")
+NO_PART_OF_A_NAME = _connectives("old previous former own membership subscription")
 UNDERSTOOD = {"drink": "alcohol"}  # "I stopped drinking" leaves tea alone
 TRAVELLING = _connectives("go_to fly_to travel_to visit plan")
 SWITCHED = _connectives("use is_with bank_with subscribe_to")  # what "I switched to ..." usually changes

@@ -12,11 +12,13 @@ from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.claims import claims_of
 from dripstone.handlers.reading.clauses import Clause, clause, predicate
 from dripstone.handlers.reading.drafts import NO_CHANGE, Change, Manner, Told
-from dripstone.handlers.reading.phrases import before_preposition, noun_phrase
+from dripstone.handlers.reading.phrases import Phrase, before_preposition, noun_phrase
 from dripstone.handlers.reading.pronouns import IT, standing_in
+from dripstone.handlers.reading.soundness import is_informative
 from dripstone.handlers.reading.terms import term, verbatim
-from dripstone.handlers.reading.times import is_time, without_time
+from dripstone.handlers.reading.times import is_time, starts_with_time, without_time
 from dripstone.handlers.reading.words import Word, Words, part, spell, split
+from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
 # The connective of a claim that names only its object. It is never stored: it takes that of the claim it replaces.
@@ -36,7 +38,7 @@ def _group(words: Words, match: re.Match[str], name: str) -> Words:
 
 def _named(words: Words, lexicon: Lexicon) -> str:
     """The term for what is given up: "my old bike" gives "bike"."""
-    words = [word for word in standing_in(words) if word.text not in ("old", "previous", "former", "own")]
+    words = [word for word in standing_in(words) if word.text not in cues.NO_PART_OF_A_NAME]
     phrase = noun_phrase(words, lexicon)
     return phrase.term if phrase else ""
 
@@ -55,9 +57,12 @@ def _is_place(words: Words, lexicon: Lexicon) -> bool:
 
 def _fits(new: Words, cue: cues.Cue, lexicon: Lexicon) -> bool:
     if cue.new_is == "time":
-        return is_time(new)
+        return starts_with_time(new)
     if cue.new_is == "name":
         return any(word.capital or word.name for word in new[:3]) and not is_time(new[:2])
+    if cue.new_is == "possession":
+        kinds = thesaurus_of(lexicon).kinds(" ".join(word.text.title() for word in before_preposition(new)))
+        return new[1].text == "new" or not cues.POSSESSIONS.isdisjoint(kinds)
     return cue.new_is == "anything" or (not is_time(new[:1]) and _is_place(new, lexicon))
 
 
@@ -71,10 +76,12 @@ def _said_plainly(found: Clause, cue: cues.Cue, match: re.Match[str], rest: Word
     plain = clause(words, lexicon) if "{thing}" in cue.says else predicate(found.subject, words)
     if plain is None:
         return []
-    return claims_of(replace(plain, hedged=found.hedged), lexicon)
+    return list(filter(is_informative, claims_of(replace(plain, hedged=found.hedged), lexicon)))
 
 
 def _told_by_cue(found: Clause, cue: cues.Cue, match: re.Match[str], rest: Words, lexicon: Lexicon) -> list[Told]:
+    if cue.pattern.startswith("me "):  # "my doctor switched me to ..."
+        found = replace(found, subject=Phrase(SELF, owner="speaker"))
     subject, given_up = found.subject, _group(rest, match, "old")
     old = _named(given_up, lexicon) if given_up else ""
     if given_up and not old and cue.manner is Manner.ENDS:
@@ -87,7 +94,8 @@ def _told_by_cue(found: Clause, cue: cues.Cue, match: re.Match[str], rest: Words
         claims = _said_plainly(found, cue, match, rest, lexicon)
         if cue.new_is == "place" and subject.term == SELF and subject.owner == "scope":
             claims += [replace(claim, owner="speaker") for claim in claims]  # "we moved" moves the speaker too
-        return [Told(claim, change) for claim in claims]
+        valued = cue.manner is Manner.SWITCHES and any(claim.connective in c.SINGLE_VALUED for claim in claims)
+        return [Told(claim, Change(Manner.NOW) if valued else change) for claim in claims]
     if cue.manner is Manner.ENDS:
         ended = Claim(subject.term, INHERITED, old, True, owner=subject.owner, hedged=found.hedged)
         return [Told(ended, change)]

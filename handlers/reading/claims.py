@@ -42,7 +42,9 @@ def linking(subject: Event, connective: str, object: Event, negated: bool = Fals
 
 
 def _is_person(subject: Phrase) -> bool:
-    return subject.term in (SELF, "he", "she") or subject.head in m.PEOPLE
+    given = len(subject.words) == 1 and subject.words[0].capital and not subject.determiner and subject.term != "it"
+    named = given and (subject.words[0].name or subject.term in m.GIVEN_NAMES)
+    return subject.term == SELF or subject.head in m.PEOPLE or named
 
 
 def _object(clause: Clause, words: Words, lexicon: Lexicon) -> Phrase | None:
@@ -115,12 +117,14 @@ def _related(clause: Clause, head: str, words: Words, lexicon: Lexicon) -> list[
     if clause.modal == "can":
         connective = f"can_{connective}"
     connective = m.CONNECTIVE_OF.get(connective, connective)
+    if clause.negated and spell(words) == "there " and head in ("live", "work", "study"):
+        return [_claim(clause, c.LIVES_IN if head == "live" else f"{head}_{m.WHERE_PREPOSITION[head]}", "")]
     if not words or (len(words) == 1 and words[0].text in _WELL and not clause.negated):
         return [_claim(clause, connective, "")]
     if len(words) == 1 and not words[0].noun and (words[0].adverb or words[0].adjective) and not words[0].capital:
         return [_claim(clause, connective, words[0].text)]
     if connective == c.LIVES_IN:
-        words = before_preposition(words)
+        words = _home(words)
     found = _object(clause, words, lexicon)
     if found is None or (found.determiner == "no" and clause.negated):
         return []
@@ -132,15 +136,23 @@ def _related(clause: Clause, head: str, words: Words, lexicon: Lexicon) -> list[
     return _refined(claim, found, lexicon)
 
 
+def _home(words: Words) -> Words:
+    """The place itself: "Antwerp" in "a small flat in Antwerp", and "Berlin" in "Berlin with my sister"."""
+    place = before_preposition(words)
+    wider = words[len(place) + 1 :] if spell(words[len(place) : len(place) + 1]) == "in " else ()
+    return before_preposition(wider) if wider and wider[0].capital and not place[-1].capital else place
+
+
 def _refined(claim: Claim, found: Phrase, lexicon: Lexicon) -> list[Claim]:
     """Objects that hold a fact of their own: an allergy, a version."""
     words = found.words
     if claim.connective == "have" and found.head == "allergy" and len(words) > 1:
         allergen = words[2:] if words[1].text == "to" else words[:-1]
         return [replace(claim, connective="allergic_to", object=term(allergen, lexicon))]
-    if claim.subject == SELF and claim.connective in ("use", "run"):
+    if claim.subject == SELF and claim.connective in ("use", "run") and words[0].kind != g.NUMBER:
         claim = replace(claim, connective="use")
-        if len(words) in (2, 3) and words[-1].kind == g.NUMBER and words[0].kind == g.OPEN and not claim.negated:
+        numbered = len(words) in (2, 3) and words[-1].kind == g.NUMBER and words[0].kind == g.OPEN
+        if numbered and not claim.negated and not found.determiner:  # "a Pixel 9" is a model
             product = term([word for word in words[:-1] if word.text != "version"] or words[:1], lexicon)
             name = "version" if product == "version" else f"{product} version"
             version = replace(claim, subject=name, connective=c.EQUALS, object=words[-1].text)
@@ -158,7 +170,7 @@ def _passive(clause: Clause, lexicon: Lexicon) -> list[Claim]:
     if verb in ("call", "name") and rest[0].kind in g.CONTENT:
         return _valued(clause, c.NAME, rest)
     if link in m.PLACE_PREPOSITIONS and (verb in m.PLACING_VERBS or (verb == "base" and link == "in")):
-        personal = _is_person(clause.subject)
+        personal = clause.subject.term in (SELF, "he", "she") or clause.subject.head in m.PEOPLE
         return _related(clause, "live" if personal else "located", [_IN, *rest[1:]], lexicon)
     by_doing = link == "by" and len(rest) > 2 and rest[1].form == "ing"
     if link in _MEANS and (verb in m.FIXING_VERBS or by_doing or (link != "by" and verb in m.TASK_VERBS)):
@@ -371,7 +383,7 @@ def _is_habitual(clause: Clause) -> bool:
 
 
 def trimmed(clause: Clause) -> Clause:
-    rest = without_time(clause.rest)
+    rest = without_time(clause.rest, done=clause.stopped)
     return replace(clause, rest=rest) if len(rest) < len(clause.rest) and (rest or clause.verb != "be") else clause
 
 

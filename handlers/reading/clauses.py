@@ -199,7 +199,8 @@ def verb_position(words: Words, inverted: bool = False) -> int:
         ):
             if word.text == "very":
                 continue
-            return best if most > 2 and word.kind not in g.AUXILIARY else at
+            trailing = word.kind == g.ADVERB and _next_verb(words, at) is None  # "... works at Dell now"
+            return best if (most > 2 or trailing) and word.kind not in g.AUXILIARY else at
         if word.kind not in _IN_SUBJECT:
             break
         if (likelihood := _verb_likelihood(words, at, inverted)) > most:
@@ -235,7 +236,7 @@ def _existential(words: Words, lexicon: Lexicon) -> Clause | None:
         if verbal and (can_head(before) or before.text in _ANYONE) and before.kind != g.PREPOSITION:
             subject = subject_phrase(words[2:at], lexicon)
             return predicate(subject, [words[1], *words[at:]]) if subject else None
-        if word.text in g.RELATIVES:
+        if word.text in g.RELATIVES and words[2].kind == g.NO:
             subject = subject_phrase(words[2:at], lexicon)
             return predicate(subject, words[at + 1 :]) if subject else None
     place = next((at for at in range(3, len(words)) if words[at].text in m.PLACE_PREPOSITIONS), 0)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from dripstone.events.schema.readings import SELF, Owner
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
+from dripstone.handlers.reading.change_cues import SAID_AS
 from dripstone.handlers.reading.drafts import Forgetting
 from dripstone.handlers.reading.phrases import OWNER_OF
 from dripstone.handlers.reading.questions import question, verification
@@ -35,6 +36,8 @@ _TELLING = (
 )
 _ALL = r"(?:everything|all) "
 _LAST = r"(?:that|this|(?:my |the |that )?(?:last|previous) (?:message|one|thing|part|bit)) $"
+_POINTING = r"(?:it|that|this|them) (?:$|, |please |now )"
+_REGRET = r"\b(?:told|tell|telling|gave|given|shared?|sent|pasted|typed|mention(?:ed)?|said|private|secret)\b"
 _NO_TOPIC = g.listed("please earlier thanks thank immediately completely permanently detail details info information")
 _SAID_SHORTER = {("email", "address"), ("pin", "number"), ("pin", "code"), ("mobile", "number")}
 _ENDS_TOPIC = g.CONJUNCTION + g.SYMBOL
@@ -63,21 +66,35 @@ def _named(words: Words, span: Span, certain: bool, lexicon: Lexicon) -> Forgett
     content = [word for word in words if word.kind in g.CONTENT and word.text not in _NO_TOPIC]
     topic = tuple(m.NOUN_OF.get(word.noun, word.text) for word in content)
     connective = m.CONNECTIVE_OF_ATTRIBUTE.get(content[-1].noun) if len(content) == 1 else None
+    connective = connective or SAID_AS.get(" ".join(topic))
     clause = words[1:] if words[0].text == "that" else words
     if any(word.kind == g.WE for word in clause[:2]):
         asked = question(clause, spell(clause), lexicon) or verification(clause, lexicon)
         if asked[1].subject == SELF and asked[1].object is None:
             connective = asked[1].connective
     connective = m.CONNECTIVE_OF.get(connective or "", connective) if connective != c.UNREAD else None
-    return Forgetting(span, topic, owner, connective, certain=certain) if topic and (certain or owner) else None
+    meant = topic and (certain or owner or content[-1].noun in m.ATTRIBUTES)
+    return Forgetting(span, topic, owner, connective, certain=certain) if meant else None
 
 
-def requests(words: Words, spelled: str, span: Span, lexicon: Lexicon) -> list[Forgetting]:
-    """What a sentence asks to have forgotten."""
+def _last_of_mine(before: str) -> Words:
+    """The "my PIN" of "I shouldn't have told you my PIN"."""
+    words = split(before)
+    start = next((at for at in reversed(range(len(words))) if words[at].kind == g.MY), len(words))
+    end = next((at for at in range(start + 1, len(words)) if words[at].kind not in g.CONTENT + g.POSSESSIVE), None)
+    return words[start:end]
+
+
+def requests(words: Words, spelled: str, span: Span, before: str, lexicon: Lexicon) -> list[Forgetting]:
+    """What a sentence asks to have forgotten. `before` is the text that leads up to it."""
     match = re.search(_REQUEST, spelled)
-    if match is None or re.match(r"to |it ", match["topic"]):
+    if match is None or match["topic"].startswith("to "):
         return []
     topic, certain = part(words, match, "topic"), bool(match["certain"])
+    if re.match(_POINTING, match["topic"]):
+        lead = f"{before} {spelled[: match.start()]}"
+        if re.search(_REGRET, lead.lower()) and (mine := _last_of_mine(lead)):
+            topic, certain = mine, True
     if memory := re.search(_MEMORY, match["topic"]):
         topic, certain = topic[: match["topic"].count(" ", 0, memory.start())], True
     everything = bool(re.match(_ALL, match["topic"]))
@@ -120,12 +137,10 @@ class Topic(NamedTuple):
         return [self, Topic(self.words[:-1])] if shorter else [self]
 
     def is_anothers(self, text: str, owner: Owner | None) -> bool:
-        """Whether the text has the topic only as somebody else's: "my PIN" is not "my wife's PIN"."""
+        """Whether the text has the topic as somebody else's: "my PIN" is not "my wife's PIN"."""
         words = split(text)
-        holders = [words[at - 1] for at, word in enumerate(words[:-1]) if at and word.kind == g.POSSESSIVE]
-        owned = any(
-            self.words[0] in words_in(spell(words[at + 1 : at + 3]))
-            for at, word in enumerate(words)
-            if word.kind == g.POSSESSIVE
-        )
-        return owner is not None and owned and not any(set(words_in(each.text)) & set(self.words) for each in holders)
+        for at in (at for at, word in enumerate(words) if owner and word.kind == g.POSSESSIVE):
+            holder, held = words_in(words[at - 1].text), words_in(spell(words[at + 1 : at + 3]))
+            if self.words[0] in held and set(holder).isdisjoint(self.words):
+                return True
+        return False

@@ -265,3 +265,11 @@ SAID_OF_NOTHING = listed(
     okay good great true possible worth important hard easy difficult"""
 )
 RELATIVE_QUALITIES = listed("better worse best worst different same similar easier harder faster slower bigger smaller")
+ABILITIES = listed("speak eat drink swim drive play ride read cook sing ski walk work")
+# With "I" in the present, these narrate the steps of a task: "I open the menu, I choose Save".
+STEPS = (TASK_VERBS | listed("choose select click press enter type plug boot log load write insert pick")) - listed(
+    "run manage pay book order build do make clean track test"
+)
+TROUBLES = listed("problem prob issue trouble question error doubt preference difficulty")
+INTERJECTIONS = listed("oh damn etc hmm hehe haha pfff ugh huh omg wtf methinks dude guys folks ok okay yeah yep")
+NEEDING_AN_OBJECT = listed("in on to for with from of at")

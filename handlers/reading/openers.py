@@ -51,6 +51,8 @@ UNASSERTED = re.compile(
     r"|^(?:when(?! [^,]*\b(?:was|were|had|(?<!is )(?<!are )\w+[^e]ed) [^,]*, (?![^,]*\bwould ))|whenever|once|until"
     r"|suppose|say|let us say) "
 )
+# What a program printed, and what is said with a wink.
+NOT_MEANT = re.compile(r"(?<!\S)(?:(?:error|warning|fatal|e|w) : |[;:] (?:- )?p |; (?:- )?[])] )")
 
 _THAT = r"(?:that|this|it) (?:is|was) "
 RETRACTION = re.compile(

@@ -14,6 +14,7 @@ from dripstone.handlers.rules import connectives as c
 
 MOST_NAME_WORDS = 3
 _INTRODUCING = g.listed("have got adopted")
+_ROLES = m.PEOPLE | {noun for noun, role in m.NOUN_OF.items() if role in m.PEOPLE}
 _NAME_LIST = r"(?:, |: |- |\( )?(?:(?:named|called) )?"
 
 
@@ -80,5 +81,5 @@ def _naming(words: Words, at: int) -> Naming | None:
 
 def namings(words: Words) -> list[Naming]:
     """Reads "my sister Anjali", "my wife, Sarah," and "we have two cats, Miso and Tofu"."""
-    roles = (at for at, word in enumerate(words[:-1]) if m.NOUN_OF.get(word.noun, word.noun) in m.PEOPLE)
+    roles = [at for at, word in enumerate(words[:-1]) if word.noun in _ROLES]
     return [naming for at in roles if at and (naming := _naming(words, at))]

@@ -1,6 +1,7 @@
 """A turn's text into a reading. Each of the speaker's own sentences asks, asserts, takes back, or does neither."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 from typing import TypeVar
 
@@ -14,12 +15,13 @@ from dripstone.handlers.reading.changes import INHERITED, amendment, marked
 from dripstone.handlers.reading.claims import event_of
 from dripstone.handlers.reading.clauses import Clause
 from dripstone.handlers.reading.drafts import Change, Draft, Forgetting, Manner, Told
-from dripstone.handlers.reading.openers import CONFIRMATION, CORRECTION, HEDGE, RETRACTION, opening
+from dripstone.handlers.reading.openers import CONFIRMATION, CORRECTION, HEDGE, NOT_MEANT, RETRACTION, opening
 from dripstone.handlers.reading.pronouns import POINTS_BACK, Referent, pronoun_of, referents, told_of, with_referent
 from dripstone.handlers.reading.questions import Asked
 from dripstone.handlers.reading.sentences import LABELLED_BY_LETTER, Span, sentences, trimmed
+from dripstone.handlers.reading.soundness import is_about_there
 from dripstone.handlers.reading.statements import statements
-from dripstone.handlers.reading.voices import own_sentences
+from dripstone.handlers.reading.voices import may_hold_another_voice, own_sentences
 from dripstone.handlers.reading.words import Word, Words, offsets, spell, split
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
@@ -64,12 +66,17 @@ def _stronger(own: Change, led: Change) -> Change:
 class _Sentence:
     def __init__(self, text: str, start: int, end: int, mark: str) -> None:
         self.text, self.start, self.mark = text[start:end], start, mark
-        self.span = trimmed(text, start, end + len(mark))
         self.words = split(self.text)
-        self.spelled = spell(self.words)
+        self.texts = [word.text for word in self.words]
+        self.spelled = " ".join(self.texts) + " "
         if " a " in self.spelled:
             self.words = _with_labels(self.words)
         self.marked = bool(mark and _QUESTION_MARK.search(mark))
+
+    @property
+    def span(self) -> Span:
+        first, last = trimmed(self.text + self.mark, 0, len(self.text) + len(self.mark))
+        return self.start + first, self.start + last
 
     def span_of(self, first: int, last: int) -> Span:
         """Where the words from `first` up to `last` stand in the turn. The last word takes the closing mark with it."""
@@ -99,13 +106,15 @@ class _Turn:
         words, spelled = sentence.words, sentence.spelled
         if not words or sentence.text.lstrip()[0] in "!<":  # a command to a bot, or markup
             return
-        if self._asks_to_forget(sentence) or (not sentence.marked and self._reacts(words, spelled)):
+        if not forget_requests.VERBS.isdisjoint(sentence.texts) and self._asks_to_forget(sentence):
+            return
+        if not sentence.marked and self._reacts(words, spelled):
             return
         skipped = opening(words)
         body = words[skipped:]
         if not body:
             return
-        spelled = spelled[len(spell(words[:skipped])) :]
+        spelled = spell(body) if skipped else spelled
         if found := find_question(body, spelled, sentence.marked, self.lexicon):
             body = body[: found.told]
             spelled = spell(body)
@@ -119,9 +128,8 @@ class _Turn:
 
     def _asks_to_forget(self, sentence: _Sentence) -> bool:
         """Notes a request to forget, and says whether the sentence is surely nothing else."""
-        if forget_requests.VERBS.isdisjoint(sentence.spelled.split()):
-            return False
-        requests = forget_requests.requests(sentence.words, sentence.spelled, sentence.span, self.lexicon)
+        before = self.text[max(0, sentence.start - POINTS_BACK) : sentence.start]
+        requests = forget_requests.requests(sentence.words, sentence.spelled, sentence.span, before, self.lexicon)
         self.forgetting += requests
         return any(request.certain and request.topic for request in requests)
 
@@ -145,7 +153,7 @@ class _Turn:
         lead = sentence.words[:skipped]
         for stated in statements(body, spelled, self.lexicon):
             self.last_clause = stated.clause
-            if not stated.told:
+            if not stated.told or NOT_MEANT.search(sentence.spelled):
                 continue
             hedged = bool(lead and HEDGE.search(spell(lead)))
             span = sentence.span_of(0 if hedged else skipped + stated.start, skipped + stated.end)
@@ -212,6 +220,8 @@ class _Turn:
         return intent, Question(event.term, connective, state=event.state, owner=event.owner)
 
     def draft(self) -> Draft:
+        if not (self.told or self.forgetting or self.asked):
+            return Draft(self.manner, retracts=self.retracts, reader=VERSION)
         told = tuple(self.told.values())
         forgets = any(request.certain for request in self.forgetting)
         intent = Intent.CORRECTION if forgets else self.manner
@@ -229,7 +239,11 @@ class _Turn:
 
 def is_open(told: Told) -> bool:
     """Whether a claim cannot stand until an earlier turn completes it."""
-    return told.claim.connective == INHERITED or bool(pronoun_of(told.claim.subject) or pronoun_of(told.change.old))
+    return (
+        told.claim.connective == INHERITED
+        or is_about_there(told.claim)
+        or bool(pronoun_of(told.claim.subject) or pronoun_of(told.change.old))
+    )
 
 
 def with_question(reading: Read, question: Question) -> Read:
@@ -246,12 +260,19 @@ def with_claims(reading: Read, claims: tuple[Claim, ...]) -> Read:
     return replace(reading, intent=intent, subject=claims[0].subject, state=claims[0].state, claims=claims)
 
 
+def _own_parts(text: str) -> Iterator[tuple[int, int, str]]:
+    """The speaker's own sentences, cut at semicolons, each with its closing mark."""
+    if not may_hold_another_voice(text):
+        return sentences(text)
+    spans = own_sentences(text)
+    return ((at + start, at + end, mark) for at, stop in spans for start, end, mark in sentences(text[at:stop]))
+
+
 def draft(text: str, lexicon: Lexicon) -> Draft:
     turn = _Turn(text, lexicon)
-    for start, end in islice(own_sentences(text), MOST_SENTENCES):
-        for first, last, mark in islice(sentences(text[start:end]), MOST_SENTENCES):  # the parts between semicolons
-            if last - first <= LONGEST_SENTENCE:
-                turn.read_sentence(_Sentence(text, start + first, start + last, mark))
+    for start, end, mark in islice(_own_parts(text), MOST_SENTENCES):
+        if end - start <= LONGEST_SENTENCE:
+            turn.read_sentence(_Sentence(text, start, end, mark))
     return turn.draft()
 
 

@@ -4,9 +4,13 @@ from dripstone.events.schema.readings import SELF, Claim
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.clauses import Clause
+from dripstone.handlers.reading.phrases import noun_phrase
 from dripstone.handlers.reading.pronouns import IT
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
+
+_OPENERS = g.listed("the there this that they these their what")
+_OPENERS_AND_SLIPS = _OPENERS | {word[:at] + word[at + 1 :] for word in _OPENERS for at in range(len(word))}
 
 
 def _only_supposed(found: Clause) -> bool:
@@ -31,7 +35,11 @@ def _story_of_the_moment(found: Clause) -> bool:
         return False
     if found.ongoing:
         return found.past or found.verb not in m.LASTING_ACTIVITIES
-    return (found.past or found.done) and found.verb not in m.LASTING_DEEDS
+    if found.modal == "can":
+        return not found.negated and found.verb not in m.ABILITIES
+    if found.past or found.done:
+        return found.verb not in m.LASTING_DEEDS
+    return found.verb == "need" or (found.verb in m.STEPS and found.subject.owner == "speaker" and not found.modal)
 
 
 def _empty_it(found: Clause) -> bool:
@@ -42,13 +50,71 @@ def _empty_it(found: Clause) -> bool:
     return "to" in said or not said.isdisjoint(m.SAID_OF_NOTHING)
 
 
-_UNSOUND_CLAUSES = (_only_supposed, _headline, _about_nobody_in_particular, _story_of_the_moment, _empty_it)
+def _garbled_subject(found: Clause) -> bool:
+    """A version number, a nickname before the subject proper, or a misspelt "there"."""
+    subject = found.subject
+    if not subject.words or subject.determiner or subject.owner:
+        return False
+    first, *more = subject.words
+    if first.kind == g.NUMBER or (first.text in m.ORDER_VERBS and len(more) > 1):
+        return True
+    unknown = first.name and not first.capital
+    return unknown and (any(word.kind == g.PREPOSITION for word in more) or _is_misspelt(first.text))
+
+
+def _is_misspelt(word: str) -> bool:
+    """Whether it is one letter away from a word that often opens a sentence."""
+    shorter = {word[:at] + word[at + 1 :] for at in range(len(word))} if word.isalpha() else set()
+    return len(word) > 3 and not shorter.isdisjoint(_OPENERS_AND_SLIPS)
+
+
+def _doubtful_verb(found: Clause) -> bool:
+    """With no article and no capital to go by, a word that is also a noun may be one: "spread processes over"."""
+    words = found.subject.words
+    marked = found.subject.determiner or found.subject.owner or not words or words[0].capital or words[-1].plural
+    return found.bare and not marked and found.verb not in m.COMMON_VERBS
+
+
+def _chatter_inside(found: Clause) -> bool:
+    words = (*found.subject.words, *found.rest)
+    return any(w.text in m.INTERJECTIONS or (w.name and not w.capital and w.text.endswith("ly")) for w in words)
+
+
+def _vague_object(found: Clause, lexicon: Lexicon) -> bool:
+    """ "I installed the package", "I have problems booting", "foo is the site"."""
+    rest = [word for word in found.rest if word.kind != g.PREPOSITION][:3]
+    if any(word.noun in m.TROUBLES for word in rest) and found.subject.term == SELF and found.verb == "have":
+        return not any(word.noun in m.TROUBLES and at and rest[at - 1].noun for at, word in enumerate(rest))
+    thing = noun_phrase(found.rest, lexicon) if found.rest and found.rest[0].kind == g.DETERMINER else None
+    return thing is not None and thing.vague and (found.subject.term == SELF or thing.determiner == "the")
+
+
+def _whereabouts(found: Clause) -> bool:
+    """ "I'm in class" tells of the moment, and "I'm in Madrid" of a place."""
+    placed = found.verb == "be" and bool(found.rest) and found.rest[0].text in ("in", "at", "inside")
+    return placed and found.subject.term == SELF and not any(word.capital for word in found.rest)
+
+
+_UNSOUND_CLAUSES = (
+    _only_supposed,
+    _headline,
+    _about_nobody_in_particular,
+    _story_of_the_moment,
+    _empty_it,
+    _garbled_subject,
+    _doubtful_verb,
+    _chatter_inside,
+    _whereabouts,
+)
 
 
 def is_asserted(found: Clause, lexicon: Lexicon) -> bool:
     if found.subject.vague and found.subject.term not in lexicon.canonical:
         return False
-    return not any(check(found) for check in _UNSOUND_CLAUSES)
+    for check in _UNSOUND_CLAUSES:
+        if check(found):
+            return False
+    return not _vague_object(found, lexicon)
 
 
 def _subject_names_nothing(claim: Claim) -> bool:
@@ -56,9 +122,14 @@ def _subject_names_nothing(claim: Claim) -> bool:
     return subject.lstrip("-+").isdigit() or subject in g.NUMBER_WORDS or (len(subject) == 1 and subject not in "xcr")
 
 
+def is_about_there(claim: Claim) -> bool:
+    """ "I don't work there any more" ends whichever job is known."""
+    return claim.negated and not claim.object and claim.connective in (c.LIVES_IN, "work_at", "study_at")
+
+
 def _says_nothing(claim: Claim) -> bool:
     if claim.subject == SELF and not claim.object:
-        return claim.connective.removeprefix("used_to_") not in m.HABITS
+        return claim.connective.removeprefix("used_to_") not in m.HABITS and not is_about_there(claim)
     return claim.subject == claim.object
 
 
@@ -66,7 +137,16 @@ def _compares_with_nothing(claim: Claim) -> bool:
     return claim.connective in (c.IS, "was") and claim.object in m.RELATIVE_QUALITIES
 
 
-_UNSOUND_CLAIMS = (_subject_names_nothing, _says_nothing, _compares_with_nothing)
+def _dangling(claim: Claim) -> bool:
+    """A preposition with nothing after it, or a number with nothing that it counts."""
+    if not claim.object:
+        return (
+            "_" in claim.connective and claim.connective.rpartition("_")[2] in m.NEEDING_AN_OBJECT and not claim.negated
+        )
+    return claim.connective in ("use", "run", "have") and not claim.object.strip("0123456789.-") and "." in claim.object
+
+
+_UNSOUND_CLAIMS = (_subject_names_nothing, _says_nothing, _compares_with_nothing, _dangling)
 
 
 def is_informative(claim: Claim) -> bool:

@@ -74,14 +74,17 @@ def _continued(previous: Clause, words: Words) -> Clause | None:
     first = next((word for word in words if word.kind != g.ADVERB), words[0])
     verbal = first.form in ("s", "past") or (first.form == "base" and previous.subject.term == SELF)
     known = first.verb in m.COMMON_VERBS or first.verb in m.CHANGING_VERBS or not first.noun
-    if first.kind in g.AUXILIARY + g.NOT or (verbal and len(words) > 1 and known and not first.capital):
+    if first.kind in g.AUXILIARY + g.NOT or (
+        verbal and (len(words) > 1 or first.verb in ("quit", "stop")) and known and not first.capital
+    ):
         return predicate(previous.subject, words)
     if first.form == "ing" and previous.ongoing:
         return replace(previous, verb=first.verb, rest=words[1:], participle="")
     if not previous.rest or len(words) > 5 or (first.kind == g.PREPOSITION != previous.rest[0].kind):
         return None
-    objects = [at for at, word in enumerate(previous.rest[:2]) if word.kind == g.PREPOSITION]
-    keep = objects[-1] + 1 if objects and first.kind != g.PREPOSITION else 0
+    lead = previous.rest[: 2 if previous.verb == "be" else 1]  # "allergic to", "in"
+    links = [at for at, word in enumerate(lead) if word.kind == g.PREPOSITION]
+    keep = links[-1] + 1 if links and first.kind != g.PREPOSITION else 0
     if any(word.kind == g.PREPOSITION for word in previous.rest[keep:]):
         return None
     return replace(previous, rest=[*previous.rest[:keep], *(word for word in words if word.kind != g.ADVERB)])
@@ -100,18 +103,22 @@ class _Sentence:
 
     def read(self) -> list[Stated]:
         for index, segment in enumerate(self.segments):
-            joiners = [each.joiner for each in self.segments[index + 1 : index + 4]]
-            denying = self.previous and self.previous.clause and self.previous.clause.negated
-            if segment.joiner in ("or", "nor") and not denying:
+            if segment.joiner in ("or", "nor") and not self._is_denying():
                 if self.previous:  # a choice asserts neither side
                     self.stated.pop()
                 break
-            self._read_segment(segment, joiners, first=not index)
+            self._read_segment(segment, index)
         return self.stated
 
-    def _read_segment(self, segment: Segment, joiners: list[str], first: bool) -> None:
+    def _is_denying(self) -> bool:
+        return bool(self.previous and self.previous.clause and self.previous.clause.negated)
+
+    def _joiners_after(self, index: int) -> list[str]:
+        return [each.joiner for each in self.segments[index + 1 : index + 4]]
+
+    def _read_segment(self, segment: Segment, index: int) -> None:
         whole = self.words[segment.start : segment.end]
-        skipped = 0 if first else opening(whole)
+        skipped = opening(whole) if index else 0
         words = whole[skipped:]
         if not words:
             return
@@ -122,8 +129,8 @@ class _Sentence:
             start = self.subjects[0].start if self.subjects else segment.start + skipped * (words[0].kind != g.WE)
             self._add(found, start, segment.end, whole)
         elif self.previous and self.previous.clause and segment.joiner in _LIST_JOINERS:
-            self._go_on(self.previous, self.previous.clause, segment, words, joiners)
-        elif joiners[:1] == ["and"] and self.sound and noun_phrase(words, self.lexicon):
+            self._go_on(self.previous, self.previous.clause, segment, words, self._joiners_after(index))
+        elif self._joiners_after(index)[:1] == ["and"] and self.sound and noun_phrase(words, self.lexicon):
             self.subjects.append(Segment("", segment.start + skipped, segment.end))
         else:
             self._skip(words)

@@ -168,13 +168,11 @@ class Comparer:
             colour = self.thesaurus.is_a(new.claim.object, "colour")
             qualities = {at: old for at, old in rivals.items() if self.is_quality(old)}
             return [at for at, old in qualities.items() if colour and self.thesaurus.is_a(old.claim.object, "colour")]
-        values = {at: old for at, old in rivals.items() if not self.is_quality(old)}
-        named = {at: old for at, old in values.items() if old.claim.connective != c.NAME}
+        values = {at: old for at, old in rivals.items() if not self.is_quality(old) and not self.differ(new, old)}
         return [
             at
-            for at, old in named.items()
-            if new.claim.connective != c.NAME
-            and not self.differ(new, old)
+            for at, old in values.items()
+            if c.NAME not in (new.claim.connective, old.claim.connective)
             and is_timed(new.claim.object) == is_timed(old.claim.object)
         ]
 

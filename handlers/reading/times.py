@@ -44,6 +44,12 @@ def is_time(words: Words) -> bool:
     )
 
 
+def starts_with_time(words: Words) -> bool:
+    """Tells "next Friday" and "the 5th" from "Paris in 2010"."""
+    end = next((at for at, word in enumerate(words) if word.kind == g.PREPOSITION), None)
+    return is_time(words[:end]) or (len(words) == 1 and words[0].text.isdigit())
+
+
 def without_time(words: Words, done: bool = False) -> Words:
     """Without the words at the end that say how long or how often, or when a thing was `done`."""
     for pattern in (_TAIL, _DATED) if done else (_TAIL,):

@@ -4,15 +4,17 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from dripstone.handlers.reading.grammar_words import listed
 from dripstone.handlers.reading.sentences import Span, sentence_spans, trimmed
 
-# The long patterns stay strings, for `re` to compile when one is first needed: most turns need none.
-_TEXT = (
-    r"(?:text|e-?mail|mail|message|msg|letter|note|paragraph|sentence|line|passage|essay|draft|post|review|bio|cv"
-    r"|r[eé]sum[eé]|article|story|poem|lyrics|speech|transcript|script|dialogue|conversation|chat|comment|reply|quote"
-    r"|tweet|excerpt|document|statement|profile|ticket|complaint|caption|intro|voicemail|memo|phrase|example|sample"
-    r"|template|entry|homework|exercise|monologue|testimonial|listing|ad|dm|sms)s?\b"
+_TEXTS = listed(
+    """text email mail message msg letter note paragraph sentence line passage essay draft post review bio cv resume
+    résumé article story poem lyric speech transcript script dialogue conversation chat comment reply quote tweet
+    excerpt document statement profile ticket complaint caption intro voicemail memo phrase example sample template
+    entry homework exercise monologue testimonial listing ad dm sms"""
 )
+# The long patterns stay strings, for `re` to compile when one is first needed: most turns need none.
+_TEXT = rf"(?:e-mail|{'|'.join(sorted(_TEXTS))})s?\b"
 _THIS_TEXT = rf"(?:(?:this|these|the|my|his|her|their|an?) (?:[\w'’-]+ ){{0,3}}?{_TEXT}|the following|below)"
 _ASK = (
     r"(?:^|[,-] |\b(?:please|pls|you|u|me|to|and|now|just|ok|okay|also) )"  # what stands before the verb of a request
@@ -88,12 +90,17 @@ _PASTED_CHAT = re.compile(r"\[?\d\d?:\d\d\S{0,8} <[^>\n]{1,32}> ")  # "[14:02] <
 _QUOTATION = re.compile(
     r'"[^"]*+"|“[^“”]*+”|«[^«»]*+»|^[ \t]*+>.*+|(?<=[,:] )[\'‘](?:[^\'‘’]|[\'’](?=\w))*+[\'’]', re.M
 )
-# Most turns hold none of these, which is quicker to learn than by the patterns above.
-_ANY_SIGN = re.compile(
-    r"[\"“«>]|\b(?:transl|proof|re-?(?:writ|phras|word)|paraphr|summari|spell|copy|transcr|tl;?dr|following|above|role"
-    r"|pretend|believe|improv|rp\b|character|imagine|suppose|hypothet|say|said|t[eo]l[ld]|wr[io]t|ask|repl|dear|forward"
-    rf"|original|act as|play as|scen|novel|campaign|draft|compose|{_TEXT})"
+# A turn with none of these holds no other voice, which is quicker to learn than by the patterns above.
+_SIGNS = listed(
+    """translate translating proofread proofreading proof rewrite rewriting rephrase reword paraphrase summarize
+    summarise summarizing summarising spellcheck spell copyedit transcribe tldr tl following above below role roleplay
+    roleplaying rp pretend pretending improv character imagine suppose hypothetically say said says told wrote asked
+    replied dear forwarded fwd fw original act scenario scene story novel campaign poem song monologue fiction behalf
+    voice believe sent texted"""
 )
+_POINTERS = listed("this these here")
+_MARKS = re.compile(r'["“«>\n]|\s[^\s:]*+:(?!\S)|[,:] [\'‘]')
+_WORD = re.compile(r"[a-zé]+")
 _LONGEST_INTRODUCTION = 300  # characters of a sentence that are searched for a sign
 
 
@@ -112,16 +119,18 @@ def _unquoted(text: str, spans: list[Span]) -> Iterator[Span]:
             yield start, end
 
 
-def _may_hold_another_voice(lowered: str) -> bool:
-    return bool(lowered.find(":", lowered.find(" ")) > 0 or lowered.startswith(("from:", "subject:", "fw"))) or bool(
-        _ANY_SIGN.search(lowered)
-    )
+def may_hold_another_voice(text: str) -> bool:
+    words = _WORD.findall(text.lower())
+    if not _SIGNS.isdisjoint(words) or _MARKS.search(text):
+        return True
+    labelled = ":" in text and not (_TEXTS.isdisjoint(words[:1]) and words[:1] not in (["from"], ["subject"]))
+    return labelled or not (_POINTERS.isdisjoint(words) or _TEXTS.isdisjoint(word.removesuffix("s") for word in words))
 
 
 def own_sentences(text: str) -> list[Span]:
     """The sentences that are the speaker's own, with their closing marks. Questions and orders are among them."""
     spans, lowered = sentence_spans(text), _lowered(text)
-    if not _may_hold_another_voice(lowered) and "\n" not in text:
+    if not may_hold_another_voice(text):
         return spans
     if len(script := list(_SCRIPT_LINE.finditer(text))) > 1:
         spans = [span for span in spans if span[0] < script[0].start()]
@@ -152,11 +161,6 @@ def own_sentences(text: str) -> list[Span]:
 def _is_closed_quotation(rest: str) -> bool:
     """Whether the introduced text is marked off, so that the speaker's own voice resumes after it."""
     return rest.startswith(("```", '"', "“", "«", ">")) and bool(rest[0] == "`" or _QUOTATION.match(rest))
-
-
-def may_borrow(text: str) -> bool:
-    """False, quickly, for most turns that neither start a role play nor announce a text."""
-    return text.rstrip().endswith(":") or bool(_ANY_SIGN.search(_lowered(text[:_LONGEST_INTRODUCTION])))
 
 
 def starts_role_play(text: str) -> bool:

@@ -63,7 +63,7 @@ class Conversation:
     def is_borrowed(self) -> bool:
         """Whether this turn is the text that the last one announced, or goes on with a role play."""
         last, at = self.last, self.message.at
-        if last is None or not (last.said.reading.borrowed or voices.may_borrow(last.said.text)):
+        if last is None or not (last.said.reading.borrowed or voices.may_hold_another_voice(last.said.text)):
             return False
         if (at and last.said.at and at - last.said.at > LONGEST_PAUSE) or voices.ends_role_play(self.message.text):
             return False

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from dripstone.events.schema.readings import SELF, Passage
 from dripstone.events.schema.turns import Said
+from dripstone.handlers.answering.thesaurus import thesaurus_of
 from dripstone.handlers.reading import sentence_spans
+from dripstone.handlers.reading.change_cues import PRACTISING
 from dripstone.handlers.reading.drafts import Forgetting
 from dripstone.handlers.reading.forget_requests import Topic, words_in
 from dripstone.handlers.reading.sentences import Span
@@ -45,21 +47,27 @@ def _around(said: Said, claim: Span, secret: Topic) -> Span:
     )
 
 
+def _repeating(past: Remembered, value: Topic, speaker: str, wording: str = "", stated: int = 0) -> Iterator[Passage]:
+    """A code is a secret wherever it stands. A plain word gives the fact away only in a reply after it was `stated`."""
+    for ordinal, said in _turns_holding(past, [wording] if wording else value.words, speaker):
+        if value.is_code or (said.role != "user" and ordinal > stated):
+            yield from (Passage(ordinal, span) for span in _sentences(said) if value.is_in(said.text[slice(*span)]))
+
+
 def passages_holding(past: Remembered, entries: Iterable[EntryState], speaker: str) -> list[Passage]:
     """Where the speaker stated these entries, and where their values were repeated."""
     found: list[Passage] = []
     for entry in entries:
         value = Topic(words_in(entry.key.object))
         stated = [each for each in entry.statements[-MOST_TURNS:] if each.speaker == speaker]
-        spans = {each.turn: _around(said, each.span, value) for each in stated if (said := past.said_at(each.seq))}
-        found += (Passage(turn, span) for turn, span in spans.items())
-        for ordinal, said in _turns_holding(past, [entry.key.object], speaker) if stated and value.words else ():
-            # A code is a secret wherever it stands. A plain word gives the fact away only in a reply to it.
-            replying = said.role != "user" and ordinal > stated[0].turn
-            for span in _sentences(said) if value.is_code or replying else ():
-                own = spans.get(ordinal, (-1, -1))
-                if value.is_in(said.text[slice(*span)]) and not span[0] <= own[0] < span[1]:
-                    found.append(Passage(ordinal, span))
+        own = [Passage(s.turn, _around(said, s.span, value)) for s in stated if (said := past.said_at(s.seq))]
+        repeated = _repeating(past, value, speaker, entry.key.object, stated[0].turn) if stated and value.words else ()
+        found += own
+        found += (
+            each
+            for each in repeated
+            if not any(one.turn == each.turn and each.span[0] <= one.span[0] < each.span[1] for one in own)
+        )
     return found
 
 
@@ -89,8 +97,9 @@ class Forgetter:
     def _stating(self, request: Forgetting, topic: Topic) -> tuple[list[EntryState], list[Passage]]:
         """The entries that are about the topic, old values too, and the sentences on it that made no claim."""
         vault, speaker = self.past.state.vault, self.message.speaker
-        entries = self._by_connective(request) + self.held.about(" ".join(request.topic))
+        entries = self._by_connective(request) + self._by_kind(request) + self.held.about(" ".join(request.topic))
         loose: list[Passage] = []
+        codes: list[str] = []
         for wording in topic.wordings():
             for ordinal, said in _turns_holding(self.past, wording.words, speaker):
                 for span in (span for span in _sentences(said) if wording.is_in(said.text[slice(*span)])):
@@ -100,6 +109,9 @@ class Forgetter:
                     entries += own
                     if not about and not wording.is_anothers(said.text[slice(*span)], request.owner):
                         loose.append(Passage(ordinal, span))
+                        codes += (word for word in words_in(said.text[slice(*span)]) if Topic((word,)).is_code)
+        for code in dict.fromkeys(codes):
+            loose += _repeating(self.past, Topic((code,)), speaker)
         return list({entry.index: entry for entry in entries}.values()), loose
 
     def _by_connective(self, request: Forgetting) -> list[EntryState]:
@@ -110,7 +122,14 @@ class Forgetter:
         rows = index.by_word.get(request.connective.split("_")[0], ())[-MOST_TURNS:]
         earlier = (index.entries[row] for row in rows if speaker in (index.entries[row].dropped or ()))
         same = [e for e in earlier if e.key.subject == SELF and e.key.connective == request.connective]
-        return self.held.about(SELF, [request.connective]) + same
+        found = self.held.about(SELF, [request.connective]) + same
+        return [e for e in found if request.topic != ("address",) or Topic(words_in(e.key.object)).is_code]
+
+    def _by_kind(self, request: Forgetting) -> list[EntryState]:
+        """For "forget my medication", each medicine that the speaker takes."""
+        thesaurus, kind = thesaurus_of(self.held.index.lexicon), " ".join(words_in(" ".join(request.topic)))
+        entries = self.held.about(SELF, [None, *sorted(PRACTISING)]) if request.owner else ()
+        return [entry for entry in entries if thesaurus.is_a(entry.key.object, kind)]
 
     def _last_turn(self) -> list[Passage]:
         if (last := self.conversation.last) is None:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from dripstone.events.schema.readings import SELF, Claim
 from dripstone.handlers.reading import change_cues as cues
+from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.changes import INHERITED
 from dripstone.handlers.reading.drafts import Change, Manner, Told
@@ -14,7 +15,7 @@ from dripstone.projections.scope.references.conversation import Conversation
 from dripstone.projections.scope.references.held import Held
 
 _VALUES = (c.EQUALS, c.IS, c.NAME)
-_ANY = sorted(cues.PRACTISING | cues.BELONGING | cues.PLANNING | {"prefer", "shop_at", "support", "report_to"})
+_ANY = sorted(cues.PRACTISING | cues.BELONGING | cues.PLANNING | {"prefer", "shop_at", "support", "report_to", "weigh"})
 
 
 class Updates:
@@ -40,7 +41,11 @@ class Updates:
             return self._switched(claim, change)
         if change.manner is Manner.ACQUIRES:
             return self._acquired(claim, change)
-        return [self._replacing(claim, self._outdated(claim, change))]
+        if claim.connective == "have" and (claim.object.isdigit() or claim.object in g.NUMBER_WORDS):
+            return self._recounted(claim)
+        if claim.connective == c.EQUALS and change.manner in (Manner.NOW, Manner.CORRECTS):
+            claim = replace(claim, subject=self.held.in_full(claim.subject))
+        return [self._replacing(claim, self._outdated(claim, change) + self._said_otherwise(claim, change))]
 
     def _fact(self, entry: EntryState) -> Fact:
         statement, last = self.held.statement(entry), self.conversation.last
@@ -82,6 +87,29 @@ class Updates:
             return found + self._naming(SELF, claim.subject, sorted(cues.HAVING | {"bank_with"}))
         return found + (self._of_its_kind(claim) if claim.connective in cues.HAVING else [])
 
+    def _said_otherwise(self, claim: Claim, change: Change) -> list[EntryState]:
+        if change.manner not in (Manner.NOW, Manner.CORRECTS):
+            return []
+        if claim.subject == SELF:
+            subjects = (subject for subject, connective in cues.SAID_AS.items() if connective == claim.connective)
+            found = [entry for subject in subjects for entry in self.held.about(subject, _VALUES)]
+        else:
+            connective = cues.SAID_AS.get(claim.subject) if claim.connective in _VALUES else None
+            same_town = connective == c.LIVES_IN or self.compare.is_quality(self._new(claim))
+            found = self.held.about(SELF, [connective]) if connective and not same_town else []
+        facts = ((entry, self._fact(entry)) for entry in found)
+        return [
+            e for e, fact in facts if not self.compare.holds(claim.object, fact) and not self.compare.is_quality(fact)
+        ]
+
+    def _recounted(self, claim: Claim) -> list[Claim]:
+        """ "Now we have three" counts whatever was counted last."""
+        counted = [entry for entry in self.held.about(claim.subject, ["have"]) if entry.key.object_state][:1]
+        count = g.NUMBER_WORDS.get(claim.object, claim.object)
+        text = self.conversation.message.text.lower()
+        meant = [entry for entry in counted if self._fact(entry).just_said or entry.key.object in text]
+        return [self._replacing(replace(self.held.claim(e), object_state=count, span=claim.span), [e]) for e in meant]
+
     def _scheduled(self, event: str) -> list[EntryState]:
         """The one "I have a meeting on Friday", or "the meeting starts at 3", that a new date is for."""
         entries = [entry for entry in self._naming(SELF, event, ["have", "book"]) if is_timed(entry.key.object)]
@@ -104,22 +132,35 @@ class Updates:
         connectives = sorted(cues.SAME_AS.get(claim.connective, (claim.connective,)) if stated else change.ends)
         old = change.old or claim.object or cues.UNDERSTOOD.get(claim.connective, "")
         if stated and change.manner in (Manner.PLAIN, Manner.ADDS):
+            if not claim.object and claim.connective in cues.BELONGING and claim.subject == SELF:
+                return []  # "I don't live there" may be about any place
             same = [entry for entry in self.held.about(claim.subject, connectives) if entry.key.object == claim.object]
             return [self._replacing(claim, [each for each in same if each.key.connective == claim.connective])]
         entries = self._naming(claim.subject, old, connectives) if old else self.held.about(claim.subject, connectives)
-        if change.ends in (cues.HAVING, cues.PLANNING) and claim.subject == SELF:
-            entries += self._about_the_thing(old, change)
+        if change.ends == cues.JUST_SAID:
+            entries = [entry for entry in entries if self._fact(entry).just_said]
+        elif change.ends == cues.COUPLED and claim.subject == SELF and not old:
+            entries += (entry for role in cues.PARTNERS for entry in self._naming(SELF, role, ["have"]))
+            entries += (entry for role in cues.PARTNERS for entry in self.held.about(role, [c.NAME]))
+        elif change.ends in (cues.HAVING, cues.PLANNING) and claim.subject == SELF:
+            entries = [entry for entry in entries if entry.key.connective != c.NAME] + self._about_the_thing(
+                old, change
+            )
         entries = list({entry.index: entry for entry in entries}.values())
         self.ended += entries
         acts = [entry for entry in entries if entry.key.connective not in _VALUES and not entry.key.object_state]
         acts = [entry for entry in acts if entry.key.subject == claim.subject or claim.subject != SELF]
-        denials = [claim] if stated else [replace(self.held.claim(e), negated=True, span=claim.span) for e in acts]
+        denials = (
+            [claim]
+            if stated and (claim.object or claim.connective in m.HABITS)
+            else [replace(self.held.claim(e), negated=True, span=claim.span) for e in acts]
+        )
         if entries and not denials:
-            denials = [replace(claim, connective="have")]
+            denials = [replace(claim, connective="have", object=entries[0].key.subject)]
         return [self._replacing(denial, entries) for denial in denials]
 
     def _about_the_thing(self, old: str, change: Change) -> list[EntryState]:
-        """When a car is sold, what it was; when a trip is cancelled, when it was to be. A pet keeps its name."""
+        """When a car is sold, what it was; when a trip is cancelled, its date. A pet keeps its name."""
         entries = [entry for entry in self.held.about(old) if entry.key.connective != c.NAME and not entry.key.negated]
         entries = [entry for entry in entries if change.ends == cues.PLANNING or entry.key.connective in _VALUES]
         for _, name in self.held.other_names(old):
@@ -136,7 +177,7 @@ class Updates:
         elif not (entries := self._of_its_kind(claim)):
             held = [entry for entry in self.held.about(claim.subject, _ANY) if entry.key.connective != c.LIVES_IN]
             entries = [held[at] for at in self.compare.succeeded(new, [self._fact(entry) for entry in held])]
-        entries = [entry for entry in entries if not self.compare.names(claim.object, self._fact(entry))]
+        entries = [entry for entry in entries if entry.key.object != claim.object]
         successors = [self._in_place_of(entry, claim) for entry in entries]
         own = claim.connective != INHERITED and (not entries or any(e.key.connective in _VALUES for e in entries))
         return successors + [claim] * own
