@@ -7,7 +7,6 @@ are derived from the even lines, with their labelled pairs as settled entries, a
 """
 
 import json
-import re
 import sys
 from pathlib import Path
 from unittest.mock import patch
@@ -57,7 +56,7 @@ def main(path):
     rows = [json.loads(line) for line in Path(path).read_bytes().splitlines()]
     print("whole reader:", score(Runtime.in_memory(), rows[1::2]))
     for words in REMOVED:
-        without = re.compile(rf"(?!(?:{'|'.join(words)}) ){cause_cues.ANY_CUE.pattern}")
+        without = rf"(?!(?:{'|'.join(words)}) ){cause_cues.ANY_CUE}"
         with patch.object(cause_cues, "ANY_CUE", without):
             before = score(Runtime.in_memory(), rows[1::2])
             memory = Runtime.in_memory(RuntimeConfig(vault_promotion_enabled=True))

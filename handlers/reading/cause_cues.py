@@ -1,6 +1,5 @@
 """The phrasings of a cause. Patterns match words that each end in a space."""
 
-import re
 from typing import Literal, NamedTuple
 
 from dripstone.handlers.reading.grammar_words import listed
@@ -66,7 +65,7 @@ CUES = (
     Cue(r"(?:makes?|made|making) ", False, right="bare"),
     Cue(r"from ", True, effect_is="ailment"),
 )
-ANY_CUE = re.compile(r"(?<!\S)(?:" + "|".join(f"(?P<c{n}>{cue.pattern})" for n, cue in enumerate(CUES)) + ")")
+ANY_CUE = r"(?<!\S)(?:" + "|".join(f"(?P<c{n}>{cue.pattern})" for n, cue in enumerate(CUES)) + ")"
 
 # A sentence with none of these holds no cue, which is cheaper to learn than by the patterns.
 CUE_WORDS = listed(
@@ -80,14 +79,10 @@ CUE_WORDS = listed(
     happen happened occurs occur occurred"""
 )
 
-FRAMES = tuple(
-    re.compile(pattern)
-    for pattern in (
-        rf"^(?!cause (?!of )){_RANK}(?:causes?|reasons?) (?:of |for |why |that )?(?P<effect>.+? )(?:is|are|was|were) "
-        rf"(?:that |because )?"
-        r"(?!not )(?P<cause>.+)",
-        r"^(?:because of|due to|owing to|because) (?P<cause>[^,]+ ), (?P<effect>.+)",
-    )
+FRAMES = (
+    rf"^(?!cause (?!of )){_RANK}(?:causes?|reasons?) (?:of |for |why |that )?(?P<effect>.+? )(?:is|are|was|were) "
+    r"(?:that |because )?(?!not )(?P<cause>.+)",
+    r"^(?:because of|due to|owing to|because) (?P<cause>[^,]+ ), (?P<effect>.+)",
 )
 
 # Words that may stand between a subject and its cue.

@@ -12,7 +12,7 @@ from dripstone.handlers.reading.clauses import clause, is_manner, predicate
 from dripstone.handlers.reading.noun_runs import POINTING, before_aside, nouns_after, nouns_before
 from dripstone.handlers.reading.phrases import BEFORE_NOUN, Event, as_event, before_preposition, noun_phrase
 from dripstone.handlers.reading.times import is_time
-from dripstone.handlers.reading.words import Word, Words, after, part
+from dripstone.handlers.reading.words import Word, Words, after, compiled, part
 from dripstone.handlers.rules.connectives import CAUSED_BY
 from dripstone.handlers.rules.lexicon import Lexicon
 
@@ -232,7 +232,7 @@ def _agrees(left: Words, verb: Word, right: Words) -> bool:
 def _framed(words: Words, spelled: str, lexicon: Lexicon) -> list[Claim]:
     """Sentences that open with the cue: "The cause of X is Y", "Because Y, X"."""
     for frame in cues.FRAMES:
-        if match := frame.search(spelled):
+        if match := compiled(frame).search(spelled):
             effect, cause = (
                 _clause_end(_first_clause(side), lexicon) or end_of((nouns_after(side) or [()])[0], lexicon)
                 for side in (part(words, match, "effect"), part(words, match, "cause"))
@@ -246,7 +246,7 @@ def causes(words: Words, spelled: str, lexicon: Lexicon) -> list[Claim]:
     claims = _framed(words, spelled, lexicon)
     if claims and words[0].text != "because":
         return claims
-    for match in cues.ANY_CUE.finditer(spelled):
+    for match in compiled(cues.ANY_CUE).finditer(spelled):
         found = _read_cue(words, match, cues.CUES[int(str(match.lastgroup)[1:])], lexicon)
         claims += [claim for claim in found if claim not in claims]
     return claims

@@ -99,8 +99,8 @@ def requests(words: Words, spelled: str, span: Span, before: str, lexicon: Lexic
         topic, certain = topic[: match["topic"].count(" ", 0, memory.start())], True
     everything = bool(re.match(_ALL, match["topic"]))
     if telling := re.search(_TELLING, spell(topic)):
-        before = topic[: telling.string.count(" ", 0, telling.start())]
-        topic, certain = [*before, *topic[telling.string.count(" ", 0, telling.end()) :]], True
+        named_first = topic[: telling.string.count(" ", 0, telling.start())]
+        topic, certain = [*named_first, *topic[telling.string.count(" ", 0, telling.end()) :]], True
     named = [each for words in _topics(topic) if (each := _named(words, span, certain, lexicon))]
     if not certain or (named and not re.match(_LAST, spell(topic))):
         return named

@@ -31,7 +31,8 @@ INNER = re.compile(
 INNER_MARKED = re.compile(rf"(?<=[,:-] )(?:{_AUX}|how|why|what|which|where|who) |(?<!\S)(?:why|how) ")
 
 _WORD = r"(?:the (?:word|term|phrase|expression|acronym) )?"
-_FRAMES = (
+# These stay strings, to be compiled when one is first needed, which keeps a cold start short.
+FRAMES = (
     (
         "comparison",
         r"(?:.* )?(?:differences?|distinctions?|similarit(?:y|ies)|diff) (?:\S+ ){0,3}?(?:between|b/w|in|of|among) "
@@ -164,7 +165,6 @@ _FRAMES = (
     ("wh", r"(?:(?:in|on|at|to|for|with|from) )?(?:what|which|who|whom|where|when|whose) "),
     ("yes or no", rf"{_AUX} "),
 )
-FRAMES = tuple((name, re.compile(pattern)) for name, pattern in _FRAMES)
 
 # Sentences that open like a question and are none.
 NOT_ASKING = re.compile(

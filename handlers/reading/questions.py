@@ -26,7 +26,7 @@ from dripstone.handlers.reading.phrases import (
 from dripstone.handlers.reading.pronouns import standing_in
 from dripstone.handlers.reading.question_frames import FRAMES
 from dripstone.handlers.reading.terms import pack_term, term
-from dripstone.handlers.reading.words import Word, Words, part, spell, split
+from dripstone.handlers.reading.words import Word, Words, compiled, part, spell, split
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
@@ -349,7 +349,7 @@ def _group(words: Words, match: re.Match[str], name: str) -> Words:
 def question(words: Words, spelled: str, lexicon: Lexicon) -> Asked | None:
     """None where the words have the shape of no question."""
     for name, frame in FRAMES:
-        if match := frame.match(spelled):
+        if match := compiled(frame).match(spelled):
             x, y = _group(words, match, "x"), _group(words, match, "y")
             if name == "wh":
                 return _wh(words, lexicon)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
@@ -45,7 +45,7 @@ Words = Sequence[Word]
 
 
 def _open_senses(text: str) -> dict[str, str]:
-    found = senses(text)
+    found = dict(senses(text))
     stem = text.removesuffix("s")
     if stem in g.EXTRA_NOUNS:
         found.setdefault("noun", stem)
@@ -136,6 +136,12 @@ def offsets(text: str) -> list[tuple[int, int]]:
 def spell(words: Words) -> str:
     """The words with a space after each, which is what phrase patterns match."""
     return " ".join([word.text for word in words]) + " " if words else ""
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """Compiling every pattern at import would add a fifth to a cold start, and a turn needs few of them."""
+    return re.compile(pattern)
 
 
 def part(words: Words, match: re.Match[str], group: str | int = 0) -> Words:

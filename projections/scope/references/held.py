@@ -1,6 +1,5 @@
 """What one speaker stands by, found by subject under any of its names."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -56,13 +55,12 @@ class Held:
         return sorted(found.values(), key=lambda entry: (-self.statement(entry).turn, entry.index))
 
     def in_full(self, subject: str) -> str:
-        """ "Phone number" for "number", if the speaker has given a value for just one thing that it can be short for."""
+        """Gives "phone number" for "number", if that is the only such thing that the speaker gave a value for."""
         rows = self.index.by_word.get(subject.split()[-1], ())[-MOST_CONSIDERED:]
         valued = (self.index.entries[row] for row in rows if self.index.entries[row].key.connective == c.EQUALS)
         held = {entry.key.subject for entry in valued if self.speaker in entry.holders}
-        longer = [
-            each for each in held if re.search(rf"(?<!'s) {re.escape(subject)}$|^{re.escape(subject)} \w\w ", each)
-        ]
+        fuller = (each for each in held if each.endswith(f" {subject}") or each.startswith(f"{subject} to "))
+        longer = [each for each in fuller if "'s " not in each]
         return longer[0] if len(longer) == 1 and subject not in held else subject
 
     def other_names(self, term: str) -> list[tuple[str, str]]:
