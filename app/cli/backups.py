@@ -40,7 +40,9 @@ def restore(folder: Path, erasures: Path | None) -> None:
         emit(done)
     else:
         say(f"Verified {count(done.events, 'event')}, and restored them to {store_path()}.")
-        if erasures:
-            say(f"Carried out {count(done.erasures, 'erasure')} that it lacked, of {count(done.erased_turns, 'turn')}.")
-    if not erasures:
-        hint("Whatever was erased after this backup is back. To keep it out, restore with --erasures FILE.")
+        if done.listed:
+            lacked = f"The backup lacked {done.erasures:,} of the {count(done.listed, 'erasure')} listed"
+            say(f"{lacked}, so {count(done.erased_turns, 'turn')} had to be erased again.")
+    if not done.listed:
+        advice = f"{erasures} lists no erasure." if erasures else "To keep it out, restore with --erasures FILE."
+        hint(f"Whatever was erased after this backup is back. {advice}")

@@ -31,7 +31,8 @@ class Backup(Struct, frozen=True):
 
 class Restored(Struct, frozen=True):
     events: int  # in the backup
-    erasures: int  # that it lacked, and that were carried out again
+    listed: int  # erasures in the list that was given
+    erasures: int  # of those, the ones that the backup lacked, which were carried out again
     erased_turns: int
 
 
@@ -78,7 +79,7 @@ def restore(
             disk.remove(str(target), [_WORKING])
     except OSError as error:
         raise disk.failure(f"restore {backup} to {path}", error) from error
-    return Restored(verified.events, len(redone), sum(len(event.turns) for event in redone))
+    return Restored(verified.events, len(listed), len(redone), sum(len(event.turns) for event in redone))
 
 
 def _listed(erasures: File | Iterable[LoggedEvent]) -> list[Listed]:

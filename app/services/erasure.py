@@ -17,6 +17,7 @@ from dripstone.events.schema.types import AnyEvent, ContentErased, EntryForgotte
 from dripstone.projections.erasure import Moved, Plan, plan_erasure
 from dripstone.projections.lookup import scope_number
 from dripstone.projections.mentions import naming
+from dripstone.projections.scope.rows import turn_row
 from dripstone.projections.shared.lineage import lapses, turns_behind, worded_from
 from dripstone.projections.store import Store
 from dripstone.session import Session
@@ -149,7 +150,9 @@ def _selection(
     before: datetime | str | None,
     forgotten: bool,
 ) -> _Selection:
-    scopes = None if scope is None else [scope] if isinstance(scope, str) else list(scope)
+    if isinstance(scope, str) or not isinstance(scope, Iterable | None):
+        scope = [scope]
+    scopes = None if scope is None else list(scope)
     for name, value in [("speaker", speaker), ("turn", turn)]:
         if value is not None:
             check_text(name, value)
@@ -159,6 +162,8 @@ def _selection(
         raise InputError("the list of scopes is empty")
     if scopes is None and speaker is None and before is None and not forgotten and turn is None:
         raise InputError("say what to erase, with `scope`, `speaker`, `before` or `forgotten`")
+    if speaker == "user" and scopes is None and before is None and not forgotten:
+        raise InputError("everybody who gave no name is the speaker 'user', so say which one with `scope`")
     if speaker is not None and turn is not None:
         raise InputError("name a speaker or a turn, not both")
     if turn is not None and len(scopes or ()) != 1:
@@ -202,11 +207,10 @@ def _lapsing(store: Store, doomed: Collection[int]) -> list[str]:
     """A proposal may have lost some of its turns to earlier erasures."""
     lapsing = []
     for proposal_id, record in store.shared.proposals.items():
-        if record.state == "pending" and any(seq in doomed for seq in turns_behind(record.proposed)):
-            turns = (
-                each for each in store.fetch(sorted(turns_behind(record.proposed))) if isinstance(each, TurnRecorded)
-            )
-            if lapses(record.proposed, {t.seq for t in turns if t.seq in doomed or not isinstance(t.said, Said)}):
+        behind = sorted(turns_behind(record.proposed)) if record.state == "pending" else []
+        if any(seq in doomed for seq in behind):
+            gone = {event.seq for event in store.fetch(behind) if event.seq in doomed or turn_row(event) is None}
+            if lapses(record.proposed, gone):
                 lapsing.append(proposal_id)
     return lapsing
 

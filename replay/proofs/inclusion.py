@@ -46,7 +46,7 @@ def check_proof(proof: str, verifier: VerifierKey) -> Included:
     """Raises `RefusedError` unless every byte of the proof holds."""
     found = _PROOF.match(proof)
     if found is None:
-        raise RefusedError("it is not laid out as a proof")
+        raise RefusedError("its line breaks have been changed" if "\r" in proof else "it is not laid out as a proof")
     head = verifier.open(proof[found.end() :])
     extra, index = from_base64(found["extra"]), int(found["index"])
     body, ending = extra[:-_ENDING_BYTES], _ENDING.fullmatch(extra[-_ENDING_BYTES:])

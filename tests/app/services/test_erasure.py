@@ -96,7 +96,7 @@ def test_erasing_what_is_not_there_is_an_error(memory, target):
 
 
 @pytest.mark.parametrize(
-    "target", [{}, {"scope": []}, {"scope": ["s", "t"]}, {"speaker": "x"}, {"turn": "m1"}, {"before": "last year"}]
+    "target", [{}, {"scope": []}, {"scope": ["s", "t"]}, {"speaker": "user"}, {"turn": "m1"}, {"before": "last year"}]
 )
 def test_a_request_that_is_unclear_or_partly_mistaken_erases_nothing(memory, target):
     memory.observe(CAUSE, scope="s", id="m1")
