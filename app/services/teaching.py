@@ -24,8 +24,9 @@ def corpus(store: Store, *, active_only: bool = True) -> list[CorpusChain]:
 
 def teach(
     session: Session,
-    text: str | Chain,
+    text: str | Chain = "",
     *,
+    sentence: str | Chain = "",
     questions: Iterable[Asked] = (),
     not_for: Iterable[Asked] = (),
     title: str | None = None,
@@ -40,7 +41,9 @@ def teach(
 
     Otherwise it is read as chains, and a `Chain` names the parts outright. A `gap` gives its most typical questions,
     less those in `without` and `not_for`. `lead` is the recorded reply that the text was drafted from.
+    `sentence` is another name for `text`.
     """
+    text = text or sentence
     questions, not_for, without = map(as_list, (questions, not_for, without))
     supersedes, cases = listed(supersedes), tuple(cases)
     wants_article = bool(questions or not_for) or any(given is not None for given in (title, gap, lead))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.knowledge import Chain, Term
-from dripstone.events.schema.messages import check_text
+from dripstone.events.schema.messages import MAX_TEXT, check_text
 from dripstone.handlers.reading import read, sentence, term_key
 from dripstone.handlers.rules.connectives import intent_of
 from dripstone.handlers.rules.lexicon import Lexicon
@@ -21,7 +21,9 @@ _AS_ARTICLE = "To teach it word for word, as an article, give the `questions` th
 
 def chains_in(text: str, lexicon: Lexicon) -> list[Chain]:
     """Each chain answers with the whole text, so that an exception or a link that makes no claim is still given."""
-    check_text("the sentence", text, LONGEST_SENTENCE)
+    check_text("`text`", text, MAX_TEXT)
+    if len(text) > LONGEST_SENTENCE:
+        raise InputError(f"a chain's sentence has at most {LONGEST_SENTENCE:,} characters. {_AS_ARTICLE}")
     advice = _ADVICE.fullmatch(text.strip())
     claims = read(advice.expand(r"To \g<task>, \g<means>") if advice else text, lexicon).claims
     if not claims:
