@@ -95,6 +95,8 @@ def _erasure_lines(done: Erasure) -> Iterator[str]:
         yield f"Stays: {count(stays.undated, 'turn')} with no time, which --before cannot judge."
     if stays.accepted:
         yield f"Stays: what was taught in these turns' words, by proposal {_some([*map(short, stays.accepted)])}."
+    if stays.hidden:
+        yield f"Stays: the wording of proposal {_some([*map(short, stays.hidden)])}, on disk. It is no longer shown."
     if stays.keys:
         yield f"Stays: the scope's name, in the API key {_some(stays.keys)}. `dripstone key revoke NAME` removes one."
     if stays.other_turns:

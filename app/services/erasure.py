@@ -33,6 +33,7 @@ class Stays(Struct, frozen=True):
     mentions: list[int]  # the seqs of other people's turns that name the speaker
     undated: int  # turns that `before` cannot judge, as they have no time
     accepted: list[str]  # proposals whose wording may come from an erased turn, and is shared knowledge by now
+    hidden: list[str]  # other such proposals: their wording is no longer shown, and is still stored
     keys: list[str]  # API keys that name a scope which is wholly erased
 
 
@@ -217,11 +218,10 @@ def _lapsing(store: Store, doomed: Collection[int]) -> list[str]:
 
 def _summary(session: Session, store: Store, survey: _Survey, plans: list[Plan]) -> Erasure:
     doomed = {seq for plan in plans for seq in plan.event.turns}
-    accepted = [
-        proposal_id
-        for proposal_id, record in store.shared.proposals.items()
-        if record.state == "accepted" and not doomed.isdisjoint(worded_from(record.proposed))
-    ]
+    worded = [each for each in store.shared.proposals.values() if not doomed.isdisjoint(worded_from(each.proposed))]
+    accepted = [each.proposed.id for each in worded if each.state == "accepted"]
+    # An article's proposal only refers to a title that is somebody's question, so it stores none of their words.
+    hidden = [each.proposed.id for each in worded if each.state != "accepted" and not each.proposed.change.articles]
     left = {plan.event.scope: survey.turns[plan.event.scope] - len(plan.event.turns) for plan in plans}
     api_keys = Keys(session.path).all() if session.path else []
     keys = [key.name for key in api_keys if key.scope and left.get(store.directory.numbers.get(key.scope, 0)) == 0]
@@ -234,5 +234,5 @@ def _summary(session: Session, store: Store, survey: _Survey, plans: list[Plan])
         len(plans),
         [moved for plan in plans for moved in plan.moved],
         _lapsing(store, doomed),
-        Stays(sum(left.values()), mentions, survey.undated, accepted, keys),
+        Stays(sum(left.values()), mentions, survey.undated, accepted, hidden, keys),
     )

@@ -153,7 +153,8 @@ def test_a_waiting_proposal_is_withdrawn_and_its_wording_is_shown_nowhere(memory
     proposal = memory.propose(memory.candidates()[0].candidate_id).proposal
     unrelated = memory.teach("The printer is slow because of the driver.")
     assert "zorblax" in proposal.summary
-    assert memory.erase(scope="s").withdrawn == [proposal.id]
+    done = memory.erase(scope="s")
+    assert done.withdrawn == done.stays.hidden == [proposal.id]
     assert [each.state for each in memory.proposals()] == ["withdrawn", unrelated.state]
     assert b"zorblax" not in msgspec.json.encode([memory.proposals(), memory.audit(proposal.id), *memory.tail()])
     new_signer("desk", tmp_path / "key")
