@@ -89,9 +89,8 @@ def forget(id: str, scope: str | None, speaker: str | None) -> None:
     elif forgotten.seq is None:
         say("That was already forgotten.")
     else:
-        say(
-            f"Withheld {count(forgotten.passages, 'passage')}, and withdrew {count(len(forgotten.entries), 'entry', 'entries')}."
-        )
+        entries = count(len(forgotten.entries), "entry", "entries")
+        say(f"Withheld {count(forgotten.passages, 'passage')}, and withdrew {entries}.")
         say("`dripstone audit` still shows the words. `dripstone erase --forgotten` removes them for good.")
 
 

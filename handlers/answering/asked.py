@@ -4,9 +4,10 @@ from functools import cache
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dripstone.handlers.answering import words as w
-from dripstone.handlers.answering.grammar import SELF, THING, is_being, link_objects, mentions, noun_run
+from dripstone.handlers.answering.grammar import SELF, SOMEONE, THING, is_being, link_objects, mentions, noun_run
 from dripstone.handlers.answering.thesaurus import Thesaurus
 from dripstone.handlers.answering.tokens import (
     KIND,
@@ -23,11 +24,11 @@ from dripstone.handlers.answering.tokens import (
     tokens_of,
 )
 from dripstone.handlers.answering.told import mark_signs
-from dripstone.handlers.search.terms import content, query_terms
 
 # "kind" is the thing asked for ("which *car*", "what is my *car*"); "object" is that of the question's verb.
 Role = Literal["verb", "kind", "object", "other"]
 HAVE, NAMED, LIMIT = MEANING + "have", MEANING + "name", MEANING + "limit"
+_BEING = frozenset({"be", "becom", "go", "turn", "feel", "stay", MEANING + "live"})
 
 
 class Need(Struct, frozen=True):
@@ -54,19 +55,22 @@ class Asked(Struct):
     several: bool = False  # there may well be more than one answer
     advice: bool = False  # asks what to do, which no fact answers
     foreign: bool = False  # is not in English
+    open_ended: bool = False  # a fragment, or about an "it" or a "you": its words alone cannot find its answer
+    limit: list[Need] = []  # other needs that would do: "Can I eat shrimp?" is met by an allergy to shellfish
 
     def need(self, role: Role) -> Need | None:
         return next((need for need in self.needs if need.role == role), None)
 
 
 def asked_in(question: str, thesaurus: Thesaurus) -> Asked:
-    tokens = tokens_of(question, thesaurus)
+    tokens = _without_aside(tokens_of(question, thesaurus))
     asked = Asked([], {token.word.stem for token in tokens})
     asked.foreign = _is_foreign(tokens)
     framing = {id(token) for _, found in phrases_in(tokens, _frames()) for token in found}
     tokens = [token for token in tokens if id(token) not in framing and token.group != w.JOINER]
+    first = next((token for token in tokens if token.group not in w.FILLER + w.PREPOSITION), None)
     tokens, sort = _take_question_word(tokens, asked)
-    _find_verbs(tokens)
+    _find_verbs(tokens, asks_subject=asked.wanted == "person")
     link_objects(tokens)
     _note_stance(tokens, asked)
     rest = _take_person(tokens, asked)
@@ -74,7 +78,29 @@ def asked_in(question: str, thesaurus: Thesaurus) -> Asked:
     asked.needs += _needs(tokens, rest, asked, has_kind=bool(sort))
     asked.several = any(token.word.plural for token in sort or rest[-1:])
     _complete(asked, tokens, thesaurus)
+    asked.open_ended = not asked.needs or first is None or _is_open_ended(first, tokens, asked)
     return asked
+
+
+def _is_open_ended(first: Token, tokens: list[Token], asked: Asked) -> bool:
+    if first.group not in w.WH + w.BE + w.DO + w.MODAL and first.word.stem != "have":
+        return True
+    if any(token.group in w.YOU + w.YOUR for token in tokens):  # but for "What should you call me?"
+        return not (asked.own and asked.wanted and not asked.stems.isdisjoint(("should", "do")))
+    if asked.person is not None:
+        return asked.person[:1] == (SOMEONE,)
+    pointing = any(token.group == w.IT or token.text in ("this", "these", "those") for token in tokens)
+    return pointing or not any(token.verb for token in tokens)
+
+
+def _without_aside(tokens: list[Token]) -> list[Token]:
+    """In "Where is my key, the one I told you about?" the question is whole at the comma."""
+    for at, token in enumerate(tokens[3:-1], 3):
+        if token.text in (",", "(", "-", "—") and tokens[0].group in w.WH + w.BE + w.DO:
+            after = tokens[at + 1]
+            if after.group in w.ME + w.YOU + w.DO + w.MODAL + w.IT or after.text in ("the", "if", "because", "by"):
+                return tokens[:at]
+    return tokens
 
 
 def _is_foreign(tokens: list[Token]) -> bool:
@@ -83,32 +109,6 @@ def _is_foreign(tokens: list[Token]) -> bool:
     unknown = sum(not token.word.known and not token.senses for token in words)
     grammar = sum(token.group != w.CONTENT for token in words)
     return unknown > 0 and not any(token.group == w.WH for token in words) and (2 * unknown > len(words) or not grammar)
-
-
-def search_terms(need: Need, thesaurus: Thesaurus) -> tuple[list[str], list[str]]:
-    """The terms to search by for the word itself, and for all else that meets it."""
-    others: list[str] = []
-    for mark in sorted(need.marks - {need.stem}):
-        if mark[0] == KIND:
-            others += thesaurus.search_terms(mark[1:])
-        elif mark[0] == MEANING:
-            others += _terms_by_meaning().get(mark[1:], ())
-            others += thesaurus.search_terms("occupation") if mark[1:] in ("job", "work") else ()
-        else:
-            others.append(mark)
-    own = [need.stem] if need.stem != "have" else []
-    return own, [term for term in dict.fromkeys(others) if term != need.stem]
-
-
-@cache
-def _terms_by_meaning() -> dict[str, list[str]]:
-    """For each meaning, the first telling word of each of its phrases."""
-    found: dict[str, list[str]] = {}
-    for meaning, phrases in w.MEANINGS.items():
-        for phrase in phrases.split():
-            words = " ".join(filter(str.islower, phrase.split("_")))
-            found.setdefault(meaning, []).extend(content(query_terms(words))[:1])
-    return found
 
 
 @cache
@@ -142,7 +142,7 @@ def _take_question_word(tokens: list[Token], asked: Asked) -> tuple[list[Token],
     return rest[end:], rest[:end]
 
 
-def _find_verbs(tokens: list[Token]) -> None:
+def _find_verbs(tokens: list[Token], asks_subject: bool) -> None:
     """Marks the auxiliary, and the first word after the subject that has the form which it calls for."""
     first = next((token for token in tokens if token.group not in w.FILLER + w.CONTENT or token.word.form), None)
     forms = ("base", "s", "past")
@@ -150,12 +150,16 @@ def _find_verbs(tokens: list[Token]) -> None:
         forms = ("ing", "past", "")
     elif first and first.group in w.DO + w.MODAL:
         forms = ("base", "", "")
+    elif first and first.word.stem == "have":
+        forms = ("", "", "") if asks_subject else ("past", "ing", "")
     able = []
     for at, token in enumerate(tokens):
         token.verb = token.group in w.BE + w.DO + w.MODAL or (at == 0 and token.word.stem == "have")
         before = tokens[at - 1] if at else None
         free = before is None or (before.group not in w.MY + w.DETERMINER + w.OWNS + w.HIS and before is not first)
-        if token.word.form and free and token.written.islower() and token.width == 1 and not token.verb:
+        if token.text == "last" and at + 1 < len(tokens) and tokens[at + 1].word.form:
+            token.group = w.FILLER  # "When did I last go?"
+        elif token.word.form and free and token.written.islower() and token.width == 1 and not token.verb:
             if before and before.text == "to" and token.word.form == "base" and not token.senses:
                 token.verb = at > 1 and tokens[at - 2].text in ("use", "used", "want", "plan", "going", "like", "hope")
             elif token.word.form in forms and not (before and before.group == w.PREPOSITION):
@@ -179,7 +183,9 @@ def _note_stance(tokens: list[Token], asked: Asked) -> None:
     elif any(token.means("future") or (token.verb and token.word.form == "ing") for token in tokens):
         asked.tense = "future"
     elif any(token.text in ("did", "was", "were") or (token.verb and token.word.form == "past") for token in tokens):
-        asked.tense = "past" if texts.isdisjoint(("am", "is", "are")) else "present"
+        asked.tense = "past" if texts.isdisjoint(("am", "is", "are", "got")) else "present"
+    elif "been" in texts:
+        asked.tense = "past"
     asked.copular = not any(token.verb and token.group != w.BE for token in tokens)
 
 
@@ -236,9 +242,9 @@ def _needs(tokens: list[Token], rest: list[Token], asked: Asked, has_kind: bool)
             inside.update(id(token) for token in found if token is not word)
     main = next((token for token in reversed(tokens) if token.verb and token.group == w.CONTENT), None)
     head = _head(rest) if asked.copular and asked.wanted == "thing" and not has_kind else None
-    needs = []
+    needs, texts = [], {token.text for token in tokens}
     for at, token in enumerate(rest):
-        auxiliary = token.word.stem == "have" and token is not main
+        auxiliary = token.word.stem == "have" and (token is not main or "been" in texts)
         stance = asked.tense == "former" and (token.means("former") or token.text in w.FORMERLY)
         stance |= token.text == "going" and token.means("future")
         if (token.group != w.CONTENT and id(token) not in meant) or not token.width:
@@ -273,21 +279,45 @@ def _need(token: Token, role: Role, meant: set[str] | None = None) -> Need:
 def _complete(asked: Asked, tokens: list[Token], thesaurus: Thesaurus) -> None:
     """Adds what a question means and does not say."""
     needs, texts = asked.needs, [token.text for token in tokens]
-    verb, thing = asked.need("verb"), asked.need("object")
-    if asked.wanted is None and texts[:1] == ["can"] and verb and thing and verb.stem in w.CONSUMING:
-        # What one cannot eat is told of a whole kind: no shellfish means no shrimp.
-        kinds = [kind for name in thing.senses for kind in thesaurus.broader(name) if kind not in ("food", "drink")]
-        diets = frozenset(KIND + diet for kind in kinds for diet in w.RULED_OUT.get(kind, ()))
-        marks = thing.marks | diets | {stem_of(kind) for kind in kinds}
-        limit = Need("limit", verb.marks - {HAVE} | diets | {LIMIT}, light=True)
-        asked.needs = [Need(thing.stem, marks, senses=thing.senses), limit]
+    verb, thing, kind = asked.need("verb"), asked.need("object"), asked.need("kind")
+    if asked.wanted is None and verb and thing and verb.stem in w.CONSUMING:
+        asked.limit = _limits_on(thing, thesaurus)
+    elif verb and kind and (HAVE in verb.marks or verb.stem in ("know", "do")):
+        needs[needs.index(verb)] = replace(verb, marks=verb.marks | _verbs_implying(kind))
     elif asked.wanted == "place" and texts[-1:] == ["from"] and (not needs or needs[0].stem == "come"):
-        asked.needs = [Need("origin", frozenset({MEANING + "origin"}), "verb")]
-    elif needs or asked.person is None:
+        asked.needs = [_meaning("origin")]
+    elif "been" in texts and "to" in texts and not verb:
+        needs.append(_meaning("go"))
+    elif asked.person is None or verb:
+        return
+    elif asked.wanted in (None, "place") and not any(mark[0] == MEANING for need in needs for mark in need.marks):
+        if texts[0] in ("am", "are", "is") and not any(
+            token.group == w.MY or token.group == w.OWNS for token in tokens
+        ):
+            needs.append(Need("be", _BEING, "verb", light=True))
+        elif not needs:
+            needs.append(Need("be", frozenset({"be"}), "verb", light=True))
+    elif needs:
         return
     elif asked.wanted == "thing" and texts[-1:] == ["do"]:
-        asked.needs = [Need("job", frozenset({MEANING + "job"}), "verb")]
+        asked.needs = [_meaning("job")]
     elif asked.wanted == "person" or (asked.wanted == "thing" and asked.copular and asked.person):
         asked.needs, asked.wanted = [Need("name", frozenset({NAMED, MEANING + "job"}), light=True)], "identity"
-    elif asked.wanted == "place":
-        asked.needs = [Need("be", frozenset({"be"}), "verb", light=True)]
+
+
+def _meaning(name: str) -> Need:
+    return Need(name, frozenset({MEANING + name}), "verb")
+
+
+def _limits_on(thing: Need, thesaurus: Thesaurus) -> list[Need]:
+    """What one cannot eat is told of a whole kind: no shellfish means no shrimp."""
+    kinds = [kind for name in thing.senses for kind in thesaurus.broader(name) if kind not in ("food", "drink")]
+    diets = frozenset(KIND + diet for kind in kinds for diet in w.RULED_OUT.get(kind, ()))
+    marks = thing.marks | diets | {stem_of(kind) for kind in kinds}
+    return [Need(thing.stem, marks, senses=thing.senses), Need("limit", diets | {LIMIT}, light=True)]
+
+
+def _verbs_implying(kind: Need) -> set[str]:
+    """To have a language is to speak it."""
+    verbs = [verb for verb, kinds in w.IMPLIED_KINDS.items() if not set(kind.senses).isdisjoint(kinds.split())]
+    return {stem_of(verb) for verb in verbs} | {MEANING + "play" for each in kind.senses if each in ("sport", "hobby")}

@@ -19,7 +19,7 @@ _LONGEST_SUBJECT = 6  # tokens
 
 def is_being(token: Token) -> bool:
     """Whether it is a word for a person or a pet."""
-    return "#person" in token.marks or "#pet" in token.marks
+    return bool(token.marks & {"#person", "#pet"}) and token.senses[0] not in ("occupation", "person")
 
 
 def clauses_of(tokens: list[Token]) -> list[list[Token]]:
@@ -64,7 +64,9 @@ def _opens_clause(tokens: list[Token], at: int) -> bool:
     if first.group in _SUBJECTS:
         return first.text not in _OBJECT_PRONOUNS
     if first.word.form and first.written.islower() and not first.senses:
-        takes_object = len(rest) > 1 and rest[1].group in w.DETERMINER + w.MY + w.PREPOSITION
+        takes_object = len(rest) > 1 and (
+            rest[1].group in w.DETERMINER + w.MY + w.PREPOSITION or not rest[1].written.islower()
+        )
         if first.word.form != "ing" and (takes_object or not first.word.noun):
             return True
     for each in rest[1:_LONGEST_SUBJECT]:
@@ -144,7 +146,7 @@ def is_modifier(tokens: Sequence[Token], at: int) -> bool:
     return after.word.noun and after.word.known and not after.marks & {NUMBER, TIME} and after.word.form != "past"
 
 
-_NO_HEADS = w.DAY_WORDS | {"last", "next", "right", "back", "first", "lots", "most"}
+_NO_HEADS = w.DAY_WORDS | {"last", "next", "right", "back", "first", "lots", "most", "due"}
 
 
 def mentions(tokens: Sequence[Token], owner: Path | None = None) -> list[Path | None]:

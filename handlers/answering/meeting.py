@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.asked import HAVE, LIMIT, Asked, Need
 from dripstone.handlers.answering.grammar import is_being, is_modifier, object_of, run_start
@@ -24,6 +26,7 @@ _MOODS = {
 }
 # Before one of these, a word is still what is meant: "jazz music", "a nut allergy".
 _CLASSES = frozenset({"#condition", "#music", "#book", "#film", "food", "fan", "lover", "player", "free", "lesson"})
+_TOOLS = frozenset({"#device", "#software"})  # to work "on" or "in" one of these is to use it
 _OBJECT_PREPOSITIONS = frozenset({"of", "to", "on", "at", "for", "in", "into", "from", "up", "as"})
 
 
@@ -35,10 +38,12 @@ class Meeting(NamedTuple):
 
 def meeting(asked: Asked, clause: Sequence[Token], told: Told, concerns: Concerns) -> Meeting | None:
     """None unless this clause of the sentence answers the question."""
-    if asked.advice or not asked.needs:
+    if asked.advice or asked.open_ended:
         return None
     comparison = _Comparison(asked, clause, told, concerns)
-    return comparison.meeting() if comparison.meets_each(asked.needs) else None
+    if comparison.meets_each(asked.needs):
+        return comparison.meeting()
+    return meeting(replace(asked, needs=asked.limit, limit=[]), clause, told, concerns) if asked.limit else None
 
 
 def claim_meets(asked: Asked, claim: Told, sentence: Told, read: Told, negated: bool) -> Meeting | None:
@@ -91,6 +96,8 @@ class _Comparison:
             return None
         values, negated = _stems(offer.values), any(token.negated for token in here)
         things = _stems([token for need, token in self.met.items() if need.role in ("kind", "object")])
+        if asked.person is None and asked.wanted in (None, "thing") and not self._opens_with(here):
+            return None
         if asked.wanted is None:
             is_limit = any(LIMIT in need.marks for need in asked.needs)
             return Meeting(values, (negated or self.ending is not None) and not is_limit, things)
@@ -182,11 +189,17 @@ class _Comparison:
                 continue
             if HAVE in need.marks and (token.verb or token.marks & {"#condition", "#diet"}):
                 return token
+            if HAVE in need.marks and token.marks & _TOOLS and token.governor and token.governor.text in ("on", "in"):
+                return token
             if self.ending and (token.governor is None or object_of(token, self.ending, True)):
                 return self.ending
             if self._is_owned(token):
                 return token
         return None
+
+    def _opens_with(self, here: list[Token]) -> bool:
+        """Whether the clause is about the thing asked about, and does not merely mention it."""
+        return any(token.governor is None or token.governor.group == w.BE for token in here if not token.verb)
 
     def _in_time(self, here: list[Token]) -> bool:
         tense, moods = self.asked.tense, {token.mood for token in here}

@@ -68,10 +68,11 @@ class Audience:
                 yield (*names, *holder[1:])
 
     def _covers(self, asked: Path, holder: Path) -> bool:
-        """What is said of a daughter is said of a child."""
+        """What is said of a daughter is said of a child. One has a single partner, whatever the word for them."""
         broader = self._thesaurus.broader
         return len(asked) == len(holder) and all(
-            one in broader(other) for one, other in zip(asked, holder, strict=True)
+            one in broader(other) or (other in broader(one) and "partner" in broader(other))
+            for one, other in zip(asked, holder, strict=True)
         )
 
     def _is_role(self, word: str) -> bool:

@@ -118,6 +118,6 @@ def _reachable(name: str, links: dict[str, list[str]]) -> Iterator[str]:
 @lru_cache(maxsize=1 << 14)
 def _forms(word: str) -> tuple[str, ...]:
     """The word as written, then its singular. A verb is left as it is: "training" is no train."""
-    known = senses(word)
+    known = senses(word) or ({"noun": word.removesuffix("ren")} if word.endswith("children") else {})
     singular = known.get("noun", word) if known or len(word) < 4 else word.removesuffix("s")
     return (word,) if singular == word else (word, singular)

@@ -1,6 +1,7 @@
 """What a sentence tells: of whom each word is said, and whether as a fact, a denial, a wish or a thing of the past."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -72,8 +73,12 @@ def _mark_meanings(clause: list[Token]) -> None:
         for token in own:
             token.marks.update([MEANING + phrase.meaning] + [LASTING] * (not phrase.asks or first.text == "got"))
     mark_signs(clause)
+    if len(clause) > 2 and clause[-2].group == w.BE and clause[-1].text in ("off", "over"):
+        clause[-2].marks.add(MEANING + "ended")
     for at, token in enumerate(clause):
         governor, after = token.governor, clause[at + 1] if at + 1 < len(clause) else None
+        if token.text == "with" and any(each.verb and each.means("live") for each in clause[:at]):
+            token.marks.add(MEANING + "have")
         bare = after is None or after.group != w.CONTENT
         if NUMBER in token.marks and bare and governor and governor.group == w.BE and len(token.text) < 12:
             token.marks.add(MEANING + "age")  # of a person, "is 7"
@@ -104,7 +109,7 @@ def _mark_holders(clause: list[Token], earlier: frozenset[Path], names: list[tup
     verb_at = next((at for at, token in enumerate(clause) if token.verb), len(clause))
     mentioned = mentions(clause[:verb_at])
     subject = _subject(clause[:verb_at], mentioned) or earlier
-    has = any(token.verb and token.means("have") for token in clause)
+    has = any(token.means("have") and (token.verb or token.text == "with") for token in clause)
     mentioned += mentions(clause[verb_at:], min(subject) if has else None)
     for token in clause:
         third = token.holders == {(SOMEONE,)} and SELF not in subject and (THING,) not in subject
@@ -133,7 +138,7 @@ def _subject(tokens: Sequence[Token], mentioned: list[Path | None]) -> frozenset
 
 def _describe(clause: list[Token], at: int, path: Path, names: list[tuple[Path, str]]) -> None:
     """The words around "dog" in "an old dog called Pip" are said of the dog."""
-    for token in clause[run_start(clause, at) : at + 1]:
+    for token in clause[run_start(clause, at) : at + 1] if path[0] != THING else ():
         token.holders |= {path}
     rest = clause[at + 1 :]
     lead = next(
@@ -153,8 +158,14 @@ def _name_subject(
     mentioned: list[Path | None],
     names: list[tuple[Path, str]],
 ) -> None:
-    """Reads "Tom is my husband", "I am Ann" and "her name is Coco"."""
-    if verb_at == len(clause) or clause[verb_at].group != w.BE or clause[verb_at].negated:
+    """Reads "Tom is my husband", "I am married to Tom" and "I am Ann"."""
+    if verb_at == len(clause) or clause[verb_at].negated:
+        return
+    for at, token in enumerate(clause):
+        if token.text == "to" and clause[at - 1].text in w.TIES:
+            for name in _names_in(clause[at + 1 : at + 2], called=False):
+                _name(name, (*min(subject), w.TIES[clause[at - 1].text]), names)
+    if clause[verb_at].group != w.BE:
         return
     end = noun_run(clause, verb_at + 2)
     if verb_at + 1 < len(clause) and clause[verb_at + 1].group == w.MY and (role := mentioned[end - 1]):
@@ -162,7 +173,7 @@ def _name_subject(
             if NAME in token.marks:
                 _name(token, role, names)
     elif subject == {SELF} and clause[verb_at - 1].text == "i":
-        for name in _names_in(clause[verb_at + 1 :], called=False):
+        for name in takewhile(lambda each: NAME in each.marks, clause[verb_at + 1 :]):
             name.marks.add(MEANING + "name")
 
 

@@ -46,12 +46,24 @@ def is_literal(need: Need, token: Token) -> bool:
 
 def _thing(offer: Offer) -> bool:
     kind = offer.asked.need("kind")
+    if any(MEANING + "job" in need.marks for need in offer.met):
+        return any(_names_a_job(token) for token in offer.values)
+    if kind is not None and kind.stem == "surnam":
+        return sum(NAME in token.marks for token in offer.values) > 1 or kind.stem in offer.met[kind].marks
     if kind is None or kind.marks & _TOLD_BY_A_VERB:
         return any(not token.verb or token.word.form == "ing" for token in offer.values)
     token = offer.met[kind]
     if is_literal(kind, token):
         return bool(offer.values) and _is_specified(token, offer)
     return not offer.asked.copular or _is_held(token, offer)
+
+
+def _names_a_job(token: Token) -> bool:
+    return ("#occupation" in token.marks and token.senses[0] != "occupation") or _is_predicate(token)
+
+
+def _is_predicate(token: Token) -> bool:
+    return token.governor is not None and (token.governor.group == w.BE or token.governor.text == "as")
 
 
 def _is_held(token: Token, offer: Offer) -> bool:
@@ -69,7 +81,7 @@ def _is_specified(token: Token, offer: Offer) -> bool:
     nouns = [each for each in offer.values if not each.verb and not each.means("updating")]
     if token.verb or (before and before[0] in nouns) or (after and after[0] in nouns):
         return True
-    if governor is not None and (governor.group == w.BE or governor.text == "as"):
+    if _is_predicate(token):
         return True
     if after and after[0].text in ("to", "of", "with", ","):
         return True
@@ -86,6 +98,8 @@ def _place(offer: Offer) -> bool:
 
 
 def _is_a_place(token: Token, offer: Offer) -> bool:
+    if token.governor and token.governor.text in ("at", "for") and token.written[0].isupper() and not is_being(token):
+        return TIME not in token.marks  # a firm can have its product's name
     if TIME in token.marks or (token.senses and not any(KIND + kind in token.marks for kind in w.PLACE_KINDS)):
         return False
     governor, proper = token.governor, PLACE in token.marks or "#company" in token.marks

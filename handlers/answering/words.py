@@ -47,12 +47,13 @@ SPELLED_OUT = {
 } | {"im": "i am", "ive": "i have", "gonna": "going to", "wanna": "want to", "let's": "let us"}
 ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}
 TITLES = _listed("dr mr mrs ms miss prof professor doctor sir")
+TIES = {"married": "spouse", "engaged": "fiance"}  # whom one is "married to"
 PLURAL_SELF = _listed("we us our ourselves")
 
 # A meaning: the phrases that both ask for it and say it, and after the bar those that only say it.
 MEANINGS = {
     "like": """like enjoy love adore fond fan keen_on be_into interested_in hate dislike detest loathe despise not_stand
-        not_bear | prefer favourite passion passionate obsessed crazy_about""",
+        not_bear not_abide | prefer favourite passion passionate obsessed crazy_about""",
     "prefer": "prefer preference | favourite like love",
     "favourite": "favourite | like_best love_most prefer",
     "have": """have own possess use get | buy purchase adopt rescue drive ride rent lease keep switch_to upgrade_to
@@ -62,9 +63,9 @@ MEANINGS = {
     "grow up": "grow_up raised | hometown childhood",
     "work": """work employer employed workplace | job hired join_NAME join_COMPANY start_at teach_at
         be_OCCUPATION""",
-    "job": """job occupation profession career role job_title do_for_living do_for_work | work_as be_OCCUPATION
+    "job": """job occupation profession career role job_title do_for_living do_for_work | work_as as_OCCUPATION be_OCCUPATION
         become_OCCUPATION promoted_to retrain_as qualify_as""",
-    "study": "study major | degree graduate phd masters student",
+    "study": "study major go_to_college go_to_university | degree graduate phd masters student",
     "learn": "learn | study lesson class course practise practice pick_up take_up",
     "go": "go attend visit travel | trip fly head_to be_to be_at study_at start_at start_SCHOOL enrol be_off_to",
     "buy": "buy purchase | get order pick_up",
@@ -79,7 +80,7 @@ MEANINGS = {
     "start": "start begin | take_up join launch open",
     "finish": "finish end complete | done",
     "stop": "stop quit give_up",
-    "name": "name call nickname | go_by",
+    "name": "name call nickname surname last_name first_name full_name | go_by",
     "age": "old age | turn_NUMBER",
     "birthday": "birthday date_of_birth born",
     "marry": "marry | husband wife spouse wedding",
@@ -87,10 +88,11 @@ MEANINGS = {
     "bed": "bedtime go_to_bed go_to_sleep",
     "fear": "afraid scared fear frightened terrified phobia",
     "cost": "cost price pay spend charge fee | rent",
+    "owe": "owe | loan debt mortgage",
     "earn": "earn salary income wage | make_NUMBER",
     "height": "tall height | cm feet foot ft",
     "size": "size big large",
-    "due": "due deadline",
+    "due": "due deadline | expect",
     "expire": "expire expiry expiration run_out | valid_until",
     "keep": "keep store put | hide",
     "password": "password passphrase passcode",
@@ -133,7 +135,7 @@ SIGNS = {
     "former": "used_to previous previously former formerly ex",
     # After these, a thing is over.
     "ended": """no_longer anymore any_more any_longer quit give_up stop_VERB stop_HOBBY sell cancel call_off die
-        pass_away get_rid give_away used_to come_off rehome scrap resign""",
+        pass_away get_rid give_away used_to come_off rehome scrap resign ditch abandon""",
     # After these it may be.
     "left": "leave lose drop finish stop break_up split_up divorce close return steal retire fired laid_off",
     "replacing": "instead switch change swap replace move reschedule postpone push correction",

@@ -22,12 +22,11 @@ def sure_article(match: Match, knowledge: Knowledge) -> Grounds | None:
 
 
 def suggested_articles(match: Match, said: Said, knowledge: Knowledge) -> Grounds | None:
-    """Somebody who only tells or greets has asked for nothing."""
-    if not match.near or is_small_talk(said.text):
+    """Somebody who only tells or greets has asked for nothing, unless an article is close."""
+    if not match.near:
         return None
-    if said.reading.claims and not is_request(said.text, said.reading):
-        return None
-    return _cite("none", match.near, knowledge)
+    asks = not is_small_talk(said.text) and (not said.reading.claims or is_request(said.text, said.reading))
+    return _cite("none", match.near, knowledge) if match.close or asks else None
 
 
 def _cite(source: GroundingSource, ids: Sequence[str], knowledge: Knowledge) -> Grounds:

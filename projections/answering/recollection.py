@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from itertools import islice
 
+from dripstone.events.schema.readings import SELF as SELF_TERM
 from dripstone.events.schema.turns import Said
-from dripstone.handlers.answering.asked import Asked, asked_in, search_terms
+from dripstone.handlers.answering import words as w
+from dripstone.handlers.answering.asked import NAMED, Asked, asked_in
 from dripstone.handlers.answering.grammar import SELF
+from dripstone.handlers.answering.looking import Group, groups_for
 from dripstone.handlers.answering.matching import Shelf
 from dripstone.handlers.answering.meeting import Concerns
 from dripstone.handlers.answering.people import Audience
@@ -18,7 +21,7 @@ from dripstone.handlers.search.dates import Period, microseconds, named_periods,
 from dripstone.handlers.search.terms import content, query_terms
 from dripstone.projections.answering.sentences import Sentence, Sentences, path_of
 from dripstone.projections.remembered import Remembered
-from dripstone.projections.search.shortlist import Group, Search, Shortlist, is_around
+from dripstone.projections.search.shortlist import Search, Shortlist, is_around
 from dripstone.projections.search.storage import TELLS_TIME
 
 MOST_TURNS = 12  # that are read for one question
@@ -61,14 +64,20 @@ class Recollection:
         return index.speakers_called(asked.person[0]) if asked.person else []
 
     @cached_property
+    def groups(self) -> list[Group]:
+        if self.asked.foreign:
+            return [Group([term], []) for term in query_terms(self.text)]
+        return groups_for(self.undated, self.thesaurus)
+
+    @cached_property
+    def person_groups(self) -> list[Group]:
+        """Speakers seldom write their own names."""
+        person = (self.asked.person or ())[bool(self.speakers) and not self.asked.own :]
+        return [Group(content(query_terms(part)), self._other_terms(part)) for part in person]
+
+    @cached_property
     def shortlist(self) -> Shortlist:
-        asked = self.undated
-        groups = [Group(*search_terms(need, self.thesaurus)) for need in asked.needs]
-        person = (asked.person or ())[bool(self.speakers) and not asked.own :]
-        groups += [Group(content(query_terms(part)), self._other_terms(part)) for part in person]
-        if asked.foreign:
-            groups = [Group([term]) for term in query_terms(self.text)]
-        return self.search(groups, only_theirs=asked.own and not asked.shared)
+        return self.search(self.groups + self.person_groups, only_theirs=self.asked.own and not self.asked.shared)
 
     def search(self, groups: list[Group], *, only_theirs: bool) -> Shortlist:
         index, wanted = self.past.index, _FLAGS.get(self.asked.wanted or "", 0)
@@ -76,10 +85,29 @@ class Recollection:
         return index.shortlist(Search(groups, self.speakers, only_theirs, self.periods, wanted, until))
 
     @cached_property
-    def fullest(self) -> list[Sentence]:
-        return self.read(self.shortlist.fullest(MOST_TURNS))
+    def candidates(self) -> list[Sentence]:
+        """The sentences with the words that an answer must have. Some of them have been given up."""
+        shortlist = self.shortlist
+        sentences = self._all_of(at for at in shortlist.fullest(MOST_TURNS) if not shortlist.lacks_a_required_word(at))
+        required = [[group] for group in self.groups if group.required] or [self.groups + self.person_groups]
+        found = [each for each in sentences if all(_holds(each, groups) for groups in required)]
+        return found + [each for each in self._self_names() if each not in found]
+
+    def _self_names(self) -> Iterator[Sentence]:
+        """ "I am Ann Lee" has no word of a question about a name."""
+        if self.asked.person == SELF and any(NAMED in need.marks for need in self.asked.needs):
+            shelf = owner_key("speaker", self.said.speaker), SELF_TERM, None, c.NAME, None
+            stated = (entry.voice for entry in self.past.state.vault.index.by_shelf.get(shelf, {}).values())
+            earlier = (each for each in islice(stated, MOST_NAMES) if each.seq < (self.past.before or each.seq + 1))
+            yield from filter(None, map(self.sentences.holding, earlier))
+
+    def bears_on_it(self, sentence: Sentence) -> bool:
+        return _holds(sentence, self.groups + self.person_groups)
 
     def read(self, ordinals: Iterable[int]) -> list[Sentence]:
+        return [sentence for sentence in self._all_of(ordinals) if sentence.is_quotable]
+
+    def _all_of(self, ordinals: Iterable[int]) -> list[Sentence]:
         seq_of = self.past.index.seq_of
         return [sentence for ordinal in ordinals for sentence in self.sentences.of_turn(ordinal, seq_of(ordinal))]
 
@@ -96,12 +124,14 @@ class Recollection:
     def _other_terms(self, part: str) -> list[str]:
         """A sister may be spoken of by her name, and a child as a son."""
         named = (each for path, name in self._claimed_names(self.said.speaker) for each in (*path, name))
-        return [*self.thesaurus.search_terms(part), *content(query_terms(" ".join(named)))]
+        ties = list(w.TIES) * ("partner" in self.thesaurus.broader(part))
+        return [*self.thesaurus.search_terms(part), *content(query_terms(" ".join([*named, *ties])))]
 
     def _told_names(self, speaker: str) -> Iterator[tuple[Path, str]]:
-        if self.asked.person:
-            theirs = (each for each in self.fullest if each.said.speaker == speaker and not each.fallen)
-            yield from (name for sentence in theirs for name in sentence.told.names)
+        for sentence in self._all_of(self.shortlist.fullest(MOST_TURNS)) if self.person_groups else ():
+            whole = not (sentence.fallen or sentence.forgotten)
+            if whole and sentence.said.speaker == speaker and _holds(sentence, self.person_groups):
+                yield from sentence.told.names
 
     def _claimed_names(self, speaker: str) -> Iterator[tuple[Path, str]]:
         """The names that the speaker has given to the person asked about, or the roles that go with that name."""
@@ -114,5 +144,9 @@ class Recollection:
             for shelf in shelves:
                 for entry in islice(reversed(by_shelf.get(shelf, {}).values()), MOST_NAMES):
                     path = path_of(entry.key, self.thesaurus)
-                    if speaker in entry.holders and (path or entry.key.subject == "self"):
+                    if speaker in entry.holders and (path or entry.key.subject == SELF_TERM):
                         yield path or SELF, entry.key.object.partition(" ")[0]
+
+
+def _holds(sentence: Sentence, groups: list[Group]) -> bool:
+    return any(not sentence.terms.isdisjoint(terms) for group in groups for terms in group[:2])

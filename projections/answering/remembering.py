@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from dripstone.events.schema.readings import Intent, Question
 from dripstone.events.schema.turns import Citation, EpistemicStatus
-from dripstone.handlers.answering.changes import ending_in, gives_way
+from dripstone.handlers.answering.changes import ending_in, gives_way, tells_of_a_new_one
+from dripstone.handlers.answering.looking import Group
 from dripstone.handlers.answering.meeting import Meeting, claim_meets, meeting
 from dripstone.handlers.answering.told import told_in
 from dripstone.projections.answering.entries import Found, find_entries
 from dripstone.projections.answering.recollection import MOST_TURNS, Recollection
 from dripstone.projections.answering.sentences import Sentence, Stated, key_words
-from dripstone.projections.search.shortlist import Group
 from dripstone.projections.shared.knowledge import Knowledge
 
 MOST_SENTENCES = 3
@@ -36,11 +36,13 @@ def remember(
     found = find_entries(said, question, knowledge, recollection.past)
     claimed = list(_by_claim(recollection, found, question))
     general = said.reading.intent not in _ASKS_WHAT_WAS_SAID
-    if found.is_overview or (general and (claimed or asked.person is None)) or not said.text:
+    by_claim_alone = found.is_overview or (general and bool(claimed or asked.person is None))
+    if by_claim_alone or asked.advice or asked.foreign or (asked.open_ended and not claimed):
         answers = claimed
     else:
         sentences = {answer.sentence for answer in claimed}
         answers = claimed + [each for each in _by_sentence(recollection) if each.sentence not in sentences]
+        answers = answers or list(_successors(recollection))
         answers = _current(recollection, sorted(answers, key=lambda answer: answer.sentence.age, reverse=True))
     answers = list({answer.sentence.text: answer for answer in reversed(answers)}.values())[::-1]
     answers = answers[: MOST_OF_SEVERAL if asked.several or found.is_overview else MOST_SENTENCES]
@@ -76,10 +78,11 @@ def _by_claim(recollection: Recollection, found: Found, question: Question) -> I
 
 
 def _by_sentence(recollection: Recollection) -> Iterator[Answering]:
-    asker = recollection.said.speaker
-    for sentence in recollection.fullest:
-        # Of things in general, another's loose words are no answer.
-        if recollection.asked.person is None and not sentence.standing and sentence.said.speaker != asker:
+    asker, asked = recollection.said.speaker, recollection.asked
+    # Of things in general, what others have said answers only a question that leaves little room for chance.
+    exact = asked.wanted is not None and sum(not need.light for need in asked.needs) > 1
+    for sentence in (each for each in recollection.candidates if each.is_quotable):
+        if recollection.asked.person is None and sentence.said.speaker != asker and not (sentence.standing and exact):
             continue
         asked = recollection.undated if recollection.is_of_the_period(sentence) else recollection.asked
         concerns, start = recollection.concerns(sentence), sentence.span[0]
@@ -90,6 +93,16 @@ def _by_sentence(recollection: Recollection) -> Iterator[Answering]:
                 break
 
 
+def _successors(recollection: Recollection) -> Iterator[Answering]:
+    """What has taken the place of a sentence that would have answered: "Make that Lisbon" says nothing of April."""
+    asked = recollection.asked
+    for old in (each for each in recollection.candidates if each.fallen and asked.tense not in ("past", "former")):
+        if any(meeting(asked, clause, old.told, recollection.concerns(old)) for clause in old.told.clauses):
+            for entry, _ in old.fallen:
+                if new := recollection.sentences.replacing(entry, old.said.speaker):
+                    yield Answering(new, new.standing[0] if new.standing else None, Meeting())
+
+
 def _current(recollection: Recollection, answers: list[Answering]) -> list[Answering]:
     """Leaves out what a later sentence plainly overtakes, where the reader made no claim of one of the two."""
     asked, kept = recollection.asked, list[Answering]()
@@ -97,9 +110,22 @@ def _current(recollection: Recollection, answers: list[Answering]) -> list[Answe
         newer = (each for each in kept if each.sentence.said.speaker == answer.sentence.said.speaker)
         if not any(gives_way(asked, answer.meeting, each.meeting, each.sentence.told) for each in newer):
             kept.append(answer)
-    if asked.tense in ("present", "future"):
+    if asked.tense in ("present", "future") and kept:
+        kept = _news_since(recollection, kept[0].sentence) or kept
         kept = [each for answer in kept[:MOST_OF_SEVERAL] for each in _with_its_ending(recollection, answer)]
     return [answer for answer in kept if not answer.meeting.denies or asked.wanted is None] or kept[:1]
+
+
+def _news_since(recollection: Recollection, newest: Sentence) -> list[Answering]:
+    """A later "I got a new job!", with the sentence after it, which is likely to say which."""
+    later = (
+        each for each in recollection.candidates if each.age > newest.age and each.said.speaker == newest.said.speaker
+    )
+    for news in sorted(later, key=lambda sentence: sentence.age, reverse=True):
+        if tells_of_a_new_one(recollection.asked, news.clauses, recollection.concerns(news)):
+            told = [each for each in recollection.read([news.ordinal]) if each is news or each.earlier is news]
+            return [Answering(each, each.standing[0] if each.standing else None, Meeting()) for each in told]
+    return []
 
 
 def _with_its_ending(recollection: Recollection, answer: Answering) -> list[Answering]:
@@ -107,10 +133,11 @@ def _with_its_ending(recollection: Recollection, answer: Answering) -> list[Answ
     things = answer.meeting.values | answer.meeting.things
     if answer.meeting.denies or not things:
         return [answer]
-    shortlist = recollection.search([Group([thing]) for thing in sorted(things)], only_theirs=False)
+    shortlist = recollection.search([Group([thing], []) for thing in sorted(things)], only_theirs=False)
     ordinals = [at for at in shortlist.fullest(MOST_TURNS) if at >= answer.sentence.ordinal]
     for later in sorted(recollection.read(ordinals), key=lambda sentence: sentence.age, reverse=True):
-        if later.age > answer.sentence.age and later.said.speaker == answer.sentence.said.speaker:
+        is_theirs = later.said.speaker == answer.sentence.said.speaker
+        if is_theirs and later.age > answer.sentence.age and not things.isdisjoint(later.terms):
             surely = ending_in(later.clauses, things, recollection.concerns(later))
             if surely is not None:
                 stated = later.standing[0] if later.standing else None

@@ -8,7 +8,7 @@ from functools import cached_property
 from dripstone.events.schema.readings import SELF as SELF_TERM
 from dripstone.events.schema.turns import Citation, EpistemicStatus, Said
 from dripstone.handlers.answering import words as w
-from dripstone.handlers.answering.grammar import SOMEONE, THING, is_being
+from dripstone.handlers.answering.grammar import SOMEONE, THING, is_being, is_modifier
 from dripstone.handlers.answering.thesaurus import Thesaurus
 from dripstone.handlers.answering.tokens import NAME, Path, Token, tokens_of
 from dripstone.handlers.answering.told import Told, told_in
@@ -22,6 +22,7 @@ from dripstone.projections.scope.entries import EntryState, Statement
 
 LONGEST_QUOTATION = 600  # characters
 MOST_SENTENCES = 64  # of one turn
+MOST_REPLACEMENTS = 16
 
 Stated = tuple[EntryState, Statement]
 
@@ -40,6 +41,10 @@ class Sentence:
     @property
     def text(self) -> str:
         return self.said.text[self.span[0] : self.span[1]]
+
+    @property
+    def is_quotable(self) -> bool:
+        return bool(self.standing) or not self.fallen
 
     @property
     def age(self) -> tuple[float, int, int]:
@@ -69,7 +74,7 @@ class Sentence:
     @cached_property
     def referents(self) -> frozenset[Path]:
         """Whom "he" and "she" mean: those whom the reader took them for, or else the one last mentioned."""
-        read = {path for entry, _ in self.standing if (path := path_of(entry.key, self.thesaurus))}
+        read = {path for entry, _ in self.standing or self.fallen if (path := path_of(entry.key, self.thesaurus))}
         if read or self.earlier is None:
             return frozenset(read)
         mentioned = [token for token in self.earlier.told.tokens() if is_being(token) or NAME in token.marks]
@@ -113,7 +118,7 @@ def key_words(key: ClaimKey) -> str:
 def path_of(key: ClaimKey, thesaurus: Thesaurus) -> Path:
     """Whom a claim is about. It is empty where that is the speaker."""
     words = [] if key.subject == SELF_TERM else tokens_of(key.subject, thesaurus)
-    roles = [token.senses[0] for token in words if is_being(token)]
+    roles = [token.senses[0] for at, token in enumerate(words) if is_being(token) and not is_modifier(words, at)]
     return tuple(roles) or tuple(token.text for token in words[:1] if key.owner == NO_OWNER)
 
 
@@ -125,6 +130,7 @@ class Sentences:
         self._by_turn: dict[int, list[Sentence]] = {}
 
     def of_turn(self, ordinal: int, seq: int) -> list[Sentence]:
+        """Among them are those that have been given up, which are not quotable."""
         if ordinal not in self._by_turn:
             said = self._past.said_at(seq)
             self._by_turn[ordinal] = list(self._read(ordinal, said)) if said else []
@@ -133,6 +139,19 @@ class Sentences:
     def holding(self, statement: Statement) -> Sentence | None:
         sentences = self.of_turn(statement.turn, statement.seq)
         return next((each for each in sentences if any(statement is other for _, other in each.standing)), None)
+
+    def replacing(self, entry: EntryState, speaker: str) -> Sentence | None:
+        """The sentence that stands in the place of an entry, however many times that has changed since."""
+        by_id = self._past.state.vault.index.by_id
+        for _ in range(MOST_REPLACEMENTS):
+            step = entry.history[-1]
+            if step.reason != "replaced" or step.other not in by_id:
+                return None
+            entry = by_id[step.other]
+            if (stance := entry.holders.get(speaker)) is not None:
+                statement = entry.statements[stance.statement]
+                return self.holding(statement) if statement.seq < (self._past.before or statement.seq + 1) else None
+        return None
 
     def _read(self, ordinal: int, said: Said) -> Iterator[Sentence]:
         state, reading = self._past.state, said.reading
@@ -148,7 +167,7 @@ class Sentences:
             standing = [each for each in here if self._stood(*each)]
             forgotten = [each for each in state.data.forgotten.get(ordinal, ()) if overlap(span, each)]
             standing = [each for each in standing if not state.is_forgotten(ordinal, each[1].span)]
-            if standing or not (here or forgotten):
+            if standing or not forgotten:
                 fallen = [each for each in here if not self._stood(*each)]
                 yield (earlier := Sentence(ordinal, said, span, standing, fallen, forgotten, earlier, self._thesaurus))
 

@@ -8,6 +8,7 @@ from heapq import nlargest
 from math import isqrt
 from typing import NamedTuple
 
+from dripstone.handlers.answering.looking import Group
 from dripstone.handlers.search.dates import DAY, Period
 from dripstone.projections.search.query import rarity
 from dripstone.projections.search.storage import QUOTABLE, Occurrences, Turns
@@ -22,13 +23,6 @@ _OWN, _ASKED, _NEAR, _AROUND = 34, 20, 22, 20
 _SCALE, _LEAST_RARITY = 7, 180
 _SPEAKER, _IN_PERIOD, _AROUND_PERIOD, _WANTED, _PRIOR = 2600, 3000, 1500, 2100, 100
 _DAYS_BEFORE, _DAYS_AFTER = 1, 7
-
-
-class Group(NamedTuple):
-    """One word of a question: its own terms, and those of the words that could stand for it."""
-
-    terms: Sequence[str]
-    others: Sequence[str] = ()
 
 
 class Search(NamedTuple):
@@ -52,7 +46,7 @@ class Shortlist:
         self._masks: dict[int, int] = {}  # two bits for each group: any of its terms, and one of its own
         rarities, crowded = [], []
         for number, group in enumerate(search.groups[:MOST_GROUPS]):
-            own, others = ([*filter(None, map(turns.postings.occurrences, each))] for each in group)
+            own, others = ([*filter(None, map(turns.postings.occurrences, each))] for each in group[:2])
             for bits, words in ((3 << 2 * number, own), (1 << 2 * number, others)):
                 crowded += [(bits, word) for word in words if not self._take(bits, word, len(words))]
             count = sum(map(len, own))
@@ -68,8 +62,12 @@ class Shortlist:
 
     def fullest(self, most: int) -> list[int]:
         """The turns that hold the most groups, the newest first among equals."""
-        theirs = [at for at in self._tried if at in self._masks and self._is_theirs(at)]
-        return nlargest(most, theirs, key=lambda at: (_groups_in(self._masks[at]), at))
+        holding = (at for at in self._tried if at in self._masks)
+        return nlargest(most, holding, key=lambda at: (_groups_in(self._masks[at]), at))
+
+    def lacks_a_required_word(self, at: int) -> bool:
+        mask, groups = self._masks[at], self._search.groups[:MOST_GROUPS]
+        return any(group.required and not mask >> 2 * number & 1 for number, group in enumerate(groups))
 
     def best(self, most: int) -> list[Listed]:
         scored = nlargest(most, ((self._own_score(at) + self._context_score(at), at) for at in self._tried))
@@ -90,7 +88,7 @@ class Shortlist:
         return nlargest(_MOST_WEIGHED, able, key=lambda at: (self._own_score(at, settled=False), at))
 
     def _is_theirs(self, at: int) -> bool:
-        return not self._search.only_theirs or self._turns.speakers[at] in self._search.speakers
+        return self._turns.speakers[at] in self._search.speakers
 
     def _asked(self, at: int) -> int:
         return self._masks.get(at - 1, 0) if self._turns.replies[at] else 0

@@ -11,10 +11,11 @@ from dripstone.events.errors import DamageError
 from dripstone.events.schema.readings import Question, Reading
 from dripstone.events.schema.turns import Said, Trace
 from dripstone.events.schema.types import BLANK, StoreCreated, TurnRecorded
+from dripstone.handlers.answering.looking import Group
 from dripstone.handlers.search.terms import content, query_terms
 from dripstone.projections.search import storage as search_storage
 from dripstone.projections.search.index import SearchIndex
-from dripstone.projections.search.shortlist import Group, Search
+from dripstone.projections.search.shortlist import Search
 
 NOON = datetime(2024, 3, 5, 12, tzinfo=UTC)
 ASKING = Reading(question=Question())
@@ -38,7 +39,7 @@ def found(index, text, top_k=10, **filters):
 
 
 def quoted(index, text, limit=5, speaker=None, until=None):
-    groups = [Group([term]) for term in content(query_terms(text))]
+    groups = [Group([term], []) for term in content(query_terms(text))]
     speakers = [index.speaker_number(speaker)] if speaker else []
     return index.shortlist(Search(groups, speakers, bool(speaker), until=until or len(index))).fullest(limit)
 
@@ -237,12 +238,13 @@ from dripstone.events.schema.turns import Said
 from dripstone.events.schema.readings import Reading
 from dripstone.events.schema.types import TurnRecorded
 from dripstone.projections.search.index import SearchIndex
-from dripstone.projections.search.shortlist import Group, Search
+from dripstone.handlers.answering.looking import Group
+from dripstone.projections.search.shortlist import Search
 from dripstone.projections.recall.versors import VersorTable
 index = SearchIndex()
 for seq, text in enumerate(["my cat eats soup", "our dog eats rice in Oslo"], 1):
     index.apply(TurnRecorded(seq, 1, Said("s", "i", "ann", "user", text, Reading()), None, ""))
-assert SearchIndex.from_bytes(index.to_bytes()).shortlist(Search([Group(["rice"])], until=2)).best(3)
+assert SearchIndex.from_bytes(index.to_bytes()).shortlist(Search([Group(["rice"], [])], until=2)).best(3)
 VersorTable().append((1.0,) + (0.0,) * 7, 0)
 assert "numpy" not in sys.modules
 print(index.to_bytes(), index.search("which food do the pets of Ann eat", 5))

@@ -1,0 +1,53 @@
+"""The search terms under which a sentence that meets a word of a question can be found."""
+
+from functools import cache
+from typing import NamedTuple
+
+from dripstone.handlers.answering import words as w
+from dripstone.handlers.answering.asked import Asked, Need
+from dripstone.handlers.answering.thesaurus import Thesaurus
+from dripstone.handlers.answering.tokens import KIND, MEANING
+from dripstone.handlers.search.terms import content, query_terms
+from dripstone.handlers.search.words import STOP_WORDS
+
+# A sentence can tell these without a word for them: "Maya is 7".
+_UNSPOKEN = frozenset(MEANING + each for each in ("age", "name", "origin", "go", "have", "take"))
+
+
+class Group(NamedTuple):
+    """One word of a question: its own terms, and those of the words that could stand for it."""
+
+    terms: list[str]
+    others: list[str]
+    required: bool = False  # no sentence without one of them answers
+
+
+def groups_for(asked: Asked, thesaurus: Thesaurus) -> list[Group]:
+    return [_group(need, asked, thesaurus) for need in asked.needs + asked.limit]
+
+
+def _group(need: Need, asked: Asked, thesaurus: Thesaurus) -> Group:
+    others: list[str] = []
+    for mark in sorted(need.marks - {need.stem}):
+        if mark[0] == KIND:
+            others += thesaurus.search_terms(mark[1:])
+        elif mark[0] == MEANING:
+            others += _terms_by_meaning().get(mark[1:], ())
+            others += thesaurus.search_terms("occupation") if mark[1:] in ("job", "work") else ()
+        else:
+            others.append(mark)
+    own = [] if need.stem in STOP_WORDS else [need.stem] if need.stem.isalpha() else content(query_terms(need.stem))
+    stands_in = need.role == "verb" or (need.role == "kind" and asked.need("verb") is not None)
+    required = bool(own) and not (stands_in or need.light or asked.limit or need.marks & _UNSPOKEN)
+    return Group(own, [term for term in dict.fromkeys(others) if term not in own], required)
+
+
+@cache
+def _terms_by_meaning() -> dict[str, list[str]]:
+    """For each meaning, the first telling word of each of its phrases."""
+    found: dict[str, list[str]] = {}
+    for meaning, phrases in w.MEANINGS.items():
+        for phrase in phrases.split():
+            words = " ".join(filter(str.islower, phrase.split("_")))
+            found.setdefault(meaning, []).extend(content(query_terms(words))[:1])
+    return found
