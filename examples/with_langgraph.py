@@ -17,14 +17,14 @@ class State(MessagesState):
 def assistant(memory: Runtime, model: Runnable) -> Runnable:
     def remember(state: State, config: RunnableConfig) -> dict[str, Any]:
         user, message = config["configurable"]["user"], state["messages"][-1]
-        block = memory.context(message.content, scope=user)
-        memory.observe(message.content, scope=user, id=message.id)  # the id makes a rerun of this node harmless
+        block = memory.context(message.text, scope=user)
+        memory.observe(message.text, scope=user, id=message.id)  # the id makes a rerun of this node harmless
         return {"block": plain(block)}
 
     def reply(state: State, config: RunnableConfig) -> dict[str, Any]:
         user, block = config["configurable"]["user"], state["block"]
         answer = model.invoke([SystemMessage(f"You are a kitchen helper.\n{block['text']}"), *state["messages"]])
-        memory.observe(answer.content, scope=user, role="assistant", context=block["receipt"])
+        memory.observe(answer.text, scope=user, role="assistant", context=block["receipt"])
         return {"messages": [answer]}
 
     graph = StateGraph(State).add_sequence([remember, reply]).add_edge(START, "remember")

@@ -8,7 +8,7 @@ from contextlib import suppress
 from inspect import Parameter, signature
 from typing import Annotated, Any, NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from pydantic import Field
 
 from dripstone import read
@@ -103,7 +103,8 @@ def explain(
     """Say why an entry has its status, and who stated it; or where a cited article or chain came from."""
     if len(id) >= _SHORTEST_SHARED_ID:
         with suppress(NotFoundError):
-            return shapes.ArticleExplanation.model_validate(memory.article(id))
+            # An article's own `source` is the file that it came from.
+            return shapes.ArticleExplanation.model_validate(asdict(memory.article(id)) | {"source": "corpus"})
         for chain in memory.corpus(active_only=False):
             if chain.id.startswith(id):
                 return shapes.ChainExplanation.model_validate(chain)
@@ -154,6 +155,17 @@ def feedback(
     return shapes.Done(id=id)
 
 
+def forget(
+    memory: Runtime,
+    scope: str,
+    id: Annotated[Name, Field(description="An id from `known` or `recall`. A turn's id forgets all of it.")],
+    speaker: Annotated[str | None, Field(description="Where people share the memory: who asks to forget.")] = None,
+) -> shapes.Done:
+    """Forget something that the user said, when they ask you to. No call will give it again."""
+    memory.forget(id, scope=scope, speaker=speaker)
+    return shapes.Done(id=id)
+
+
 class Call(NamedTuple):
     run: Callable[..., Any]
     writes: bool = False
@@ -181,6 +193,7 @@ CALLS = (
     Call(explain),
     Call(context),
     Call(known),
+    Call(forget, writes=True, removes=True),
     Call(feedback, writes=True),
 )
 

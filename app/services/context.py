@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.messages import MAX_NAME, MAX_TEXT, check_text
@@ -63,16 +64,18 @@ def known(
 
 
 def _known(store: Store, scope: int, speaker: str) -> Iterator[Citation]:
-    state, listed = store.state(scope), set[tuple[str, str]]()
-    for shelf in store.view(PROFILES, scope).of(speaker).by_need[: Need.ASIDE]:
-        lines = (line for kept in reversed(shelf.values()) for line in sentence_lines(state, kept, speaker))
-        for citation in (line.citation for line in lines):
-            # An entry is listed once, and a turn once for each of its sentences.
-            if (key := (citation.id, citation.text if citation.kind == "turn" else "")) not in listed:
-                listed.add(key)
+    state, profiles, listed = store.state(scope), store.view(PROFILES, scope), set[str]()
+    for shelf in profiles.of(speaker).by_need[: Need.ASIDE]:
+        for line in (line for kept in reversed(shelf.values()) for line in sentence_lines(state, kept, speaker)):
+            citation, passage = line.citation, line.note.passage
+            if citation.kind == "turn" and passage and len(citation.text) < profiles.lengths[passage.turn]:
+                # So that forgetting it leaves the rest of its turn alone.
+                citation = replace(citation, id=f"{citation.id}#{passage.span[0]}-{passage.span[1]}")
+            if citation.id not in listed:
+                listed.add(citation.id)
                 yield citation
     for entry in reversed(state.data.entries):
-        if speaker in entry.holders and (entry.id, "") not in listed:
+        if speaker in entry.holders and entry.id not in listed:
             stance = entry.holders[speaker]
             said = entry.statements[stance.statement]
             if stands(entry, said) and not state.is_forgotten(said.turn, said.span):

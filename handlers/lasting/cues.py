@@ -53,18 +53,21 @@ LIMIT = "|".join(
         rf"(?:\w+ly )?(?:allergic to|{_LIMITED} here)|who (?:is|are|has|have) {_FEW_WORDS}(?:allerg|intoleran)",
         rf"{_WHO}(?:cannot|must not|should not|am not (?:allowed|able|supposed) to|am unable to) {_DEGREE}"
         + any_of(
-            r"eat, drink, have(?! been| \w+ed| told|\W*$), consume, digest, take, walk, climb, swim, drive, lift, wear"
+            r"eat(?! another), drink, do stairs, have(?! been| \w+ed| told|\W*$), consume, digest, take, walk, climb, "
+            "swim, drive, lift, wear"
         ),
-        rf"{_WHO}{_NOT}" + any_of("eat(?! out), drink, consume, drive, fly, smoke"),
+        rf"{_WHO}{_NOT}" + any_of("eat(?! out| another), drink, consume, drive, fly, smoke"),
         rf"{_I}(?:must|have to|need to) {_DEGREE}(?:avoid|stay (?:away|off)|limit my|watch my)\b",
         rf"{_I_AM}(?:on an? \w+ budget|(?:afraid|scared|terrified) of)|{_I}have {_FEW_WORDS}fear of\b",
+        rf"{_I}(?:react (?:badly )?to|take \w+ for my|(?:quit|stopped|gave up) (?:drinking|eating|alcohol))\b",
         rf"{_I}(?:can )?(?:eat|drink) (?:\w+ ){{1,2}}(?:again|now)\b",
         r"my (?:\w+ )?budget is\b|my (?:doctor|dietitian|physio\w*) (?:told|says|said|advised) (?:me|i)\b",
     )
 )
 LIMIT_ANYWHERE = "|".join(
     (
-        rf"\bmy (?:[\w-]+ ){{0,2}}{_CONDITION}",
+        rf"\b(?:my|(?:due to|because of) an?) (?:[\w-]+ ){{0,2}}{_CONDITION}|\ballergy here\b",
+        r"^(?:i|my|we|our)\b.*\b(?:(?:is|are) (?:\w+ly )?allergic|ha(?:s|ve) an? [\w -]{0,20}(?:allergy|intolerance))",
         r"\b(?:makes?|gives?) me (?:\w+ ){0,2}" + any_of("ill, sick, hives, rash, headaches, migraines?, nauseous"),
         r"\bnot agree with me\b|\b(?:upsets?|irritates?) my\b|\b(?:could|can) kill me\b",
         # The commonest limit, in a few other languages.
@@ -77,9 +80,10 @@ IDENTITY = "|".join(
     (
         rf"my (?:\w+ )?{_DETAIL} (?:is|are)\b",
         rf"{_I}(?:live|work|teach|study|reside) (?:in|at|as|for|on an?|near|with|alone|from|nights|remotely)\b",
-        rf"{_I}(?:speak|come from|grew up|was born|go by|(?:have )?{_DEGREE}(?:moved|relocated) to)\b",
+        rf"{_I}(?:speak|come from|grew up|was born|go by|have lived (?:in|here))\b",
+        rf"{_I}(?:(?:have )?{_DEGREE}(?:moved|relocated) to)\b",
         r"as an? (?!result|rule|example|test|start)[\w -]{1,40}, i\b",
-        rf"{_I_AM}(?:an? (?!bit|little|lot|idiot)|from |based in |living in |\d\d?\b(?!%)|called |named )",
+        rf"{_I_AM}(?:an? (?!bit|little|lot|idiot)|(?:\w+ly )?from |based in |living in |\d\d?\b(?!%)|called |named )",
         _I_AM
         + any_of(r"married, single, divorced, widowed, retired, self.employed, \w+.handed, muslim, jewish, hindu"),
         rf"{_I}(?:have|own|have got) (?:an?|one|two|three|four|five|\d) {_FEW_WORDS}{_FAMILY}",
@@ -87,6 +91,9 @@ IDENTITY = "|".join(
     )
 )
 
+_POINTER = any_of(r"""
+    it, that, this, (?:these|those)(?! \w+ \w), them, him, her, you, your, what, option, the (?:first|second|last|other)
+""")
 _FEELING = any_of(f"""
     prefer, dislike, hate(?! to (?:ask|say|bother)), love, adore, enjoy, detest, despise, loathe, avoid, refuse, like
     boycott, favou?r, value, insist, require, prioriti[sz]e, steer clear, stay away, stick (?:to|with), swear by
@@ -95,14 +102,18 @@ _FEELING = any_of(f"""
     (?:only|exclusively|never|always|rarely|seldom) (?!{_PAST}|(?:have|need|get|forget|wonder|see) )\\w+
     find (?!out|an? |th(?:is|at) |the (?:way|answer))\\w+
     (?:get|feel|become) (?:\\w+ly )?(?:\\w+ed|anxious|nervous|uneasy|uncomfortable) (?:by|with|in|when|around|on|at)
+    dread, seek out, appreciate (?!{_POINTER}|the )\\w+, (?:will|can) only \\w+, make a point
     have (?:always|never|long) (?:liked|loved|hated|preferred|enjoyed), am (?:looking|trying) to (?:avoid|cut)
 """)
 _NEVER = any_of("""
     like, enjoy, stand, bear, tolerate, care for, consider, support, trust, handle, believe in, wear, watch, listen
-    play, read, buy, use, shop, cook, stay, want any, want to (?:live|own|wear|use|buy|eat|see|hear)
+    play, read, buy, use, shop, cook, stay, want any, want to (?:live|own|wear|use|buy|eat|see|hear), visit, attend
+    engage, participate, travel, be bothered, focus, concentrate, feel (?:safe|comfortable), do well, respond well
+    learn
 """)
 _LEANING = any_of("""
     fan, fond, keen, into, averse, opposed, against, passionate, obsessed, (?:un)?comfortable, picky, fussy, sensitive
+    unwilling, drawn, put off, believer
     prone, committed, loyal, partial, wary, enthusiast, advocate, lover
 """)
 _REGARD = any_of("""
@@ -124,7 +135,7 @@ TASTE_ANYWHERE = "|".join(
         r"\b(?:not|never) (?:\w+ )?(?:my (?:thing|style|scene|cup of tea)|for me\W*$)|\bdeal.?breaker\b",
         r"\b(?:bores?|annoys?|scares?|terrif(?:y|ies)|stress(?:es)?|grosse?s?|creeps?|bothers?) me\b",
         r"\b(?:matters?|important|essential|appeals?|a (?:must|nightmare)) (?:\w+ ){0,2}(?:to|for) me\b",
-        r"\b(?:is|are) my favou?rites?\b",
+        r"\b(?:is|are) my favou?rites?\b|\b(?:does|do) nothing for me\b",
     )
 )
 
@@ -148,6 +159,18 @@ HEDGE = any_of("i (?:think|guess|suspect|suppose), maybe, perhaps, possibly, pro
 SPEAKS_OF_SELF = any_of("i, me, my, we, our")
 OPENS_WITH_SELF = r"^(?:(?:since|as|because|given that) )?(?:i|my|we|our|an?)\b"
 
+# What is left of a plain statement about the speaker may last too, unless it is a wish or a report of trouble.
+WANTS_OR_FAILS = "|".join(
+    (
+        rf"^(?!(?:for|when|in|as|due|because)\b|{_I})",
+        rf"\b{_I}(?:(?:need|want|have) (?:to|an?|some|help|\d+|got)|wanna)\b",
+        rf"\b{_I}(?:am|wish|hope|guess|mean|see|agree|wonder|get|keep)\b",
+        rf"\b{_I}think (?:i|you|it|that|this|so|my|there)\b",
+        r"\b(?:not|cannot) (?:\w+ly )?"
+        + any_of("know, understand, think, see, get, remember, find, log, open, access, seem, believe, hear, make"),
+    )
+)
+
 # Signs that a sentence belongs to its moment or to the task in hand.
 FOR_NOW = any_of("""
     today, tonight, tomorrow, yesterday, right now, just now, for now, at the moment, this time, this once, for once
@@ -155,7 +178,9 @@ FOR_NOW = any_of("""
     in this (?:case|one|answer|reply|message), this one, the following, (?:below|above)(?=\\W*$| and| to), attached
     as follows
 """)
-BRIEFLY = r"\b(?:cannot|not) (?:(?:\w+ ){1,3}(?:today|tonight|tomorrow|right now)\b|\w+ (?:it|this|that)\W*$)"
+BRIEFLY = (
+    r"\b(?:cannot|not) (?:(?:\w+ ){1,3}(?:today|tonight|tomorrow|right now)\b|\w+ (?:it|this|that)(?: any ?more)?\W*$)"
+)
 PASSING = any_of("""
     tired, hungry, thirsty, bored, sleepy, busy, late, sorry, sure, glad, happy, sad, angry, upset, fine, good, great
     ok, okay, ready, done, stuck, lost, curious, unsure, unable, confused, grateful, thankful, proud, nervous, sick, ill
@@ -167,7 +192,6 @@ PASSING = any_of("""
     charge, payment, excited, interested, worried
 """)
 UNDER_WAY_OR_OVER = rf"\b{_I}(?:(?:am|are) (?:not )?\w+ing\b|will\b|would\b|{_PAST})"
-_POINTER = any_of("it, that, this, these, those, them, him, her, you, your, what, the (?:first|second|last|other)")
 POINTS_ELSEWHERE = "|".join(
     (
         r"^(?:it(?! is \w+ (?:to|for) me)|that|this|these|those|they|he|she|here|there)\b|:$",
@@ -192,7 +216,8 @@ _REQUEST = any_of("""
 """)
 SETS_A_TASK = rf"(?:^|\b(?:please|you|me|to) ){_PRODUCE}"
 _NEEDS = rf"\b{_I}(?:need|want|would like) (?:you|help|an?|some)\b"
-ASKS = rf"\?\W*$|^{_REQUEST}|^{_PRODUCE}|^(?!i )\w+ (?:this|these|it)\b|{_NEEDS}"
+_TACKED_ON = r", (?:what|where|how|which|why) (?:can|do|should|is|are)\b"
+ASKS = rf"\?\W*$|{_TACKED_ON}|^{_REQUEST}|^{_PRODUCE}|^(?!i )\w+ (?:this|these|it)\b|{_NEEDS}"
 CODE = r"```|\{\w+\}|[{};]\s*\n|\w\(\w*\)|=>|==|</\w"
 ROLE_PLAY = any_of("""
     act(?:ing)? (?:as|like), pretend, role.?play\\w*, in character, you are (?:now )?(?:an?|my|going to), let's play

@@ -14,10 +14,14 @@ _DOING = any_of("""
     note, highlight, sort, order, take, pick, choose, stay, act, try, think, display, print, spoil, reveal
 """)
 FROM_NOW_ON = any_of("""
-    from (?:now|here|today|this point) on(?:wards?)?, from now, (?:going|moving) forward, in (?:the )?future, henceforth
-    by default, at all times, as a rule, any ?more, ever, no longer, next time, (?:every time|always)(?=\\W*$)
-    in (?:all|every|each|future) (?:of )?(?:your |our )?(?:future )?(?:answer|repl(?:y|ie)|response|chat)s?
-    in (?:all|every|future) (?:our )?conversations?
+    from (?:now|here|today|this point) on(?:wards?)?, from now, (?:going|moving) forward, henceforth, in future
+    (?:every time|always|at all times)(?=\\W*$), (?:in|for) (?:all|every|future) (?:our |future )?conversations?
+    (?:in|for) (?:all|every|each|future) (?:of )?(?:your |our )?(?:future )?(?:answer|repl(?:y|ie)|response|chat)s?
+""")
+# These mean the same only where they open an order, forbid, or go with a manner: not in "tell me the best joke ever".
+MAYBE_FROM_NOW_ON = any_of(f"""
+    in the future, by default, as a rule, any ?more, ever, no longer, next time, (?:in|from) your {_REPLIES}
+    (?:with|to) me(?=\\W*$), when you (?:talk|write|answer|reply|respond)
 """)
 _OCCASION = any_of(f"""
     i (?:ever )?(?:ask|say|send|paste|share|give|write|mention|make|request), you {_DOING}
@@ -33,19 +37,35 @@ _POLITE = (
     r"),? )*"
 )
 _DO_NOT = r"(?:(?:do )?not (?:ever |to )?|never )"
-_START = rf"^(?:(?:{FROM_NOW_ON}|{CONDITION}|(?:for|in|with|on) [\w ]{{1,30}}(?=,))[,:]? )?{_POLITE}"
+_SETTING = rf"{FROM_NOW_ON}|{MAYBE_FROM_NOW_ON}|{CONDITION}|(?:for|in|with|on) [\w ]{{1,30}}(?=,)"
+_START = rf"^(?:(?:{_SETTING})[,:]? )?{_POLITE}"
 
 COMMAND = rf"{_START}(?:always |{_DO_NOT})?{_DOING}|{_START}no (?:more )?(?!problem|worries|thank|idea)\w"
 _JOINED = rf"\bplease |^(?:i|{_DOING}) .*(?:,| so) |^{_DOING} .* and "
-ALWAYS = rf"(?:{_START}|{_JOINED})(?:always|never|do not ever) {_DOING}(?! up\b)"
+_NO_ORDER = any_of(r"""
+    an?, the, on, in, so, have, mind, gonna, again, ever, been, seen, heard, thought, knew, good, nice, happy, glad
+    there, \w+(?:ed|ing|ly|[^s\W]s), \w+ up, say never, remember that
+""")
+ALWAYS = "|".join(
+    (
+        rf"{_START}(?:always|never(?:,? ever)?|do not ever) (?:{_DOING}(?! up\b)|(?!{_NO_ORDER})[a-z])",
+        rf"(?:{_JOINED})(?:always|never|do not ever) {_DOING}",
+        r"^(?:please )?only (?:recommend|suggest)\b",
+    )
+)
 # An order about manner that names no piece of work: "No emojis", "Use metric units".
 MANNER = (
-    rf"^{_POLITE}(?:{_DO_NOT}?use|no|avoid|stick to|be(?! more| less)|answer|reply|respond|speak"
-    r"|(?:switch |go |change )?back to|(?:switch|change) to) "
+    rf"^{_POLITE}(?:{_DO_NOT}?use(?! of)|no|avoid|stick to|be(?! more| less)|answer|reply|respond|speak"
+    r"|(?:switch |go |change )?back to|switch to) "
     r"(?!.*(?:\b(?:it|this|that|instead|to \w+ \w+)\b|\?|\.\w))"
 )
 _IN_GENERAL = r"(?! (?:to (?!be)|for|of|about))"  # unlike "short answers to these questions"
 _EVERY_REPLY = rf"(?:(?:all )?your {_REPLIES}|(?:every|each) (?:answer|reply|response|message))"
+_MANNERISM = any_of("""
+    using, being, apologi[sz]ing, calling, saying, asking, adding, repeating, giving, suggesting, recommending, telling
+    ending, starting, mentioning, answering, replying, responding, writing, putting, including, explaining, reminding
+    lecturing, talking, speaking, sending, showing, offering, hedging, swearing, correcting, summari[sz]ing, bringing
+""")
 STANDS_ALONE = "|".join(
     (
         rf"{_START}(?:{_DO_NOT}|stop )?call(?:ing)? me (?!back|(?:at|on|when|if|later|an?)\b)",
@@ -54,16 +74,20 @@ STANDS_ALONE = "|".join(
         + _REPLIES
         + _IN_GENERAL,
         rf"{_START}{_DO_NOT}?{_DOING} (?:\w+ )?{_EVERY_REPLY}",
-        rf"^i (?:\w+ly )?(?:do not )?(?:prefer|like|want|hate|dislike|would (?:like|prefer|rather have)) {_FEW_WORDS}"
+        r"^i (?:\w+ly |always )?(?:do not )?(?:prefer|like|want|hate|dislike|would (?:like|prefer|rather have)) "
+        + _FEW_WORDS
         + _REPLIES
         + _IN_GENERAL,
         r"^i (?:\w+ly )?(?:do not )?(?:prefer|like|hate|dislike) (?:it )?(?:when|if) you\b",
-        rf"{_START}(?:stop|quit) (?:(?!doing)\w+ing|with the)\b|^no more \w|^(?:only )?\w+ {_REPLIES}(?: only|,? please)",
+        r"^i would (?:prefer|appreciate|like|love) (?:it )?if you (?:always|never|did not|stopped|only)\b",
+        rf"{_START}(?:stop|quit) (?:{_MANNERISM}|with the\b)",
+        rf"^no more \w+(?: \w+)?(?:,? please)?\W*$|^(?:only )?\w+ {_REPLIES}(?: only|,? please)",
         r"^(?:r[ée]spond\w*|réponds|répondez|antworte|rispondi) (?:\w+ )?(?:toujours|siempre|sempre|immer)\b",
         rf"^your {_REPLIES} (?:should|must)\b",
         rf"{_START}(?:talk|speak|write|reply|respond) to me (?:only )?(?:in|like|as)\b",
     )
 )
+FORBIDS = rf"^{_POLITE}(?:do not|never|no|avoid|skip|stop)\b"
 MERELY_ASKS = r"^(?!.*\b(?:can|could|would|will) you\b).*\?\W*$"
 NEGATIVE = any_of("never, not, no, stop, quit, avoid, skip, drop, without, hate, dislike")
 RELEASE = "|".join(

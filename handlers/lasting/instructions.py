@@ -45,6 +45,7 @@ def instruction_in(sentence: str, *, beside_task: bool) -> Instruction | None:
     stands = (
         stands_alone
         or (commands and has(cues.FROM_NOW_ON, sentence))
+        or (commands and not beside_task and _looks_ahead(sentence, settings))
         or (always and (not beside_task or bool(settings)))
         or (commands and not beside_task and (bool(condition) or (bool(settings) and has(cues.MANNER, sentence))))
     )
@@ -56,6 +57,11 @@ def instruction_in(sentence: str, *, beside_task: bool) -> Instruction | None:
 def takes_back(text: str) -> bool:
     """Whether a whole turn says no more than "never mind"."""
     return len(text) <= _LONGEST_TAKING_BACK and has(cues.TAKES_BACK, plain(text))
+
+
+def _looks_ahead(sentence: str, settings: tuple[tuple[str, str], ...]) -> bool:
+    cue = compiled(cues.MAYBE_FROM_NOW_ON).search(sentence)
+    return cue is not None and (cue.start() == 0 or bool(settings) or has(cues.FORBIDS, sentence))
 
 
 def _settings(sentence: str) -> tuple[tuple[str, str], ...]:

@@ -51,6 +51,8 @@ def what_lasts(text: str, own_sentences: Sequence[Span]) -> Iterator[Lasting]:
             continue
         if need is None or (need is Need.ASIDE and len(sentences) > 1):
             continue
+        if need is Need.ASIDE and not has(cues.WANTS_OR_FAILS, sentence):
+            need = Need.HABIT  # it was worth a turn of its own
         if need is not Need.LIMIT and is_long_task:
             need = Need.ASIDE
         elif need is not Need.LIMIT and any(has(cues.ASKS, each) for each in sentences):

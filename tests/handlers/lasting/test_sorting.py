@@ -6,6 +6,9 @@ from dripstone.handlers.lasting.sorting import Need, what_lasts
 from dripstone.handlers.reading import own_sentences
 
 INSTRUCTIONS = """
+Always reply in lowercase.
+Always capitalize headings.
+Do not include disclaimers in your responses.
 Always answer briefly.
 From now on, reply in Spanish.
 Please keep your answers short.
@@ -92,6 +95,9 @@ I've always preferred paper books.
 I don't respond well to competitive environments.
 """
 PASSING = """
+Tell me the funniest joke ever.
+Explain why Pluto is not a planet anymore
+Stop motion animation tips
 I'm tired today.
 I need a cover letter for a barista job.
 I have a question about my bill.
