@@ -32,6 +32,7 @@ class Queue:
         self._fits = fits
         self._since = np.array(requests.waiting_since)
         self._seqs, self._people = np.array(requests.seq), np.array(requests.person, np.int64)
+        self._untidy = np.array(requests.tidy) == 0
         self._places = np.array(requests.place)[np.array(requests.wording)]  # of each row
         _, first, inverse = np.unique(groups, return_index=True, return_inverse=True)
         self._gaps: Rows = first[inverse]  # of each place
@@ -103,10 +104,11 @@ class Queue:
         return tuple(self._seqs[rows[self.gaps_of(rows) == gap]].tolist())
 
     def _by_typicality(self, rows: Rows) -> Rows:
+        rows = rows[np.argsort(self._untidy[rows], kind="stable")]  # so that a tidy request stands for its wording
         places, first, times = np.unique(self._places[rows], return_index=True, return_counts=True)
         repeats = 3 + np.frexp(times)[1].astype(np.int64)  # each doubling of a wording's uses adds a quarter
         distinct = rows[first[np.argsort(-(self._fits[places] + 1) * repeats, kind="stable")]]
-        return np.concatenate([distinct, np.delete(rows, first)])
+        return np.concatenate([distinct, np.sort(np.delete(rows, first))])
 
     def _decide(self, decision: GapDecision) -> None:
         """It holds for the requests that it names, and for each gap of which they made up at least half."""

@@ -68,6 +68,7 @@ class Requests(Struct, array_like=True):
     reply: Column = field(default_factory=_column)  # the seq of the best reply, or 0
     reply_words: Column = field(default_factory=_column)
     replies: Column = field(default_factory=_column)
+    tidy: Column = field(default_factory=_column)  # 1 if it starts with a capital, and not with a greeting
     earlier: Column = field(default_factory=_column)  # the row before it with the same wording
 
     # For each distinct wording.
@@ -203,6 +204,7 @@ class Requests(Struct, array_like=True):
         self.article.append(self.articles.setdefault(by, len(self.articles)) if by else NONE)
         for column in (self.reply, self.reply_words, self.replies):
             column.append(0)
+        self.tidy.append(not said.text[0].islower() and bool(words_of(said.text.split(maxsplit=1)[0])))
         self.earlier.append(self.latest[number])
         self.latest[number] = row
         if not answered:
