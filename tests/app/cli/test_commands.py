@@ -100,6 +100,7 @@ def test_audit_tells_the_story_of_each_kind_by_a_short_id(desk):
     assert "due in 6 more user turns" in run("audit", rows("vault", "--scope", "x")[0]["id"]).stdout
     for name in (turn["trace_hash"][:12], f"seq:{turn['seq']}", str(turn["seq"])):
         assert rows("audit", name)[0]["turn"]["text"] == "I like tea."
+    run("chat", "hello", "--scope", "y")
     assert "--scope" in run("audit", turn["id"], code=2).stderr
 
 
