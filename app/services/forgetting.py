@@ -1,16 +1,22 @@
 """Forgetting on a host's word, as a speaker can ask for in a turn."""
 
+import re
+
 from msgspec import Struct
 
 from dripstone.events.errors import NotFoundError
-from dripstone.events.schema.messages import check_text
+from dripstone.events.schema.messages import LIVE_ID_PREFIX, check_text
 from dripstone.events.schema.readings import Passage
 from dripstone.events.schema.types import EntryForgotten
 from dripstone.projections import lookup
+from dripstone.projections.answering.quotable import overlap
 from dripstone.projections.remembered import StoredScope
 from dripstone.projections.scope.references import passages_holding
 from dripstone.projections.store import IDS
 from dripstone.session import Session
+
+_LIVE_ID = re.compile(re.escape(LIVE_ID_PREFIX) + "([1-9][0-9]{0,11})")
+_PART_OF_A_TURN = re.compile("(.+)#([0-9]{1,7})-([0-9]{1,7})", re.DOTALL)  # as `known` names one sentence
 
 
 class Forgotten(Struct, frozen=True):
@@ -47,13 +53,24 @@ def forget(session: Session, entry_id: str, *, scope: str, speaker: str | None =
 
 
 def _of_turn(past: StoredScope, turn_id: str, speaker: str | None) -> list[Passage]:
-    seq = past.store.view(IDS, past.number).seq_of(turn_id)
-    said = past.said_at(seq) if seq else None
-    if seq is None or said is None or speaker not in (None, said.speaker):
+    span = None
+    if _seq_of(past, turn_id) is None and (part := _PART_OF_A_TURN.fullmatch(turn_id)):
+        turn_id, span = part[1], (int(part[2]), int(part[3]))
+    seq = _seq_of(past, turn_id)
+    if seq is None or (said := past.said_at(seq)) is None or said.id != turn_id or speaker not in (None, said.speaker):
         return []
-    ordinal = past.index.turns_before(seq) + 1
-    entries = [entry for entry, _ in past.state.vault.stated_in(ordinal)]
-    return [Passage(ordinal, (0, len(said.text))), *passages_holding(past, entries, said.speaker)]
+    span, ordinal = span or (0, len(said.text)), past.index.turns_before(seq) + 1
+    if not span[0] < span[1] <= len(said.text):
+        return []
+    entries = [entry for entry, statement in past.state.vault.stated_in(ordinal) if overlap(statement.span, span)]
+    return [Passage(ordinal, span), *passages_holding(past, entries, said.speaker)]
+
+
+def _seq_of(past: StoredScope, turn_id: str) -> int | None:
+    """A turn that was given no id is named by its ordinal."""
+    if live := _LIVE_ID.fullmatch(turn_id):
+        return past.index.seq_of(int(live[1])) if int(live[1]) <= len(past.index) else None
+    return past.store.view(IDS, past.number).seq_of(turn_id)
 
 
 def _of_entry(past: StoredScope, entry_id: str, scope: str, speaker: str | None) -> list[Passage]:

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from dripstone.data.english import senses as senses_of
 from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.grammar import SELF, SOMEONE, THING, is_being, link_objects, mentions, noun_run
 from dripstone.handlers.answering.thesaurus import Thesaurus
@@ -26,7 +27,8 @@ from dripstone.handlers.answering.tokens import (
 from dripstone.handlers.answering.told import mark_signs
 
 # "kind" is the thing asked for ("which *car*", "what is my *car*"); "object" is that of the question's verb.
-Role = Literal["verb", "kind", "object", "other"]
+# "sort" narrows the kind: "which *football* team".
+Role = Literal["verb", "kind", "sort", "object", "other"]
 HAVE, NAMED, LIMIT = MEANING + "have", MEANING + "name", MEANING + "limit"
 _BEING = frozenset({"be", "becom", "go", "turn", "feel", "stay", MEANING + "live"})
 
@@ -38,6 +40,7 @@ class Need(Struct, frozen=True):
     marks: frozenset[str]
     role: Role = "other"
     senses: tuple[str, ...] = ()
+    broader: tuple[str, ...] = ()  # the kinds just above it, which are only related
     light: bool = False  # says too little to make a sentence related
 
 
@@ -74,17 +77,23 @@ def asked_in(question: str, thesaurus: Thesaurus) -> Asked:
     link_objects(tokens)
     _note_stance(tokens, asked)
     rest = _take_person(tokens, asked)
-    asked.needs = [_need(token, "kind" if token is sort[-1] else "other") for token in sort if token.width]
+    asked.needs = [_need(token, "kind" if token is sort[-1] else "sort") for token in sort if token.width]
     asked.needs += _needs(tokens, rest, asked, has_kind=bool(sort))
     asked.several = any(token.word.plural for token in sort or rest[-1:])
     _complete(asked, tokens, thesaurus)
+    if asked.own:
+        asked.needs = [replace(need, broader=_just_above(need, thesaurus)) for need in asked.needs]
     asked.open_ended = not asked.needs or first is None or _is_open_ended(first, tokens, asked)
     return asked
 
 
+def _just_above(need: Need, thesaurus: Thesaurus) -> tuple[str, ...]:
+    return tuple(kind for name in need.senses for kind in thesaurus.broader(name)[1:2])
+
+
 def _is_open_ended(first: Token, tokens: list[Token], asked: Asked) -> bool:
     if first.group not in w.WH + w.BE + w.DO + w.MODAL and first.word.stem != "have":
-        return True
+        return not (first.group in w.ME + w.MY and "if" in asked.stems)
     if any(token.group in w.YOU + w.YOUR for token in tokens):  # but for "What should you call me?"
         return not (asked.own and asked.wanted and not asked.stems.isdisjoint(("should", "do")))
     if asked.person is not None:
@@ -236,7 +245,7 @@ def _needs(tokens: list[Token], rest: list[Token], asked: Asked, has_kind: bool)
     meant: dict[int, set[str]] = {}
     inside: set[int] = set()  # the later words of a phrase
     for phrase, found in sorted(phrases_in(rest, meanings()), key=lambda each: -len(each[1])):
-        word = next((token for token in found if token.group == w.CONTENT), found[-1])
+        word = next((token for token in found if token.group == w.CONTENT and token.width), found[-1])
         if phrase.asks and id(word) not in inside and not (len(found) == 1 and id(word) in meant):
             meant.setdefault(id(word), set()).add(MEANING + phrase.meaning)
             inside.update(id(token) for token in found if token is not word)
@@ -272,17 +281,35 @@ def _need(token: Token, role: Role, meant: set[str] | None = None) -> Need:
     if meant & {MEANING + "job", MEANING + "work"}:  # to see a doctor is not to be one
         senses = ()
     alone = [stem] if token.width == 1 and token.group == w.CONTENT else []
+    if token.verb and token.word.form in ("base", "s"):
+        alone += _doers(token.text)
     marks = frozenset({*alone, *meant, *(KIND + name for name in senses)})
     return Need(stem, marks, role, senses, light=bool(meant & {HAVE, NAMED}) or stem in ("do", "go", "take", "make"))
+
+
+def _doers(verb: str) -> list[str]:
+    """Who teaches is a teacher."""
+    base = senses_of(verb).get("verb", verb)
+    roots = (base, base.removesuffix("e"), base + base[-1], base.removesuffix("y") + "i")
+    nouns = (root + ending for root in roots for ending in ("er", "or"))
+    return [stem_of(noun) for noun in nouns if len(base) > 2 and "noun" in senses_of(noun)]
 
 
 def _complete(asked: Asked, tokens: list[Token], thesaurus: Thesaurus) -> None:
     """Adds what a question means and does not say."""
     needs, texts = asked.needs, [token.text for token in tokens]
     verb, thing, kind = asked.need("verb"), asked.need("object"), asked.need("kind")
-    if asked.wanted is None and verb and thing and verb.stem in w.CONSUMING:
+    if (
+        asked.wanted is None
+        and verb
+        and thing
+        and verb.stem in w.CONSUMING
+        and (verb.stem != "have" or texts[0] == "can")
+    ):
         asked.limit = _limits_on(thing, thesaurus)
-    elif verb and kind and (HAVE in verb.marks or verb.stem in ("know", "do")):
+    elif asked.wanted is None and verb and verb.stem == "drink" and len(needs) == 1:
+        asked.limit = [Need("alcohol", frozenset({"#alcohol", "#teetotal"}), senses=("alcohol",))]
+    elif verb and kind and (HAVE in verb.marks or verb.stem in ("know", "do", *_verbs_implying(kind))):
         needs[needs.index(verb)] = replace(verb, marks=verb.marks | _verbs_implying(kind))
     elif asked.wanted == "place" and texts[-1:] == ["from"] and (not needs or needs[0].stem == "come"):
         asked.needs = [_meaning("origin")]
@@ -291,6 +318,8 @@ def _complete(asked: Asked, tokens: list[Token], thesaurus: Thesaurus) -> None:
     elif asked.person is None or verb:
         return
     elif asked.wanted in (None, "place") and not any(mark[0] == MEANING for need in needs for mark in need.marks):
+        if any("condition" in thesaurus.broader(name) for need in needs for name in need.senses):
+            return  # one is allergic, or has an allergy
         if texts[0] in ("am", "are", "is") and not any(
             token.group == w.MY or token.group == w.OWNS for token in tokens
         ):

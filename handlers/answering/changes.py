@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.asked import Asked
 from dripstone.handlers.answering.grammar import is_modifier, object_of
-from dripstone.handlers.answering.meeting import Concerns, Meeting
-from dripstone.handlers.answering.tokens import MEANING, TIME, Token
+from dripstone.handlers.answering.meeting import Concerns, Meeting, meeting
+from dripstone.handlers.answering.tokens import MEANING, NAME, TIME, Token
 from dripstone.handlers.answering.told import Told
 
 
@@ -37,6 +39,16 @@ def tells_of_a_new_one(asked: Asked, clauses: Iterable[Sequence[Token]], concern
     )
 
 
+def changes_it(asked: Asked, told: Told, concerns: Concerns) -> bool:
+    """Whether it gives a new value under a shorter name: "the deadline moved to May", of "my thesis deadline"."""
+    head = asked.need("kind") or next((need for need in reversed(asked.needs) if not need.light), None)
+    if head is None or asked.wanted is None or len(asked.needs) == 1 or not told.shows("replacing"):
+        return False
+    first = [token for token in told.clauses[0] if token.group == w.CONTENT][:2]
+    bare = len(first) == 2 and bool(head.marks & first[0].marks) and first[1].verb
+    return bare and meeting(replace(asked, needs=[head]), list(told.tokens()), told, concerns) is not None
+
+
 def ending_in(clauses: Iterable[Sequence[Token]], things: frozenset[str], concerns: Concerns) -> bool | None:
     """True if a clause says that one of these things is over, False if one may say so, and else None."""
     for clause in clauses:
@@ -47,8 +59,8 @@ def ending_in(clauses: Iterable[Sequence[Token]], things: frozenset[str], concer
                 continue
             if cue.negated and cue.verb:
                 continue
-            if any(_ends(cue, token, clause) for token in mentions):
-                return cue.means("ended")
+            if ended := [token for token in mentions if _ends(cue, token, clause)]:
+                return cue.means("ended") or (ended[0].governor is None and NAME in ended[0].marks)
     return None
 
 

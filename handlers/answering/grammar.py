@@ -61,6 +61,8 @@ def _opens_clause(tokens: list[Token], at: int) -> bool:
     first = rest[0]
     if first.group in _AUXILIARIES or token.text in ("but", "because", ";", "who"):
         return True
+    if first.text == "it" and before.verb and token.text == ",":
+        return False  # "My number changed, it's ..."
     if first.group in _SUBJECTS:
         return first.text not in _OBJECT_PRONOUNS
     if first.word.form and first.written.islower() and not first.senses:
@@ -80,6 +82,8 @@ def _opens_clause(tokens: list[Token], at: int) -> bool:
 def _finite(token: Token, among: list[Token]) -> bool:
     at = next(at for at, each in enumerate(among) if each is token)
     after_subject = among[at - 1].group == w.CONTENT and (NAME in among[at - 1].marks or is_being(among[at - 1]))
+    if token.text in ("called", "named"):
+        return False
     return at + 1 < len(among) and token.written.islower() and (after_subject or token.word.stem == "have")
 
 
@@ -103,7 +107,7 @@ def _is_verb(token: Token, earlier: list[Token], later: list[Token], has_verb: b
         return form == "ing" and (not token.senses or after == w.CONTENT)
     if before.group != w.CONTENT or has_verb:
         return token.text in ("called", "named")
-    several = before.word.plural or any(each.text == "and" for each in earlier)
+    several = token.text in w.SAME_IN_THE_PAST or before.word.plural or any(each.text == "and" for each in earlier)
     return not noun or ((form in ("s", "past") or several) and not _verb_follows(later))
 
 

@@ -36,9 +36,14 @@ def _group(need: Need, asked: Asked, thesaurus: Thesaurus) -> Group:
             others += thesaurus.search_terms("occupation") if mark[1:] in ("job", "work") else ()
         else:
             others.append(mark)
+    others += (
+        term for kind in need.broader for each in thesaurus.spellings(kind) for term in content(query_terms(each))
+    )
     own = [] if need.stem in STOP_WORDS else [need.stem] if need.stem.isalpha() else content(query_terms(need.stem))
-    stands_in = need.role == "verb" or (need.role == "kind" and asked.need("verb") is not None)
-    required = bool(own) and not (stands_in or need.light or asked.limit or need.marks & _UNSPOKEN)
+    stands_in = need.role == "verb" or (need.role in ("kind", "sort") and asked.need("verb") is not None)
+    required = (
+        bool(own) and need.stem in need.marks and not (stands_in or need.light or asked.limit or need.marks & _UNSPOKEN)
+    )
     return Group(own, [term for term in dict.fromkeys(others) if term not in own], required)
 
 
@@ -49,5 +54,7 @@ def _terms_by_meaning() -> dict[str, list[str]]:
     for meaning, phrases in w.MEANINGS.items():
         for phrase in phrases.split():
             words = " ".join(filter(str.islower, phrase.split("_")))
-            found.setdefault(meaning, []).extend(content(query_terms(words))[:1])
+            terms = query_terms(words)
+            particle = terms[1:] if words.startswith("get ") else []  # "get up" is all stop words
+            found.setdefault(meaning, []).extend(content(terms)[:1] or particle)
     return found

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.asked import HAVE, LIMIT, Asked, Need
 from dripstone.handlers.answering.grammar import is_being, is_modifier, object_of, run_start
-from dripstone.handlers.answering.tokens import KIND, NAME, NUMBER, TIME, Token, stem_of
+from dripstone.handlers.answering.tokens import KIND, MEANING, NAME, NUMBER, TIME, Token, stem_of
 from dripstone.handlers.answering.told import LASTING, Told
 from dripstone.handlers.answering.wanted import Offer, gives_what_is_wanted, is_literal
 
@@ -25,7 +25,9 @@ _MOODS = {
     "wish": {"", "future", "wish"},
 }
 # Before one of these, a word is still what is meant: "jazz music", "a nut allergy".
-_CLASSES = frozenset({"#condition", "#music", "#book", "#film", "food", "fan", "lover", "player", "free", "lesson"})
+_CLASSES = frozenset(
+    {"#condition", "#medication", "#music", "#book", "#film", "food", "fan", "lover", "player", "free", "lesson"}
+)
 _TOOLS = frozenset({"#device", "#software"})  # to work "on" or "in" one of these is to use it
 _OBJECT_PREPOSITIONS = frozenset({"of", "to", "on", "at", "for", "in", "into", "from", "up", "as"})
 
@@ -132,11 +134,13 @@ class _Comparison:
             asked_too = head.word.stem in stems or any(head.marks & each.marks for each in self.asked.needs)
             if not (asked_too or (head.marks & _CLASSES and not is_being(token)) or self._is_described(need)):
                 return False
-        return need.role == "other" or self._is_governed(token)
+        return need.role in ("other", "sort") or self._is_governed(token)
 
     def _is_described(self, need: Need) -> bool:
-        """Whether the word is a modifier in the question too, and so may be one of any noun."""
-        return need.role == "other" and self.asked.need("kind") is not None
+        """Whether the word may be a modifier of any noun: it is one in the question too, or the verb leaves no doubt."""
+        if need.role == "kind":  # to coach a football team is to coach football
+            return self.verb is not None and not any(mark[0] == MEANING for mark in self.verb.marks)
+        return need.role in ("other", "sort") and self.asked.need("kind") is not None
 
     def _fits_verb(self, need: Need, at: int) -> bool:
         token = self.clause[at]
@@ -155,7 +159,10 @@ class _Comparison:
         if governor is None or self.verb is None or governor.group != w.PREPOSITION or self._is_owned(token):
             return True
         usual = governor.text in _OBJECT_PREPOSITIONS and not is_being(token)
-        return usual or governor.word.stem in self.asked.stems or bool(governor.marks & self.verb.marks)
+        before = self.clause[max(0, self.clause.index(governor) - 1)]
+        return (
+            usual or governor.word.stem in self.asked.stems or bool((governor.marks | before.marks) & self.verb.marks)
+        )
 
     def _is_owned(self, token: Token) -> bool:
         """Whether "my" or the like stands before it, and the question only asks what one has."""
@@ -171,21 +178,28 @@ class _Comparison:
 
     def _for_kind(self, need: Need) -> Token | None:
         """In "I drive a Zastava", what one drives is a car, unless it is known to be something else."""
-        if need.role != "kind" or self.verb is None or not self._implies_kind():
+        if need.role not in ("kind", "sort") or self.verb is None or not self._implies_kind():
             return None
-        for act in (token for token in self.clause if self.verb.stem in token.marks and self.concerns(token)):
+        for act in (token for token in self.clause if self._is_the_verb(token) and self.concerns(token)):
             objects = [token for token in self.clause if object_of(token, act, NAME in token.marks) and not token.verb]
+            if not act.verb:  # "a Leeds supporter"
+                objects = list(self.clause[run_start(self.clause, at := self.clause.index(act)) : at])
             nouns = [token for token in objects if token.group == w.CONTENT and not token.marks & {TIME, NUMBER}]
             first = [token for token in nouns if token.governor is nouns[0].governor]
-            if first and not any(token.senses for token in first):
-                named = next((token for token in first if NAME in token.marks), None)
+            if first and not any(token.senses and "#city" not in token.marks for token in first):
+                named = next((token for token in first if token.marks & {NAME, "#city"}), None)
                 return named or (None if self.verb.light or not first[-1].word.noun else first[-1])
         return None
+
+    def _is_the_verb(self, token: Token) -> bool:
+        """In its own word, or a noun that means the same. To "have" a thing does not tell its kind."""
+        verb = self.verb
+        return verb is not None and (verb.stem in token.marks or (not token.verb and bool(verb.marks & token.marks)))
 
     def _for_verb(self, need: Need) -> Token | None:
         """One has what one calls "my", and no longer does anything with what one has given up."""
         for other, token in self.met.items():
-            if other.role == "other" and not self.ending:
+            if other.role in ("other", "sort") and not self.ending:
                 continue
             if HAVE in need.marks and (token.verb or token.marks & {"#condition", "#diet"}):
                 return token

@@ -24,6 +24,8 @@ class Audience:
         """`names` are those that this speaker has given to people, and `SELF` is their own."""
         self._names, self._thesaurus = set(names), thesaurus
         self._anyone = asked.person is None
+        # "The car is a Volvo" may tell of the speaker's car, but never what the speaker is or does.
+        self._of_a_thing = asked.wanted is not None or "my" in asked.stems or "our" in asked.stems
         self._speaker = speaker
         self.person = self._as_spoken(asked.person, is_asker or asked.shared)
         self._others = [path for other in asked.others if (path := self._as_spoken(other, is_asker)) is not None]
@@ -48,8 +50,8 @@ class Audience:
         holders = set(self._with_other_names(self._resolved(token.holders, referents)))
         if any(self._covers(self.person, holder) for holder in holders):
             return 2
-        if (THING,) in holders:  # "the" is often the speaker's own: "The car is a Volvo"
-            return 2 if self.person == SELF else 1
+        if (THING,) in holders and not any((name,) in holders for _, name in self._names):
+            return 2 if self.person == SELF and self._of_a_thing else 1
         others = (self._covers(other, holder) for other in self._others for holder in holders)
         return int(any(others) or (bool(self._others) and (LISTENER,) in holders))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dripstone.handlers.answering import words as w
-from dripstone.handlers.answering.asked import Asked
+from dripstone.handlers.answering.asked import Asked, Need
 from dripstone.handlers.answering.meeting import Concerns
 from dripstone.handlers.answering.tokens import NAME, Token
 
@@ -14,7 +14,7 @@ def relatedness(asked: Asked, clauses: Sequence[Sequence[Token]], concerns: Conc
     """0 where it is no lead. `words_in_turn` counts those of the whole turn, and of the question that it answers."""
     tokens = [token for clause in clauses for token in clause if token.group == w.CONTENT]
     telling = [need for need in asked.needs if not need.light] or asked.needs
-    met = {need: found for need in asked.needs if (found := [t for t in tokens if not need.marks.isdisjoint(t.marks)])}
+    met = {need: found for need in asked.needs if (found := [t for t in tokens if _bears_on(t, need)])}
     theirs = [need for need in telling if any(map(concerns, met.get(need, ())))]
     score = 2 + 4 * len(theirs) + 2 * len(met) + any(concerns(token) == 2 for token in tokens)
     if asked.person is None:
@@ -28,13 +28,19 @@ def relatedness(asked: Asked, clauses: Sequence[Sequence[Token]], concerns: Conc
         return score * (kind in met and not asked.negated)
     if verb and theirs == [verb] and asked.need("object"):
         return 0  # to like one thing says nothing of another
-    if theirs and (2 * len(theirs) >= len(telling) or len(theirs) > 1 or kind in theirs):
+    if theirs and (
+        2 * len(theirs) >= len(telling) or len(theirs) > 1 or kind in theirs or asked.need("object") in theirs
+    ):
         return score
     return FAINT * bool(asked.person and any(concerns(token) == 2 for token in tokens))
+
+
+def _bears_on(token: Token, need: Need) -> bool:
+    return not need.marks.isdisjoint(token.marks) or any(name in need.broader for name in token.senses)
 
 
 def _may_be_of_the_kind(tokens: list[Token], acts: list[Token]) -> bool:
     """To like tea is no lead to which music one likes, but to like something unknown may be."""
     objects = [token for token in tokens if not acts or token.start > acts[0].start]
     unknown = any(NAME in token.marks or not token.word.known for token in objects)
-    return unknown and not any(token.senses for token in objects)
+    return bool(acts) and unknown and not any(token.senses for token in objects)

@@ -53,7 +53,7 @@ def told_in(sentence: str, thesaurus: Thesaurus) -> Told:
     told = Told(clauses_of(tokens_of(sentence, thesaurus)), [], set())
     subject, mood = frozenset({SELF}), ""  # people leave out "I"
     for number, clause in enumerate(filter(None, told.clauses)):
-        if number and clause[0].text == "who":
+        if number and "who" in (token.text for token in clause[:2]):
             subject = told.clauses[number - 1][-1].holders - subject or frozenset({(SOMEONE,)})
         _mark_meanings(clause)
         # In "I wish I lived there" the wish goes on into the next clause.
@@ -77,7 +77,7 @@ def _mark_meanings(clause: list[Token]) -> None:
         clause[-2].marks.add(MEANING + "ended")
     for at, token in enumerate(clause):
         governor, after = token.governor, clause[at + 1] if at + 1 < len(clause) else None
-        if token.text == "with" and any(each.verb and each.means("live") for each in clause[:at]):
+        if token.text == "with" and any(each.means("live") or each.text in w.TIES for each in clause[:at]):
             token.marks.add(MEANING + "have")
         bare = after is None or after.group != w.CONTENT
         if NUMBER in token.marks and bare and governor and governor.group == w.BE and len(token.text) < 12:
@@ -116,7 +116,7 @@ def _mark_holders(clause: list[Token], earlier: frozenset[Path], names: list[tup
         if not token.holders or third:
             token.holders = subject
     for at, path in enumerate(mentioned):
-        if path and is_being(clause[at]):
+        if path and clause[at].senses and is_being(clause[at]):
             _describe(clause, at, path, names)
     _name_subject(clause, verb_at, subject, mentioned, names)
     return subject
@@ -133,6 +133,8 @@ def _subject(tokens: Sequence[Token], mentioned: list[Path | None]) -> frozenset
         return frozenset(people)
     things = [token for token in tokens if token.group in w.CONTENT + w.IT and TIME not in token.marks]
     owned = next((token.holders for token in reversed(things) if token.holders), None)
+    if not owned and len(tokens) == len(things) == 1 and tokens[0].group == w.CONTENT:
+        return frozenset({(THING,), (tokens[0].text,)})  # a word alone may be somebody's name
     return owned or frozenset({(THING,)} if things else ())
 
 
@@ -192,6 +194,7 @@ def _names_in(tokens: Sequence[Token], called: bool) -> Iterator[Token]:
 
 def _name(token: Token, path: Path, names: list[tuple[Path, str]]) -> None:
     if not token.negated:
-        token.marks.update((NAME, MEANING + "name"))
+        # A cat called Pixel is no phone.
+        token.marks, token.senses = {token.word.stem, NAME, MEANING + "name"}, ()
         token.holders = frozenset({path, (token.text,)})
         names.append((path, token.text))

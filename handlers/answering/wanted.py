@@ -13,7 +13,9 @@ _DATE = re.compile(r"(?:19|20)\d\d|\d+(?:st|nd|rd|th)|\d+[/.-]\d+[/.-]\d+")
 _CLOCK = re.compile(r"\d\d?(?:[:.]\d\d)?(?:am|pm)|\d\d?[:.]\d\d")
 _SPECIFYING = frozenset({"be", ":", "call", "name", "-", "–", "—"})
 # Asked for as a thing, and told by a verb: "What is my job?" "I work as ..."
-_TOLD_BY_A_VERB = frozenset(MEANING + each for each in ("name", "job", "work", "age", "origin", "earn", "birthday"))
+_TOLD_BY_A_VERB = frozenset(
+    MEANING + each for each in ("name", "job", "work", "age", "origin", "earn", "birthday", "phone number")
+)
 _HOLDING = frozenset(MEANING + each for each in ("have", "like", "speak", "study", "live", "work", "go", "play"))
 
 
@@ -138,7 +140,8 @@ def _number(offer: Offer) -> bool:
     if counted.governor is None or counted.governor.text != "of":
         before = [token for token in before if token.governor is counted.governor]
     one = offer.asked.tense == "present" and any(token.text in ("a", "an") for token in before)
-    return one or any(NUMBER in token.marks for token in before)
+    listed = [token for token in offer.values if kind.marks & token.marks and not is_literal(kind, token)]
+    return one or len(listed) > 1 or any(NUMBER in token.marks for token in before)
 
 
 def _person(offer: Offer) -> bool:
@@ -149,7 +152,13 @@ def _person(offer: Offer) -> bool:
 def _manner(offer: Offer) -> bool:
     """Of the ways in which things are done, only a few can be told from their words."""
     met = offer.met.values()
-    return "you" in offer.asked.stems or any(token.means("commute") or token.means("like") for token in met)
+    how = any(token.text in ("with", "without", "by", "using") for token in offer.clause) and len(met) > 1
+    return how or "you" in offer.asked.stems or any(token.means("get to") or token.means("like") for token in met)
+
+
+def _reason(offer: Offer) -> bool:
+    purpose = (token for token in offer.values if token.governor and token.governor.text == "for")
+    return offer.told.shows("reason") or any("#condition" in token.marks for token in purpose)
 
 
 _GIVES: dict[str, Callable[[Offer], bool]] = {
@@ -162,7 +171,7 @@ _GIVES: dict[str, Callable[[Offer], bool]] = {
     "number": _number,
     "person": _person,
     "manner": _manner,
-    "reason": lambda offer: offer.told.shows("reason"),
+    "reason": _reason,
     "identity": lambda _: True,
 }
 

@@ -24,7 +24,7 @@ _CLASSES = {
     BE: "am is are was were be been being",
     DO: "do does did",
     MODAL: "can could may might must shall should will would",
-    NOT: "not no never neither nor none nothing",
+    NOT: "not no non never neither nor none nothing",
     DETERMINER: "a an the some any this these those each every all both another other such many much",
     PREPOSITION: """of in on at to for from with without by about into onto over under through via across along around
         behind beside between near against inside outside above below toward towards within during after before since
@@ -35,7 +35,7 @@ _CLASSES = {
         too pretty rather totally completely absolutely definitely simply basically generally normally typically mostly
         mainly recently finally again anymore nowadays even ever super probably possibly maybe perhaps exactly yet
         however anyway btw lol please honestly else only regularly presently lately ok okay oh hey hi hello um uh
-        thanks yes yeah instead specifically""",
+        thanks yes yeah instead specifically special particular specific usual""",
 }
 CLASS_OF = {word: letter for letter, words in _CLASSES.items() for word in words.split()}
 
@@ -46,6 +46,7 @@ SPELLED_OUT = {
     **{f"{word}s": f"{word} is" for word in _listed("what that there where who how when")},
 } | {"im": "i am", "ive": "i have", "gonna": "going to", "wanna": "want to", "let's": "let us"}
 ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}
+SAME_IN_THE_PAST = _listed("quit put set cut hit let split shut")
 TITLES = _listed("dr mr mrs ms miss prof professor doctor sir")
 TIES = {"married": "spouse", "engaged": "fiance"}  # whom one is "married to"
 PLURAL_SELF = _listed("we us our ourselves")
@@ -56,12 +57,12 @@ MEANINGS = {
         not_bear not_abide | prefer favourite passion passionate obsessed crazy_about""",
     "prefer": "prefer preference | favourite like love",
     "favourite": "favourite | like_best love_most prefer",
-    "have": """have own possess use get | buy purchase adopt rescue drive ride rent lease keep switch_to upgrade_to
-        move_to change_to be_on be_with run suffer_from diagnosed_with take follow wear""",
-    "live": "live reside based | move_to_PLACE relocate_to_PLACE move_back_to_PLACE settle_in home_be",
+    "have": """have own possess use get follow | buy purchase adopt rescue drive ride rent lease keep switch_to upgrade_to
+        move_to change_to be_on be_with run suffer_from diagnosed_with take wear""",
+    "live": "live reside based | move_to_PLACE relocate_to_PLACE move_back_to_PLACE settle_in home_be share_HOME rent_HOME",
     "origin": "hometown home_town | be_from come_from grow_up born_in raised_in",
     "grow up": "grow_up raised | hometown childhood",
-    "work": """work employer employed workplace | job hired join_NAME join_COMPANY start_at teach_at
+    "work": """work employer employed workplace | job hired commute join_NAME join_COMPANY start_at teach_at
         be_OCCUPATION""",
     "job": """job occupation profession career role job_title do_for_living do_for_work | work_as as_OCCUPATION be_OCCUPATION
         become_OCCUPATION promoted_to retrain_as qualify_as""",
@@ -71,12 +72,12 @@ MEANINGS = {
     "buy": "buy purchase | get order pick_up",
     "drive": "drive | have_CAR own_CAR buy_CAR get_CAR lease_CAR car_be",
     "ride": "ride | have_BIKE own_BIKE buy_BIKE get_BIKE",
-    "take": "take | be_on prescribe put_on switch_to use start_MEDICATION",
+    "take": "take | be_on prescribe put_on switch_to use_MEDICATION start_MEDICATION",
     "play": "play practise practice | do_SPORT go_SPORT take_up",
     "speak": "speak fluent | native tongue know_LANGUAGE bilingual",
     "listen": "listen | like_MUSIC love_MUSIC be_into_MUSIC",
     "support": "support root_for | fan supporter",
-    "commute": "commute get_to_work | cycle_to_work walk_to_work drive_to_work bike_to_work VEHICLE_to_work",
+    "get to": "commute get_to travel_to | cycle walk drive ride bike take_VEHICLE catch_VEHICLE by_VEHICLE",
     "start": "start begin | take_up join launch open",
     "finish": "finish end complete | done",
     "stop": "stop quit give_up",
@@ -96,6 +97,7 @@ MEANINGS = {
     "expire": "expire expiry expiration run_out | valid_until",
     "keep": "keep store put | hide",
     "password": "password passphrase passcode",
+    "phone number": "phone_number mobile_number | my_number mobile_be_NUMBER phone_be_NUMBER cell_be_NUMBER",
     "address": "address | live_at",
     "plan": "plan intend want hope aim goal | going_to will think_of think_about would_like dream",
     "limit": "| allergic intolerant avoid free not_eat not_have not_drink not_take not_tolerate give_up",
@@ -110,7 +112,7 @@ IMPLIED_KINDS = {
     "listen": "music band podcast artist",
     "speak": "language",
     "study": "subject course degree field school university college",
-    "support": "team club",
+    "support": "team club side",
     "eat": "food dish",
     "drink": "drink",
     "take": "medication",
@@ -122,7 +124,7 @@ IMPLIED_KINDS = {
 # A question's word for a kind that the packs know by other names.
 KIND_NAMES = {"breed": ("dog", "cat"), "diet": ("diet", "allergy"), "exercise": ("sport",)}
 # What a diet rules out.
-RULED_OUT = {"meat": ("vegetarian", "vegan", "pescatarian"), "seafood": ("vegetarian", "vegan")}
+RULED_OUT = {"meat": ("vegetarian", "vegan", "pescatarian"), "seafood": ("vegetarian", "vegan", "pescatarian")}
 RULED_OUT |= {"dairy": ("vegan",), "egg": ("vegan",), "gluten": ("coeliac",), "pork": ("halal", "kosher")}
 RULED_OUT |= {"alcohol": ("teetotal",)}
 
@@ -138,7 +140,7 @@ SIGNS = {
         pass_away get_rid give_away used_to come_off rehome scrap resign ditch abandon""",
     # After these it may be.
     "left": "leave lose drop finish stop break_up split_up divorce close return steal retire fired laid_off",
-    "replacing": "instead switch change swap replace move reschedule postpone push correction",
+    "replacing": "instead switch change swap replace move reschedule postpone push extend delay correction go_up_to go_down_to",
     "updating": "now new actually current currently nowadays these_days turn_NUMBER promoted update",
     "adding": "also too another as_well second plus",
     "reason": "because since due_to so_that cause reason thanks_to",
@@ -169,7 +171,7 @@ HOW_MEASURED = _listed("old tall big large heavy high fast")
 WHAT = {"time": "clock", "day": "time", "days": "time", "date": "time", "year": "time", "month": "time"}
 WANTED_BY = {"where": "place", "when": "time", "who": "person", "whom": "person", "whose": "person", "why": "reason"}
 # Words that shape a question and ask for nothing.
-FRAME = """kind_of type_of sort_of make_of brand_of model_of these_days right_now at_moment you_know you_remember
+FRAME = """genre_of kind_of type_of sort_of make_of brand_of model_of these_days right_now at_moment you_know you_remember
     you_recall remind_me tell_me tell_you say mention"""
 ADVICE = _listed("should would could shall might")
 CONSUMING = _listed("eat have drink take")

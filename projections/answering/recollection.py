@@ -93,6 +93,11 @@ class Recollection:
         found = [each for each in sentences if all(_holds(each, groups) for groups in required)]
         return found + [each for each in self._self_names() if each not in found]
 
+    @cached_property
+    def bearing(self) -> list[Sentence]:
+        """The sentences with any of the question's words."""
+        return [each for each in self.read(self.shortlist.fullest(MOST_TURNS)) if self.bears_on_it(each)]
+
     def _self_names(self) -> Iterator[Sentence]:
         """ "I am Ann Lee" has no word of a question about a name."""
         if self.asked.person == SELF and any(NAMED in need.marks for need in self.asked.needs):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dripstone.events.schema.readings import Intent, Question
 from dripstone.events.schema.turns import Citation, EpistemicStatus
-from dripstone.handlers.answering.changes import ending_in, gives_way, tells_of_a_new_one
+from dripstone.handlers.answering.changes import changes_it, ending_in, gives_way, tells_of_a_new_one
 from dripstone.handlers.answering.looking import Group
 from dripstone.handlers.answering.meeting import Meeting, claim_meets, meeting
 from dripstone.handlers.answering.told import told_in
@@ -95,12 +95,15 @@ def _by_sentence(recollection: Recollection) -> Iterator[Answering]:
 
 def _successors(recollection: Recollection) -> Iterator[Answering]:
     """What has taken the place of a sentence that would have answered: "Make that Lisbon" says nothing of April."""
-    asked = recollection.asked
+    asked, verb = recollection.asked, recollection.asked.need("verb")
     for old in (each for each in recollection.candidates if each.fallen and asked.tense not in ("past", "former")):
-        if any(meeting(asked, clause, old.told, recollection.concerns(old)) for clause in old.told.clauses):
+        gone = (clause for clause in old.told.clauses if clause not in old.clauses)
+        if any(meeting(asked, clause, old.told, recollection.concerns(old)) for clause in gone):
             for entry, _ in old.fallen:
-                if new := recollection.sentences.replacing(entry, old.said.speaker):
-                    yield Answering(new, new.standing[0] if new.standing else None, Meeting())
+                claimed = told_in(key_words(entry.key), recollection.thesaurus).marks
+                is_the_one = verb is None or verb.light or not verb.marks.isdisjoint(claimed)
+                if is_the_one and (new := recollection.sentences.replacing(entry, old.said.speaker)):
+                    yield _as_answer(new)
 
 
 def _current(recollection: Recollection, answers: list[Answering]) -> list[Answering]:
@@ -117,15 +120,21 @@ def _current(recollection: Recollection, answers: list[Answering]) -> list[Answe
 
 
 def _news_since(recollection: Recollection, newest: Sentence) -> list[Answering]:
-    """A later "I got a new job!", with the sentence after it, which is likely to say which."""
-    later = (
-        each for each in recollection.candidates if each.age > newest.age and each.said.speaker == newest.said.speaker
-    )
+    """A later "I got a new job!", with the sentence after it, or a later "The deadline has moved to May"."""
+    asked, speaker = recollection.asked, newest.said.speaker
+    later = [each for each in recollection.bearing if each.age > newest.age and each.said.speaker == speaker]
     for news in sorted(later, key=lambda sentence: sentence.age, reverse=True):
-        if tells_of_a_new_one(recollection.asked, news.clauses, recollection.concerns(news)):
-            told = [each for each in recollection.read([news.ordinal]) if each is news or each.earlier is news]
-            return [Answering(each, each.standing[0] if each.standing else None, Meeting()) for each in told]
+        concerns = recollection.concerns(news)
+        if tells_of_a_new_one(asked, news.clauses, concerns):
+            return [_as_answer(each) for each in recollection.read([news.ordinal]) if news in (each, each.earlier)]
+        # With another sentence on such a thing in between, it may be that one which has changed.
+        if all(each.age >= news.age for each in later) and changes_it(asked, news.told, concerns):
+            return [_as_answer(news)]
     return []
+
+
+def _as_answer(sentence: Sentence, denies: bool = False) -> Answering:
+    return Answering(sentence, sentence.standing[0] if sentence.standing else None, Meeting(denies=denies))
 
 
 def _with_its_ending(recollection: Recollection, answer: Answering) -> list[Answering]:
@@ -140,8 +149,7 @@ def _with_its_ending(recollection: Recollection, answer: Answering) -> list[Answ
         if is_theirs and later.age > answer.sentence.age and not things.isdisjoint(later.terms):
             surely = ending_in(later.clauses, things, recollection.concerns(later))
             if surely is not None:
-                stated = later.standing[0] if later.standing else None
-                ending = Answering(later, stated, Meeting(frozenset(), denies=surely))
+                ending = _as_answer(later, denies=surely)
                 return [ending] if surely else [ending, answer]
     return [answer]
 

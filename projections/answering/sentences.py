@@ -44,7 +44,11 @@ class Sentence:
 
     @property
     def is_quotable(self) -> bool:
-        return bool(self.standing) or not self.fallen
+        """Of "We open at six and close at three", a new closing time leaves the first half."""
+        if self.standing or not self.fallen:
+            return True
+        replaced = all(entry.history[-1].reason == "replaced" for entry, _ in self.fallen)
+        return replaced and any(token.verb for clause in self.clauses for token in clause)
 
     @property
     def age(self) -> tuple[float, int, int]:
@@ -62,14 +66,25 @@ class Sentence:
     @cached_property
     def clauses(self) -> list[list[Token]]:
         """Those that are not forgotten, and on which no fallen claim rests."""
-        start = self.span[0]
-        fallen = [range(*statement.span) for _, statement in self.fallen] + [range(*span) for span in self.forgotten]
-        told = ([token for token in clause if token.group == w.CONTENT] for clause in self.told.clauses)
-        return [
-            clause
-            for clause, words in zip(self.told.clauses, told, strict=True)
-            if not any(start + token.start in span for token in words for span in fallen)
-        ]
+        withheld = [range(*span) for span in self._withheld]
+        return [each for each in self.told.clauses if not any(t.start in span for t in each for span in withheld)]
+
+    @cached_property
+    def _withheld(self) -> list[Span]:
+        """Within its text. Of "I am a nurse at Elmwood", after leaving Elmwood, that is only the name."""
+        start, spans = self.span[0], list(self.forgotten)
+        kept = {
+            token.word.stem for entry, _ in self.standing for token in tokens_of(key_words(entry.key), self.thesaurus)
+        }
+        for entry, statement in self.fallen:
+            value = " ".join(filter(None, (entry.key.object, entry.key.object_state)))
+            gone = {token.word.stem for token in tokens_of(value, self.thesaurus) if token.group == w.CONTENT} - kept
+            stated = (token for token in self.told.tokens() if start + token.start in range(*statement.span))
+            if words := [token for token in stated if token.word.stem in gone]:
+                spans.append((start + words[0].start, start + words[-1].start + len(words[-1].written)))
+            elif not any(overlap(statement.span, other.span) for _, other in self.standing):
+                spans.append(statement.span)
+        return [(max(0, first - start), last - start) for first, last in spans]
 
     @cached_property
     def referents(self) -> frozenset[Path]:
@@ -83,31 +98,13 @@ class Sentence:
         return frozenset(paths) if len(paths - named) == 1 else frozenset() if paths else self.earlier.referents
 
     def cite(self, stated: Stated | None = None, *, dated: bool = False) -> Citation:
-        said, text = self.said, self._without_fallen()
+        said, text = self.said, "…".join(outside(self.text, self._withheld))
         text = text if len(text) <= LONGEST_QUOTATION else text[:LONGEST_QUOTATION] + "…"
         at = said.at if dated or self.told.shows("relative") else None
         if stated is None:
             return Citation("turn", said.id, text, None, said.speaker, self.ordinal, at=at)
         entry, statement = stated
         return Citation("entry", entry.id, text, entry.status, said.speaker, self.ordinal, statement.origin, at)
-
-    def _without_fallen(self) -> str:
-        """Of "I am a nurse at Elmwood", after leaving Elmwood, only the name is left out."""
-        start = self.span[0]
-        cut = [(max(0, first - start), last - start) for first, last in self.forgotten]
-        kept = {token.word.stem for entry, _ in self.standing for token in key_tokens(entry.key, self.thesaurus)}
-        for entry, statement in self.fallen:
-            gone = {token.word.stem for token in tokens_of(entry.key.object, self.thesaurus)} - kept
-            words = [t for t in self.told.tokens() if t.word.stem in gone and start + t.start in range(*statement.span)]
-            if words:
-                cut.append((words[0].start, words[-1].start + len(words[-1].written)))
-            elif not any(overlap(statement.span, other.span) for _, other in self.standing):
-                cut.append((max(0, statement.span[0] - start), statement.span[1] - start))
-        return "…".join(outside(self.text, cut))
-
-
-def key_tokens(key: ClaimKey, thesaurus: Thesaurus) -> list[Token]:
-    return list(told_in(key_words(key), thesaurus).tokens())
 
 
 def key_words(key: ClaimKey) -> str:
