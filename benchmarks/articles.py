@@ -34,12 +34,9 @@ FRAMES = (
     "Hi, where can I find the {} of a {} {}? Thanks",
     "I'd like to {} the {}, but it says that my {} is wrong",
 )
-# The peer is sure when its best score, less half the runner-up's, reaches this. Its score is the mean of the cosines
-# to an article's nearest question and to their centre.
-PEER_SURE = 0.47
 
 Labelled = tuple[list[list[str]], list[tuple[str, int | None]]]
-Matcher = Callable[[str], tuple[int | None, list[int]]]  # the sure article, and up to three that are near
+Matcher = Callable[[str], tuple[float, list[int]]]  # how sure it is, and up to three articles, the best first
 
 
 class Asking:
@@ -142,14 +139,15 @@ def with_dripstone(questions: list[list[str]]) -> Matcher:
         articles.revise(str(place), Article(each[0], "An answer.", tuple(each)), 1, "")
     index = ArticleIndex(lambda _: {}).moved_to(articles.revisions, len(questions))
 
-    def match(text: str) -> tuple[int | None, list[int]]:
+    def match(text: str) -> tuple[float, list[int]]:
         found = index.match(text)
-        return None if found.sure is None else int(found.sure), list(map(int, found.near))
+        return found.sure is not None, list(map(int, found.near))
 
     return match
 
 
 def with_minilm(questions: list[list[str]]) -> Matcher:
+    """An article's score is the mean of the cosines to its nearest question and to their centre."""
     import numpy as np
     from minilm import MiniLM
 
@@ -158,27 +156,34 @@ def with_minilm(questions: list[list[str]]) -> Matcher:
     centres = np.add.reduceat(vectors, starts)
     centres /= np.linalg.norm(centres, axis=1, keepdims=True)
 
-    def match(text: str) -> tuple[int | None, list[int]]:
+    def match(text: str) -> tuple[float, list[int]]:
         (vector,) = model.encode([text])
         scores = (np.maximum.reduceat(vectors @ vector, starts) + centres @ vector) / 2
         near = np.argsort(-scores)[:3].tolist()
         runner_up = scores[near[1]] if len(near) > 1 else 0
-        return near[0] if scores[near[0]] - runner_up / 2 >= PEER_SURE else None, near
+        return scores[near[0]] - runner_up / 2, near
 
     return match
 
 
 def accuracy(labelled: Labelled) -> Iterator[tuple[str, ...]]:
-    """Right: of the answerable questions. Precision: of the answers given. Offered: its article is among three."""
+    """Right: of the answerable questions. Precision: of the answers given. Offered: its article is among three.
+
+    Dripstone runs as it ships. The peer gets, in hindsight, the threshold that answers most at Dripstone's precision.
+    """
     questions, asked = labelled
     matchers = {"Dripstone": with_dripstone(questions), "MiniLM": with_minilm(questions)}
     seconds = seconds_per_query(matchers, [text for text, _ in asked[:300]], rounds=3)
+    answerable, precision = sum(label is not None for _, label in asked), None
     for name, match in matchers.items():
-        found = [(*match(text), label) for text, label in asked]
-        right = sum(sure == label for sure, _, label in found if sure is not None)
-        given, answerable = (sum(each[place] is not None for each in found) for place in (0, 2))
-        offered = sum(label in near for _, near, label in found)
-        shares = right / answerable, right / max(1, given), offered / answerable
+        found = sorted(((*match(text), label) for text, label in asked), key=lambda each: -each[0])
+        right = [0, *accumulate(near[:1] == [label] for _, near, label in found)]  # among the surest so many
+        if precision is None:
+            given = sum(sure for sure, _, _ in found)
+        else:
+            given = max(count for count, hits in enumerate(right) if hits >= precision * count)
+        precision, offered = right[given] / max(1, given), sum(label in near for _, near, label in found)
+        shares = right[given] / answerable, precision, offered / answerable
         yield name, *(f"{share:.0%}" for share in shares), f"{seconds[name] * 1e3:.2f} ms"
 
 

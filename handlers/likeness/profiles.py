@@ -112,7 +112,8 @@ def _nearest(vector: Vector, others: Sequence[tuple[Vector, int]]) -> tuple[int,
 @lru_cache(maxsize=1 << 12)
 def rarity(holders: int, articles: int) -> int:
     """In hundredths: 100 for a word of one article, and less the more articles hold it."""
-    most = articles + 5  # a store of one or two articles says little about what is rare
+    # A store of one or two articles says little about what is rare. Rounding keeps one more from moving every score.
+    most = 1 << (articles + 4).bit_length()
     return isqrt(10_000 * log2(most, holders) // log2(most, 1))
 
 

@@ -31,9 +31,12 @@ NONE = -1
 REPLIES_FOLLOWED = 6  # after a request, for the first that is full, or else the one that says most
 ROOM_ASIDES = 3
 FULL_REPLY = 5  # words that tell something
-# A request is near an article if it holds this percentage of the words of one of the article's questions,
+# A request is near an article if it holds over this percentage of the words of one of the article's questions,
 # or the article's questions hold this percentage of its own.
 NEAR_SHARE = 50
+# An article makes its words less rare, which can tip a borderline match between two others. Only answering every
+# wording again finds those, and that is quick while there are no more than this.
+FEW_WORDINGS = 1_000
 
 GapDecision = GapDismissed | GapRestored | GapsMerged
 _key = lru_cache(maxsize=1 << 12)(hashed)
@@ -252,8 +255,8 @@ def requests_of(store: Store) -> Requests:
 def wordings_near(store: Store, articles: Iterable[Article]) -> set[int]:
     requests, found = requests_of(store), set[int]()
     for article in articles:
-        if len(found) == len(requests.latest):
-            break
+        if len(requests.latest) <= FEW_WORDINGS or len(found) == len(requests.latest):
+            return set(range(len(requests.latest)))
         found |= requests.near(text_of(store, each) for each in (article.title, *article.questions, *article.not_for))
     return found
 

@@ -20,6 +20,7 @@ from dripstone.events.schema.types import AnyEvent
 from dripstone.events.storage.caches import ALL_SCOPES
 from dripstone.handlers.likeness.features import (
     FEATURES_VERSION,
+    LONGEST_READ,
     Word,
     hashed,
     normalised,
@@ -127,7 +128,7 @@ class ArticleIndex:
             slot = self._slots[article_id]
             profile, (questions, not_for) = self._profile(slot), self._read(self._article(slot))
             fit, shares = profile.fit(vector), Counter[str]()
-            for chunk in dict.fromkeys(text.split()):
+            for chunk in dict.fromkeys(text[:LONGEST_READ].split()):
                 share = sum(vector.get(each, 0) * profile.weight(each) for each in topic_features(words_of(chunk)))
                 shares[chunk.strip(".,;:!?\"'()").lower()] = share
             words = [word for word, share in shares.most_common() if share]
