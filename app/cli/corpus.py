@@ -60,19 +60,19 @@ def try_question(question: str) -> None:
 @corpus.command("audit")
 @query
 def audit_chains() -> None:
-    """List the chains that are not active, and why.
+    """List the chains and articles that are not active, and why.
 
     The exit code is 1 if one dropped out without being superseded, as when a term leaves its pack.
     """
-    chains = [chain for chain in open_memory().corpus(active_only=False) if not chain.active]
+    memory = open_memory()
+    chains = [chain for chain in memory.corpus(active_only=False) if not chain.active]
+    articles = [article for article in memory.articles(active_only=False) if not article.active]
     if wants_json():
-        emit_all(chains)
+        emit_all([*chains, *articles])
     else:
-        table(
-            ("id", "sentence", "why"),
-            ((short(c.id), c.sentence, c.why_inactive) for c in chains),
-            "Every chain is active.",
-        )
+        rows = [(short(c.id), c.sentence, c.why_inactive) for c in chains]
+        rows += [(short(a.id), a.title, f"superseded by {a.superseded_by}") for a in articles]
+        table(("id", "sentence", "why"), rows, "All that was taught is active.")
     if any(chain.superseded_by is None for chain in chains):
         hint("Some chains dropped out without a decision. Restore their terms, or `dripstone corpus retire` them.")
         click.get_current_context().exit(1)

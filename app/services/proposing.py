@@ -79,7 +79,14 @@ def submit(session: Session, draft: Callable[[Store], Draft | None], author: str
                     note = f"Revised as proposal {proposal_id}."
                     tx.add(ProposalReviewed, tx.now(), drafted.revises, "withdrawn", author or UNNAMED, note)
                 tx.commit()
-                return proposal_row(tx.store, shared.proposals[proposal_id])
+                break
+    return row_aside(session, proposal_id)
+
+
+def row_aside(session: Session, proposal_id: str) -> Proposal:
+    """A waiting proposal's row looks into other scopes for dissent, so it is made without the write lock."""
+    with session.aside() as store:
+        return proposal_row(store, store.shared.proposals[proposal_id])
 
 
 def submit_draft(session: Session, draft: Callable[[Store], Draft], author: str) -> Proposal:

@@ -19,12 +19,12 @@ from dripstone.projections.shared.phrasings import title_of
 from dripstone.projections.store import Store
 from dripstone.replay.gate import preview
 from dripstone.replay.gate.preview import ChangedAnswer
-from dripstone.replay.gate.proposals import Proposal, proposal_row
+from dripstone.replay.gate.proposals import Proposal, is_withheld, proposal_row
 from dripstone.replay.gate.report import GateReport, stored_report
 from dripstone.replay.gate.run import run_gate
 from dripstone.replay.gate.standing import is_outdated, lapsed_evidence
 from dripstone.services.checks import page
-from dripstone.services.proposing import Gated
+from dripstone.services.proposing import Gated, row_aside
 from dripstone.session import Session
 from dripstone.transaction import Transaction
 
@@ -75,6 +75,8 @@ def changed_answers(store: Store, proposal_id: str, limit: int | None = 10, offs
 def reproduce_gate(store: Store, proposal_id: str) -> GateReport:
     """Run a proposal's last gate again, on the store as it was then. Nothing is recorded."""
     record = find_proposal(store, proposal_id)
+    if is_withheld(store, record):
+        raise RefusedError(f"proposal {record.proposed.id} rested on a turn that was erased, so it is not shown")
     past = Store(store.log, record.gates[-1].until or record.gates[-1].seq - 1)
     past.refresh()
     return run_gate(past, record.proposed)
@@ -90,7 +92,8 @@ def regate(session: Session, proposal_id: str) -> Proposal:
             if gated.holds_in(tx.store):
                 gated.record(tx, record.proposed.id)
                 tx.commit()
-                return proposal_row(tx.store, record)
+                break
+    return row_aside(session, record.proposed.id)
 
 
 def accept(session: Session, proposal_id: str, *, reviewer: str, note: str = "", seen: int | None = None) -> Proposal:

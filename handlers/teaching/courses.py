@@ -35,8 +35,12 @@ def compose(name: str, chains: Iterable[Chain], articles: Iterable[Article], lex
     return Course(name, terms, tuple(chains), cases, typed)
 
 
+def checks_an_article(case: Case) -> bool:
+    return case.id.startswith(_OF_ARTICLE)
+
+
 def checked_chains(course: Course) -> int:
-    return len({case.id.partition("-")[0] for case in course.cases} - {_OF_ARTICLE})
+    return len({case.id.partition("-")[0] for case in course.cases if not checks_an_article(case)})
 
 
 def _self_contained(term: Term, place: dict[str, int], lexicon: Lexicon) -> Term:

@@ -34,7 +34,7 @@ def edited(article: Article, edit: ArticleEdit) -> Article:
         title_from=None if edit.title else article.title_from,
         text=edit.text or article.text,
         questions=merged(article.questions, edit.questions, *edit.not_for, *edit.removals),
-        not_for=merged(article.not_for, edit.not_for, *edit.questions, *edit.removals),
+        not_for=merged(article.not_for, edit.not_for, *edit.questions, *edit.removals, edit.title or ""),
     )
 
 

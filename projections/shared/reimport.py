@@ -9,7 +9,7 @@ from dripstone.events.schema.changes import ArticleEdit
 from dripstone.events.schema.knowledge import Article, Phrasing
 from dripstone.handlers.likeness.features import wording
 from dripstone.handlers.teaching.articles import one_line
-from dripstone.projections.shared.articles import edited
+from dripstone.projections.shared.articles import article_id, edited
 from dripstone.projections.shared.fold import Shared
 from dripstone.projections.shared.phrasings import words_of
 from dripstone.projections.store import Store
@@ -25,22 +25,22 @@ class Reimport:
 
 
 def reimport(
-    store: Store, rows: Sequence[Article], source: str, *, retiring: bool = False, ending: Container[str] = ()
+    store: Store, rows: Sequence[Article], name: str, *, retiring: bool = False, ending: Container[str] = ()
 ) -> Reimport:
     """A row is compared with what the file last said, so what a reviewer has done to its article since is kept.
 
     With `retiring`, rows that have left the file are `gone`. The articles in `ending` are treated as gone already.
     """
     shared, plan = store.shared, Reimport()
+    source = _source(shared, name, rows)
     active, last_said = (
         {each: article for each, article in known.items() if each not in ending}
         for known in (shared.now.active_articles(), _as_last_imported(shared, source))
     )
     rows = [_tidied(row, source) for row in rows]
     pairs = _paired(rows, active, last_said)
-    kept = {each for each in pairs if each in last_said}
-    if retiring and kept:  # with no article in common, it is another file of the same name
-        plan.gone = [each for each in last_said if each in active and each not in kept]
+    gone = (last_said.keys() & active.keys()) - set(pairs) if retiring else set()
+    plan.gone = [each for each in last_said if each in gone]
     edits = {
         each: _edit(each, row, last_said.get(each), active[each])
         for row, each in zip(rows, pairs, strict=True)
@@ -49,7 +49,7 @@ def reimport(
     owners = {
         wording(text): each
         for each, article in active.items()
-        if each not in plan.gone
+        if each not in gone
         for phrasing in _staying(article, edits.get(each))
         if (text := words_of(store, phrasing))
     }
@@ -69,10 +69,18 @@ def reimport(
             continue
         elif row.title not in taken:
             plan.added.append(replace(row, questions=_without(row.questions, taken)))
-        plan.notes += [
-            f'"{text}" cannot be taken in: article {owners[wording(str(text))]} has that question' for text in taken
-        ]
+        plan.notes += [f'"{text}" is a question of article {owners[wording(str(text))]}' for text in taken]
     return plan
+
+
+def _source(shared: Shared, name: str, rows: Sequence[Article]) -> str:
+    """What to call the file. With nothing in common with an earlier one of its name, it is another: "faq.csv (2)"."""
+    titles, texts = {wording(row.title) for row in rows}, {row.text for row in rows}
+    in_common, source = {}, name
+    while earlier := _as_last_imported(shared, source).values():
+        in_common[source] = sum(wording(each.title) in titles or each.text in texts for each in earlier)
+        source = f"{name} ({len(in_common) + 1})"
+    return max(in_common, key=in_common.__getitem__) if any(in_common.values()) else source
 
 
 def _tidied(row: Article, source: str) -> Article:
@@ -82,19 +90,15 @@ def _tidied(row: Article, source: str) -> Article:
 
 def _as_last_imported(shared: Shared, source: str) -> dict[str, Article]:
     """The articles that came from this file, and are still in it, with the edits that imports made and no others."""
-    found = {}
-    for revision in shared.articles.revisions:
-        if revision.previous is None and revision.article and revision.article.source == source:
-            found[revision.id] = revision.article
-        elif (
-            revision.id in found
-            and (change := shared.proposals[revision.proposal].proposed.change).provenance == "imported"
-        ):
-            if revision.article is None:
-                del found[revision.id]
-            else:
-                edit = next(edit for edit in change.article_edits if edit.id == revision.id)
-                found[revision.id] = edited(found[revision.id], edit)
+    found: dict[str, Article] = {}
+    for proposal in dict.fromkeys(revision.proposal for revision in shared.articles.revisions):
+        if (change := shared.proposals[proposal].proposed.change).provenance == "imported":
+            for old in change.supersedes:
+                found.pop(old, None)
+            found |= {edit.id: edited(found[edit.id], edit) for edit in change.article_edits if edit.id in found}
+            found |= {
+                article_id(proposal, place): new for place, new in enumerate(change.articles) if new.source == source
+            }
     return found
 
 
@@ -114,11 +118,11 @@ def _paired(rows: Sequence[Article], active: dict[str, Article], last_said: dict
     return pairs
 
 
-def _edit(article_id: str, row: Article, last_said: Article | None, current: Article) -> ArticleEdit:
+def _edit(article: str, row: Article, last_said: Article | None, current: Article) -> ArticleEdit:
     said = last_said or Article(current.title, current.text)
     in_row = {row.title, *row.questions, *row.not_for}
     return ArticleEdit(
-        article_id,
+        article,
         None if row.title in (said.title, current.title) else row.title,
         None if row.text in (said.text, current.text) else row.text,
         _without(row.questions, [*said.questions, *current.questions]),

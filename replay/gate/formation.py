@@ -1,15 +1,17 @@
 """Formation review: a course is taught to a store that knows nothing else, in memory, and then examined."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dripstone.events.schema.changes import CourseProposal
 from dripstone.events.schema.knowledge import Case, Course, Pack
 from dripstone.events.schema.types import ChangeProposed, PackInstalled, ProposalReviewed
 from dripstone.events.storage.memory_log import MemoryLog
-from dripstone.handlers.teaching.courses import checked_chains
+from dripstone.handlers.teaching.courses import checked_chains, checks_an_article
 from dripstone.projections.shared.admission import corpus_faults
 from dripstone.projections.shared.fold import Shared
 from dripstone.projections.store import Store
@@ -52,17 +54,26 @@ def formation_review(course: Course, shared: Shared) -> Mastery:
     before = _fresh(protected)
     after = _fresh([*protected, Pack(_COURSE, course.terms)], course)
     probes = [Case(p := probe.format(t.name), p) for pack in protected for t in pack.terms for probe in _PROBES]
-    untaught, taught = (evaluate("course", course.cases, store.shared.now, store) for store in (before, after))
-    was, now = (evaluate("protected", probes, store.shared.now, store).results for store in (before, after))
+    # An article can outrank a chain for a question near one of its own, so the chains are examined without any.
+    chains_alone = _fresh([*protected, Pack(_COURSE, course.terms)], replace(course, articles=()))
+    of_articles = [case for case in course.cases if checks_an_article(case)]
+    of_chains = [case for case in course.cases if not checks_an_article(case)]
+    untaught, taught = _results(course.cases, before), _results(of_chains, chains_alone) + _results(of_articles, after)
+    was, now = _results(probes, before), _results(probes, after)
     moved = [one.id for one, other in zip(was, now, strict=True) if given(one) != given(other)]
     faults = [
         *corpus_faults(before.shared.now, after.shared.now),
-        *(f"check {result.id} fails: {'; '.join(result.failures)}" for result in taught.results if not result.passed),
+        *(f"check {result.id} fails: {'; '.join(result.failures)}" for result in taught if not result.passed),
         *(f"the answer to {prompt!r} would move" for prompt in moved),
     ]
     unchecked = len(course.chains) - checked_chains(course)
     names = [pack.name for pack in protected]
-    return Mastery(taught.cases, untaught.passed, taught.passed, unchecked, names, len(probes), len(moved), faults)
+    knew, knows = (sum(result.passed for result in results) for results in (untaught, taught))
+    return Mastery(len(taught), knew, knows, unchecked, names, len(probes), len(moved), faults)
+
+
+def _results(cases: Iterable[Case], store: Store) -> list[CaseResult]:
+    return evaluate("course", cases, store.shared.now, store).results
 
 
 def _fresh(packs: list[Pack], course: Course | None = None) -> Store:

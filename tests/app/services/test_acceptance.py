@@ -160,6 +160,8 @@ def test_a_proposed_chain_keeps_the_meaning_and_is_withheld_once_its_evidence_is
         list(memory.tail(proposal.seq)),
     )
     assert "expired" not in repr(shown)
+    with pytest.raises(RefusedError, match="erased"):
+        memory.reproduce_gate(proposal.id)
 
 
 @pytest.mark.parametrize("options", [{}, {"questions": [QUESTION]}])

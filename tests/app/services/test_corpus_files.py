@@ -74,6 +74,7 @@ def test_another_file_retires_nothing_and_takes_over_no_question(memory, load):
     _, tally = load(PARKING, DOGS)
     assert [title for title, _ in answers(memory)] == ["Can you help?", HOURS[0], PARKING[0]]
     assert DOGS[0] in tally.notes[0]
+    assert load(PARKING)[0] is load(HOURS)[0] is None
 
 
 def test_an_export_carries_chains_and_articles(memory, tmp_path):
