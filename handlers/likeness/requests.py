@@ -21,8 +21,9 @@ _WISH = rf"""
     | \b (?:id|wed) _ (?:like|love) \b | \b (?:im|am|are|was) _ (?:looking_for|trying_to|wondering|interested_in) \b
     | \b (?:please|pls|plz|kindly|help_me) \b
     | {_OPENING} (?: (?:tell|show|give|send|call|email|let|get) _ (?:me|us)
-                   | need | explain | (?:cancel|change|update|reset|refund|delete|remove|close|stop|book|track|add|fix
-                     |renew|replace|return|unlock|upgrade|check|resend) _ (?:my|our|the|this|a|an|me) ) \b
+                   | need | explain | (?:speak|talk)_(?:to|with)
+                   | (?:cancel|change|update|reset|refund|delete|remove|close|stop|book|track|add|fix
+                     |renew|replace|return|unlock|upgrade|check|send|resend) _ (?:my|our|the|this|a|an|me) ) \b
 """
 _TROUBLE = r"""
     \b (?:cant|cannot|can_not|couldnt|unable_to|not_able_to|wont) _ (?!eat|drink|stand|wait|believe|thank|be_|say)
@@ -34,7 +35,15 @@ _TROUBLE = r"""
            |overdue|complain\w*|(?:is|are|was)_(?:\w+_)?(?:late|slow|down)) \b
     | (?:nt|\bnot) \b [^.!?]{0,40} \b yet \b
 """
-_SETBACK = r"\b(?:but|only|too|still|help|didnt|did_not|wasnt|was_not|could_not)\b"
+_SETBACK = r"\b(?:but|only|too|still|help|didnt|did_not|wasnt|was_not|could_not|(?:have|is)_no|is_off)\b"
+_OF_ONESELF = r"""
+    ^\W* (?:(?:hi|hello|hey)\W+)? (?: my_(?:name|favou?rite) | (?:im|i_am)_(?:an?|from|allergic) | i_cant_(?:eat|drink)
+        | (?:i|we)_(?:really_|dont_)?(?:like|love|hate|prefer|live|work|use) ) \b [^.,;]* \W*$
+"""
+_PLEASANTRY = r"""
+    \bhows?_(?:are|r|is_it|is_your|it|do_you_do|have_you) | \bwhats?_(?:is_)?(?:up|new|that|do_you_mean|about|now)
+    | \b(?:there|here|around|sure|ok|okay|right)\W*$ | \b(?:help|question|ideas?|ask|know|hear)\b
+"""
 _THANKS = r"^\W*(?:(?:ok|okay|great|perfect|many|oh|ah)\W+)*(?:thanks|thank_you|thx|cheers|no_problem|never_mind)\b"
 _ABOUT_YOU = r"\b(?:you|your|u|ur|youre)\b | ^\W*(?:try|tried)\b"
 _ABOUT_ME = r"\b(?:i|im|my|me|we|our|how_(?:do|can|would)_(?:you|u)|you_(?:guys|know)|u_know)\b"
@@ -48,6 +57,7 @@ _ADDRESSING = (
 )
 _BARE_NAME = re.compile(r"^\s*(\S+)"), re.compile(r"\s([^\s?!.]+)[\s?!.]*$")
 _NAME_ROOM = 50  # characters
+SHORTEST_QUESTION = 3  # words, where none of them tells a topic: "Is it free?"
 ROOM_WORDS = 2
 SCRAP = 14  # words
 LONGEST_TITLE = 160  # characters
@@ -64,19 +74,21 @@ def telling_words(text: str) -> set[int]:
     return {word.feature for word in words_of(text) if word.feature > 0 and word.term not in chatter}
 
 
-def is_request(text: str, reading: Reading, opens: bool = False) -> bool:
-    """`opens` says that nothing but small talk came before the text in its conversation."""
+def is_request(text: str, reading: Reading, opens: bool = False, ticket: bool = False) -> bool:
+    """`opens` says that only small talk came before it, and `ticket` that its conversation is one with a name."""
     if reading.forgets or reading.retracts:
         return False
     plain = _plain(text)
-    if reading.question or _pattern(_QUESTION_MARK).search(plain) or _pattern(_QUESTION).search(plain):
-        return not is_small_talk(text)
+    if reading.question or _has(_QUESTION_MARK, plain) or _has(_QUESTION, plain):
+        return not is_small_talk(text) or (len(words_of(text)) >= SHORTEST_QUESTION and not _has(_PLEASANTRY, plain))
+    if is_small_talk(text) or (_has(_THANKS, plain) and " but " not in plain and "please" not in plain):
+        return False
     explains = any(claim.connective == "caused_by" and not claim.owner for claim in reading.claims)
-    thanks = _pattern(_THANKS).match(plain)
-    if _pattern(_WISH).search(plain) or (not explains and _pattern(_TROUBLE).search(plain)):
-        return not is_small_talk(text) and not (thanks and " but " not in plain and "please" not in plain)
-    only_tells = reading.claims and not _pattern(_SETBACK).search(plain)
-    return opens and not (only_tells or thanks or is_small_talk(text))
+    if _has(_WISH, plain) or (not explains and _has(_TROUBLE, plain)):
+        return True
+    if not opens or explains or _has(_OF_ONESELF, plain):
+        return False
+    return ticket or not reading.claims or _has(_SETBACK, plain)
 
 
 def title_in(text: str) -> str:
@@ -101,23 +113,27 @@ def addressees(text: str, bare: bool) -> list[str]:
 def asks_the_room(text: str) -> bool:
     """Where users talk to each other, most questions are a helper's or a follow-up. A request stands by itself."""
     plain = _plain(text)
-    if _pattern(_ABOUT_YOU).search(plain) and not _pattern(_ABOUT_ME).search(plain):
+    if _has(_ABOUT_YOU, plain) and not _has(_ABOUT_ME, plain):
         return False
-    if plain.count(" ") < SCRAP and _pattern(_FOLLOWS_UP).search(plain):
+    if plain.count(" ") < SCRAP and _has(_FOLLOWS_UP, plain):
         return False
     if len(telling_words(text)) < ROOM_WORDS:
         return False
-    return not text.isascii() or any(_pattern(form).search(plain) for form in (_QUESTION, _WISH, _TROUBLE))
+    return not text.isascii() or any(_has(form, plain) for form in (_QUESTION, _WISH, _TROUBLE))
 
 
 def is_well_put(text: str) -> bool:
     """Whether it is worded as a question from its first word on, and leans on nothing said before it."""
     plain = _plain(text)
-    return bool(_pattern(_QUESTION).match(plain)) and not _pattern(_FOLLOWS_UP).search(plain)
+    return bool(_pattern(_QUESTION).match(plain)) and not _has(_FOLLOWS_UP, plain)
 
 
 def _plain(text: str) -> str:
     return text[:LONGEST_READ].lower().replace("'", "").replace("’", "")
+
+
+def _has(pattern: str, plain: str) -> bool:
+    return bool(_pattern(pattern).search(plain))
 
 
 @cache

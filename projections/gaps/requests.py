@@ -17,7 +17,7 @@ from dripstone.events.storage.caches import ALL_SCOPES
 from dripstone.handlers.likeness.drafts import draft_of
 from dripstone.handlers.likeness.features import FUNCTION_WORD, Word, hashed, wording, words_of
 from dripstone.handlers.likeness.requests import addressees, asks_the_room, is_request, is_small_talk, telling_words
-from dripstone.handlers.people import person_of
+from dripstone.handlers.people import OWN_SCOPE_PREFIX, person_of
 from dripstone.projections.gaps.stamp import stamped, unstamped
 from dripstone.projections.shared.phrasings import words_of as text_of
 from dripstone.projections.store import STORE_VIEWS, Store, ViewKind
@@ -190,7 +190,8 @@ class Requests(Struct, array_like=True):
             return True
         if conversation.is_room and not asks_the_room(said.text):
             return False
-        return is_request(said.text, said.reading, opens=not conversation.opened)
+        is_ticket = bool(said.conversation) or said.scope.startswith(OWN_SCOPE_PREFIX)
+        return is_request(said.text, said.reading, opens=not conversation.opened, ticket=is_ticket)
 
     def _add(self, event: TurnRecorded, said: Said) -> int:
         row, number = len(self.seq), self._wording_number(said.text)

@@ -18,6 +18,7 @@ from dripstone.handlers.likeness.requests import is_request, title_in
         "The oven keeps beeping",
         "I can't open the gate",
         "Thanks, but the lid is still broken",
+        "Can I talk to someone?",
         "¿Dónde está mi pedido?",
         "我的包裹在哪里？",
     ],
@@ -41,13 +42,20 @@ def test_questions_wishes_and_trouble_are_requests_anywhere(text):
     ],
 )
 def test_small_talk_and_plain_statements_are_not_even_at_the_opening(text):
-    assert not is_request(text, read(text), opens=True)
+    assert not is_request(text, read(text), opens=True, ticket=True)
 
 
 def test_a_bare_topic_is_a_request_only_where_it_opens_a_ticket():
     text = "Gift wrapping"
     assert is_request(text, read(text), opens=True)
     assert not is_request(text, read(text))
+
+
+def test_a_statement_is_a_request_only_where_it_opens_a_ticket():
+    text = "I have a toothache."
+    assert is_request(text, read(text), opens=True, ticket=True)
+    assert not is_request(text, read(text), opens=True)
+    assert not is_request(text, read(text), ticket=True)
 
 
 def test_wording_ignores_courtesy_and_case_but_not_meaning():
