@@ -16,7 +16,7 @@ UNREAD: Asked = Intent.RECALL, Question(connective=c.UNREAD)
 
 _DEFINING = g.listed("definition meaning look word")
 _ASKING_WORDS = g.listed("define compare contrast differentiate distinguish difference differences")
-_LEADING_WORDS = g.listed("tell remind know remember recall forget forgot forgotten forgetting wondering")
+_LEADING_WORDS = g.listed("idea clue tell remind know remember recall forget forgot forgotten forgetting wondering")
 _INNER_WORDS = g.listed("how why where what which who when anyone anybody any1 way idea ideas remind")
 
 

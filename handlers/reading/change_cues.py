@@ -13,6 +13,7 @@ def _connectives(text: str) -> frozenset[str]:
 # The connectives that each kind of ending can end.
 HAVING = _connectives("have use drive ride wear rent buy adopt keep subscribe_to pay_for")
 WORKING = _connectives("work_at work_in work_on work_as work_with")
+LIVING = frozenset({c.LIVES_IN})
 BELONGING = WORKING | _connectives(
     """lives_in located_in study_at study go_to attend is_with bank_with volunteer_at play_for play_in teach_at join
     belong_to subscribe_to date married_to engaged_to"""
@@ -38,10 +39,12 @@ class Cue(NamedTuple):
     passive: bool = False
 
 
-_FROM_TO = r"(?:over |back |away )?(?:from (?P<old>.+? ))?(?:to|into|onto) (?P<new>.+?)(?:from (?P<old2>.+ ))?"
+_FROM_TO = r"(?:over |back |away |up |down |out |across )?(?:from (?P<old>.+? ))?(?:to|into|onto) (?P<new>.+?)(?:from (?P<old2>.+ ))?"
 _THING = r"(?P<thing>(?:my|our|the) .+? |it )"
-_POSTPONING = "move push reschedule postpone shift change bring bump delay rebook"
+_POSTPONING = "move push reschedule postpone shift change bring bump delay rebook put pull extend switch"
+_REVALUING = "raise lower increase decrease reduce cut bump drop double put adjust revise"
 _WHEN = r"(?:back |forward |up )?(?:from .+? )?(?:to|until|till|for) (?P<new>.+)"
+_AMOUNT = r"(?:up |down )?(?:from .+? )?to (?P<new>\W?\d.*)"
 _ONE_OR_MORE = r"(?P<new>(?:an?|two|three|\d) .+)"
 _JOB = r"(?:my|his|her|the|that) (?:old )?(?:job|position|role)"
 _NEW_JOB = r"(?:a |my )?(?:new )?(?:job|position|role|post) (?P<new>(?:at|as|with) .+)"
@@ -51,17 +54,22 @@ CUES = (
     Cue(_POSTPONING, _WHEN, "is on {new}", Manner.NOW, new_is="time"),
     Cue(_POSTPONING, _WHEN, "is on {new}", Manner.NOW, new_is="time", passive=True),
     Cue(_POSTPONING, _THING + _WHEN, "{thing} is on {new}", Manner.NOW, new_is="time"),
+    Cue(_REVALUING, _THING + _AMOUNT, "{thing} is {new}", Manner.NOW),
+    Cue(_REVALUING, _AMOUNT, "is {new}", Manner.NOW, passive=True),
+    Cue("go rise fall drop increase decrease jump come", _AMOUNT, "is {new}", Manner.NOW),
     Cue("move relocate emigrate", rf"(?:house |home )?{_FROM_TO}", "lives in {new}", Manner.NOW, new_is="place"),
     Cue("move", r"in with (?P<new>.+)", "lives with {new}", Manner.NOW),
     Cue("move", r"(?:out of|away from|out from) (?P<old>.+)", "", Manner.ENDS, BELONGING),
+    Cue("move relocate", r"(?:house |home |out |away |off campus )?", "", Manner.ENDS, LIVING),
+    Cue("move put", _THING + r"(?:to|into|in) (?P<new>(?:the|my|our|an?) .+)", "{thing} is in {new}", Manner.NOW),
     Cue("change update set reset switch", _THING + _FROM_TO, "{thing} is {new}", Manner.NOW),
     Cue("change update reset", _FROM_TO, "is {new}", Manner.NOW, passive=True),
     Cue("rename", rf"{_THING}(?:to )?(?P<new>.+)", "{thing} is called {new}", Manner.NOW),
-    Cue("go rise fall drop increase", r"(?:up |down )?(?:from \S+ )?to (?P<new>\W?\d.*)", "is {new}", Manner.NOW),
     Cue("switch change move put", r"me (?:over )?(?:from (?P<old>.+? ))?(?:to|onto) (?P<new>.+)", "", Manner.SWITCHES),
     Cue("switch change", rf"jobs {_FROM_TO}", "works at {new}", Manner.NOW),
     Cue("switch change", rf"(?P<thing>\S+ ){_FROM_TO}", "my {thing} is {new}", Manner.NOW),
     Cue("switch change migrate upgrade downgrade convert", _FROM_TO, "uses {new}", Manner.SWITCHES),
+    Cue("put start", r"me on (?P<new>.+)", "takes {new}", Manner.ACQUIRES),
     Cue("take", r"me off (?P<old>.+)", "", Manner.ENDS, PRACTISING),
     Cue("move transfer", r"(?:my|our) .+? " + _FROM_TO, "", Manner.SWITCHES, new_is="name"),
     Cue("be get go", r"(?:back )?(?:down|up) to (?P<new>\d.*)", "", Manner.SWITCHES),
@@ -69,13 +77,15 @@ CUES = (
     Cue("go", r"from (?P<old>.+? )to (?P<new>.+)", "", Manner.SWITCHES),
     Cue("go", r"back to (?P<new>.+)", "", Manner.SWITCHES),
     Cue(
-        "replace swap trade exchange ditch dump drop",
+        "replace swap trade exchange part-exchange upgrade switch change sell ditch dump drop",
         r"(?:in )?(?P<old>.+? )(?:in |out )?(?:with|for) (?P<new>.+)",
         "uses {new}",
         Manner.SWITCHES,
     ),
     Cue("leave quit", r"(?P<old>.+? )(?:for|to join) (?P<new>.+)", "", Manner.SWITCHES, new_is="name"),
     Cue("get start land take accept find begin", _NEW_JOB, "works {new}", Manner.NOW),
+    Cue("get start land find change switch", r"(?:an? new job|jobs) ", "", Manner.ENDS, frozenset({"work_at"})),
+    Cue("go take pick", r"(?:with|up) (?P<new>.+)", "", Manner.ACQUIRES),
     Cue("start", r"(?:work |working )?(?P<new>(?:at|for) .+)", "works {new}", Manner.NOW, new_is="name"),
     Cue("join", r"(?P<new>.+ as .+)", "works at {new}", Manner.NOW),
     Cue("promote", r"to (?P<new>.+)", "works as {new}", Manner.NOW, passive=True),
@@ -104,11 +114,19 @@ CUES = (
     Cue("break split", r"up (?:with (?P<old>.+))?", "", Manner.ENDS, COUPLED),
     Cue("give cut", r"(?:up |out )(?:on )?(?P<old>.+)", "", Manner.ENDS, PRACTISING),
     Cue("give", r"(?P<old>.+? )up ", "", Manner.ENDS, PRACTISING),
+    Cue("be", r"(?:done with|finished with|through with|off) (?P<old>.+)", "", Manner.ENDS, PRACTISING),
+    Cue("finish do", r"with (?P<old>.+)", "", Manner.ENDS, PRACTISING, passive=True),
     Cue("come go", r"off (?P<old>.+)", "", Manner.ENDS, PRACTISING),
     Cue("quit stop drop ditch abandon", r"(?P<old>.+)", "", Manner.ENDS, PRACTISING | BELONGING),
     Cue("get", r"rid of (?P<old>.+)", "", Manner.ENDS, HAVING),
     Cue("give throw", r"(?:away |out )(?P<old>.+)|(?P<old2>.+? )(?:away|out) .*", "", Manner.ENDS, HAVING),
-    Cue("sell donate scrap rehome return total uninstall", r"(?P<old>.+?)(?:(?:to|for) .+)?", "", Manner.ENDS, HAVING),
+    Cue(
+        "sell donate scrap rehome return total uninstall unsubscribe close",
+        r"(?:from )?(?P<old>.+?)(?:(?:to|for) .+)?",
+        "",
+        Manner.ENDS,
+        HAVING,
+    ),
     Cue("cancel call", r"(?:off )?(?P<old>.+)", "", Manner.ENDS, PLANNING),
     Cue("finish complete", r"(?:reading |watching |writing )?(?P<old>.+)", "", Manner.ENDS, ENGAGED_IN),
     Cue("buy adopt lease", _ONE_OR_MORE, "has {new}", Manner.ACQUIRES),
@@ -121,8 +139,19 @@ SUBJECT_ENDS = (
     (r"(?:die|sell|steal) |pass away |put (?:down|to sleep) |write off ", HAVING),
 )
 
-# A clause with one of these as its first word leaves out "I": "Just moved to Lisbon!"
-WITHOUT_SUBJECT = r"(?:(?:moved|switched|relocated) (?:to|from)|got a new|gave up|(?:sold|quit|left|changed) my) "
+# Sentences that leave out their subject, each with what it would say in full.
+SHORTHANDS = (
+    (
+        r"(?P<all>(?:(?:moved|switched|relocated|upgraded) (?:to|from|back)|got (?:a new|rid)|(?:gave|broke) up) .*)",
+        "I",
+    ),
+    (r"(?P<all>(?:sold|quit|left|changed|ditched|bought|adopted|stopped|cancell?ed) .+)", "I"),
+    (r"no more (?P<all>.+? )for (?:me|us) .*", "I gave up"),
+)
+SHORTHAND_WORDS = _connectives(
+    "moved switched relocated upgraded got gave broke sold quit left changed ditched bought adopted stopped cancelled "
+    "canceled no"
+)
 
 # A sentence that only gives a better value for the claim before.
 AMENDMENT = (

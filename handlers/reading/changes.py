@@ -13,7 +13,7 @@ from dripstone.handlers.reading.claims import claims_of
 from dripstone.handlers.reading.clauses import Clause, clause, predicate
 from dripstone.handlers.reading.drafts import NO_CHANGE, Change, Manner, Told
 from dripstone.handlers.reading.phrases import Phrase, before_preposition, noun_phrase
-from dripstone.handlers.reading.pronouns import IT, standing_in
+from dripstone.handlers.reading.pronouns import IT, THEY, standing_in
 from dripstone.handlers.reading.soundness import is_informative
 from dripstone.handlers.reading.terms import term, verbatim
 from dripstone.handlers.reading.times import is_time, starts_with_time, without_time
@@ -122,7 +122,8 @@ def changed(found: Clause, lexicon: Lexicon) -> list[Told]:
         rest = found.rest if cue.new_is == "time" else without_time(found.rest, done=True)
         match = re.fullmatch(cue.pattern, spell(rest)) if cue.passive == bool(found.participle) else None
         if match and _fits(_group(rest, match, "new"), cue, lexicon):
-            return _told_by_cue(found, cue, match, rest, lexicon)
+            told = _told_by_cue(found, cue, match, rest, lexicon)
+            return [each for each in told if each.claim.subject != THEY]
     return []
 
 

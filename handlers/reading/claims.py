@@ -24,7 +24,7 @@ from dripstone.handlers.reading.words import Word, Words, spell
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
-_AGE = re.compile(r"(?P<years>\d{1,3}|\?) (?:years? old )?$")
+_AGE = re.compile(rf"(?P<years>\d{{1,3}}|\?|{'|'.join(g.NUMBER_WORDS)}) (?:years? old )?$")
 _MEANS = ("with", "using", "via", "through", "by")
 _WELL = ("fine", "well", "great", "ok", "okay", "good", "perfect")
 _IN_VALUE = g.CONTENT + g.DETERMINER + g.PREPOSITION + g.POSSESSIVE + g.COMMA + g.AND
@@ -126,6 +126,8 @@ def _related(clause: Clause, head: str, words: Words, lexicon: Lexicon) -> list[
     if connective == c.LIVES_IN:
         words = _home(words)
     found = _object(clause, words, lexicon)
+    if found is None and clause.subject.term == SELF and not clause.negated and head in m.EVERYDAY_VERBS | {"use"}:
+        found = _object(clause, before_preposition(words), lexicon)  # the rest may point elsewhere: "with her"
     if found is None or (found.determiner == "no" and clause.negated):
         return []
     claim = _claim(clause, connective, found.term, found.owner)
@@ -273,7 +275,7 @@ def _copular(clause: Clause, lexicon: Lexicon) -> list[Claim]:
     if not clause.past:
         age = _AGE.match(spell(rest))
         if age and (len(rest) > 1 or (rest[0] is not ASKED and _is_person(subject))):
-            return [_claim(clause, c.AGE, age["years"])]
+            return [_claim(clause, c.AGE, g.NUMBER_WORDS.get(age["years"], age["years"]))]
         if (claims := _attribute(clause, lexicon)) is not None:
             return claims
     if rest[0].kind == g.PREPOSITION:
@@ -354,6 +356,8 @@ def _active(clause: Clause, lexicon: Lexicon) -> list[Claim]:
         if thing and place and place[0].text in m.PLACE_PREPOSITIONS:
             kept = replace(thing, owner=clause.subject.owner)
             return _related(replace(clause, subject=kept), "located", [_IN, *place[1:]], lexicon)
+    if verb == "work" and len(rest) > 2 and rest[0].kind == g.OPEN:  # "I work nights at ..."
+        rest = rest[len(before_preposition(rest)) :] or rest
     job = before_preposition(rest)
     if verb == "work" and len(job) < len(rest) and rest[0].text in ("as", "at", "for") and not clause.negated:
         return _related(clause, verb, job, lexicon) + _related(clause, verb, rest[len(job) :], lexicon)

@@ -87,6 +87,8 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
             follower = _next_verb(words, at)
             if kind == g.HAVE and follower and follower.text == "got" and "rid" not in [w.text for w in words]:
                 clause.verb, previous = "have", "have got"
+            elif word.text == "had" and spell(words[at : at + 2]) in ("to stop ", "to quit ", "to give ", "to cancel "):
+                words = [*words[:at], replace(words[at + 1], form="past"), *words[at + 2 :]]  # "had to" is "did"
             elif kind == g.HAVE and not (follower and _is_perfect(follower, words[-1])):
                 clause.verb = "have"
                 break
@@ -149,12 +151,13 @@ def _takes_base_form(subject: Phrase, verb: Word) -> bool:
         or len(subject.words) != 1
         or not subject.words[0].name
         or subject.words[0].text[-1] in "s?"
+        or subject.term == "they"
     )
 
 
 def _is_perfect(follower: Word, last: Word) -> bool:
     """Tells "has crashed" from "has broken links"."""
-    return follower.text in ("been", "had", "read", "left", "quit", "become", "given", "got", "cut") or (
+    return follower.text in ("been", "had", "read", "left", "quit", "become", "given", "got", "cut", "put") or (
         follower.form == "past" and not follower.capital and (follower is last or not follower.noun)
     )
 
@@ -188,7 +191,7 @@ def _verb_likelihood(words: Words, at: int, inverted: bool) -> int:
 
 def verb_position(words: Words, inverted: bool = False) -> int:
     """Where the verb group starts, or 0. After "does" or "can" the order is `inverted`, and the verb is bare."""
-    lone = words[0].kind == g.WE or words[0].text in (*_ANYONE, "?", "he", "she", "it")
+    lone = words[0].kind == g.WE or words[0].text in (*_ANYONE, "?", "he", "she", "it", "they")
     if lone and not (len(words) > 1 and words[1].kind == g.POSSESSIVE):
         return 1
     best, most = 0, 0
@@ -251,6 +254,9 @@ def clause(words: Words, lexicon: Lexicon) -> Clause | None:
         return _existential(words, lexicon)
     if words[0].kind not in g.CONTENT + BEFORE_NOUN + g.WE and words[0].text not in _ANYONE:
         return None
+    contracted = next((at for at, word in enumerate(words[:4]) if word.kind == g.POSSESSIVE), 0)
+    if contracted and words[contracted + 1 :] and words[contracted + 1].kind in g.DETERMINER + g.PREPOSITION + g.NOT:
+        words = [*words[:contracted], IS, *words[contracted + 1 :]]  # "my laptop's a Dell"
     if at := verb_position(words):
         subject = subject_phrase(words[:at], lexicon)
         return predicate(subject, words[at:]) if subject else None

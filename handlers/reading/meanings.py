@@ -92,10 +92,12 @@ HABITUAL = {
     "read": r"(?!(?:that|about|on|in|somewhere|through|the|an?) )",
     "go": r"to (?:the |an? )?(?!try |be |have |do |get |install |use )|\S+ing |by ",
     "get": r"up at ",
-    "keep": r"kosher |halal |bees |chickens ",
+    "keep": r"kosher |halal |an? |\S+s $",
     "plan": r"(?:an?|my|our) ",
 }
-CHANGING_VERBS = listed("change switch quit join retire graduate pass buy adopt marry become give")
+CHANGING_VERBS = listed(
+    "change switch quit join retire graduate pass buy adopt marry become give sell ditch drop bring push put raise"
+)
 EVERYDAY_VERBS = listed(
     """take drink eat pay earn spend live work run walk swim cycle play practise train teach study learn read watch wear
     drive ride park sleep like love prefer enjoy go commute weigh cost"""
@@ -197,6 +199,8 @@ NOUN_OF = grouped(
         "grandmother": "grandma granny nan",
         "grandfather": "grandpa grandad",
         "husband": "hubby",
+        "boyfriend": "bf",
+        "girlfriend": "gf",
         "child": "kid",
         "man": "guy",
         "woman": "lady",
@@ -211,6 +215,7 @@ OCCUPATIONS = listed(
     therapist psychologist photographer translator editor waiter waitress barista baker firefighter officer soldier
     paramedic midwife banker cashier clerk secretary receptionist technician tester recruiter salesperson actor
     hygienist optician physiotherapist economist historian hairdresser florist
+    cto ceo cfo founder headteacher
     physician physicist chemist biologist lecturer tutor coach painter builder attorney freelancer director"""
 )
 # "My job" and the like, as a connective of their owner.

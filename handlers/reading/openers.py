@@ -9,7 +9,7 @@ _FILLERS = g.listed(
     """agreed indeed yeppers yepp aha ahh ohh hi hello hey hiya ok okay k well oh ah hm hmm hmmm um umm uh er erm so and
     but also yes yeah yep yup yea nope nah sorry thanks thx wait anyway anyways btw fyi actually now then please pls plz
     just lol heh haha hehe ugh wow alright guys folks currently honestly basically personally unfortunately sadly
-    luckily however still recently nowadays lately today yesterday maybe perhaps probably apparently supposedly possibly
+    luckily however still recently nowadays lately finally today yesterday maybe perhaps probably apparently supposedly possibly
     afaik iirc imo imho oops correction really exactly"""
 )
 _LEAD = re.compile(
@@ -58,7 +58,9 @@ _THAT = r"(?:that|this|it) (?:is|was) "
 RETRACTION = re.compile(
     rf"(?:(?:no|nope|nah|sorry|oops|wait|actually|oh|,) )*"
     rf"(?:{_THAT}(?:all |just )?(?:wrong|incorrect|false|untrue|a mistake"
-    r"|not (?:right|true|correct|accurate))|(?:scratch|strike|forget|ignore|disregard|undo|retract) "
+    r"|outdated|out of date|no longer (?:true|right|correct|the case)"
+    r"|not (?:quite |actually )?(?:right|true|correct|accurate|the case)(?: any ?more)?)"
+    r"|(?:i|you) (?:have )?got (?:that|it) wrong|i made a mistake|i lied|never mind that|(?:scratch|strike|forget|ignore|disregard|undo|retract) "
     r"(?:that|what i (?:just )?said)"
     r"|i take (?:that|it) back|i was wrong|i misspoke|i (?:was (?:just |only )?(?:kidding|joking))) (?:$|[,:-] |i |my )"
 )

@@ -3,18 +3,27 @@
 import re
 from typing import NamedTuple
 
-from dripstone.events.schema.readings import Claim
+from dripstone.events.schema.readings import SELF, Claim
+from dripstone.handlers.answering.thesaurus import thesaurus_of
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
+from dripstone.handlers.reading.drafts import Change, Manner, Told
 from dripstone.handlers.reading.phrases import OWNER_OF
 from dripstone.handlers.reading.terms import verbatim
 from dripstone.handlers.reading.times import is_time
-from dripstone.handlers.reading.words import Words, part, spell
+from dripstone.handlers.reading.words import Words, compiled, part, spell
 from dripstone.handlers.rules import connectives as c
+from dripstone.handlers.rules.lexicon import Lexicon
 
 MOST_NAME_WORDS = 3
 _INTRODUCING = g.listed("have got adopted")
 _ROLES = m.PEOPLE | {noun for noun, role in m.NOUN_OF.items() if role in m.PEOPLE}
+_CALL_ME = (
+    r"(?:.*, |.* but )?(?:from now on |now on |going forward |you can |you may |just |please |(?:my )?friends |people )*"
+    r"call me (?P<name>\S+ (?:\S+ )??)(?:from now on |now |instead |please |going forward )*(?:$|, )"
+)
+_AFTER_GREETING = r"(?:(?:it is|this is|i am) (?P<told>\S+ )(?:here )?|(?P<here>\S+ )here )(?:$|, )"
+_NO_NAMES = m.IDENTITIES | m.PASSING_QUALITIES | {"asap"}
 _NAME_LIST = r"(?:, |: |- |\( )?(?:(?:named|called) )?"
 
 
@@ -44,7 +53,7 @@ def _name_end(words: Words, start: int) -> int:
 
 def _owner_word(words: Words, at: int) -> str | None:
     """The "my" of "my little sister", or the "I" of "I have a sister"."""
-    for before in range(at - 1, max(-1, at - 4), -1):
+    for before in range(at - 1, max(-1, at - 5), -1):
         if words[before].kind == g.MY:
             return words[before].text
         if words[before].kind == g.DETERMINER or words[before].kind == g.NUMBER:
@@ -79,7 +88,31 @@ def _naming(words: Words, at: int) -> Naming | None:
     return Naming([Claim(role_of(words, at), c.NAME, name, owner=OWNER_OF[owner]) for name in names], at + 1, end)
 
 
-def namings(words: Words) -> list[Naming]:
+def _may_be_named(words: Words, at: int, lexicon: Lexicon) -> bool:
+    follower = words[at + 1]
+    if words[at].noun in _ROLES or not words[at].noun:
+        return bool(words[at].noun)
+    named = follower.text in ("called", "named") or (
+        follower.text == "," and words[-1].capital and at + 3 == len(words)
+    )
+    return named and thesaurus_of(lexicon).is_a(words[at].noun, "animal")
+
+
+def namings(words: Words, lexicon: Lexicon) -> list[Naming]:
     """Reads "my sister Anjali", "my wife, Sarah," and "we have two cats, Miso and Tofu"."""
-    roles = [at for at, word in enumerate(words[:-1]) if word.noun in _ROLES]
-    return [naming for at in roles if at and (naming := _naming(words, at))]
+    if words[0].kind not in g.WE + g.MY and not any(word.kind == g.MY for word in words):
+        return []
+    roles = (at for at in range(1, len(words) - 1) if _may_be_named(words, at, lexicon))
+    return [naming for at in roles if (naming := _naming(words, at))]
+
+
+def own_name(words: Words, spelled: str, greeted: bool) -> Told | None:
+    """Reads "call me Pri" and, after a greeting, "it's Ann", "Ann here" and "im mei"."""
+    pattern = _CALL_ME if " call me " in f" {spelled}" else _AFTER_GREETING if greeted else None
+    match = compiled(pattern).match(spelled) if pattern else None
+    name = next(filter(None, (part(words, match, group) for group in match.re.groupindex)), ()) if match else ()
+    if not name or _name_end(name, 0) < len(name) or not name[0].text.isalpha() or name[0].text in _NO_NAMES:
+        return None
+    renames = pattern is _CALL_ME and re.search(r"\b(?:now|instead|forward) ", spelled)
+    claim = Claim(SELF, c.NAME, verbatim(name), owner="speaker")
+    return Told(claim, Change(Manner.NOW if renames else Manner.ADDS))

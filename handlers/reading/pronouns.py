@@ -18,7 +18,8 @@ from dripstone.handlers.rules import connectives as c
 POINTS_BACK = 400  # characters in which a referent is sought
 HE, SHE, IT = PRONOUNS = "he", "she", "it"
 _POSSESSIVES = {"his": HE, "her": SHE, "its": IT}
-_STAND_INS = {pronoun: Word(pronoun, g.OPEN, noun=pronoun, name=True, capital=True) for pronoun in PRONOUNS}
+THEY = "they"  # never resolved, but "they moved my appointment" needs no referent
+_STAND_INS = {each: Word(each, g.OPEN, noun=each, name=True, capital=True) for each in (*PRONOUNS, THEY)}
 _POSSESSIVE = Word("'s", g.POSSESSIVE)
 _OWNING = ("have", "buy", "drive", "ride", "adopt", "rent")
 
@@ -58,14 +59,19 @@ def told_of(told: Told, referent: Referent) -> Told:
     return Told(with_referent(claim, referent), change)
 
 
-def _fits(pronoun: str, noun: str) -> bool:
-    return noun in m.PEOPLE and noun not in (m.FEMALE if pronoun == HE else m.MALE)
+def _fits(pronoun: str, noun: str, named: bool = False) -> bool:
+    return (named or noun in m.PEOPLE) and noun not in (m.FEMALE if pronoun == HE else m.MALE)
 
 
 def _people(pronoun: str, words: Words, claims: list[Claim]) -> Iterator[Referent]:
     names = {word for claim in claims if claim.connective == c.NAME for word in claim.object.split()}
+    named_ones = {claim.subject for claim in claims if claim.connective == c.NAME}
     subjects = {claim.subject: claim.owner for claim in claims if claim.subject != SELF}
-    yield from (Referent(term, owner) for term, owner in subjects.items() if _fits(pronoun, term.split()[-1]))
+    yield from (
+        Referent(term, owner)
+        for term, owner in subjects.items()
+        if _fits(pronoun, term.split()[-1], term in named_ones)
+    )
     known = names | {word.removesuffix("'s") for term in subjects for word in term.split()}
     for at, word in enumerate(words):
         noun, before = m.NOUN_OF.get(word.noun, word.noun), words[max(0, at - 3) : at]

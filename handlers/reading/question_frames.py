@@ -183,6 +183,7 @@ TAG = re.compile(r"(?:, )?(?:right|correct|no|yes|is not it|is it not) $")
 LED_UP_TO = re.compile(
     r"(?<!\S)(?:(?:tell|remind) me (?:again |please )?|(?:do|would) you (?:happen to |still )?(?:know|remember|recall) "
     r"|i (?:can|do) not (?:\S+ ){0,5}?(?:remember|recall) |i (?:have |keep |always |totally )?forg[eo]t(?:ten|ting)? "
+    r"|i have no (?:idea|clue) (?=\S+ (?:\S+ ){0,2}(?:my|our) )"
     r"|i (?:am|was) (?:just )?(?:wondering|trying to remember) |i (?:need|want|would like) to know )"
     r"(?=(?:what|which|where|when|who|whose|how|why|whether) \S)"
     r"|(?<!\S)(?:tell|remind) me (?=(?:of )?(?:my|our) )"

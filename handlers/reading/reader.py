@@ -37,6 +37,7 @@ _QUESTION_MARK = re.compile("[?？؟]")
 _WHY = ("why ", "why is that ", "why is this ", "how come ", "why not ")
 _FIX_IT = ("fix it ", "fix that ", "fix this ", "solve it ", "solve this ", "solve that ")
 _AMENDING = g.listed("no nope sorry oops wait actually oh make i change that it correction")
+_GREETINGS = g.listed("hi hello hey hiya heya")
 _LETTER_A = Word("a", g.OPEN, noun="a", name=True, capital=True)
 
 
@@ -101,6 +102,7 @@ class _Turn:
         self.last_clause: Clause | None = None
         self.manner = Intent.UNKNOWN
         self.retracts = False
+        self.greeted = False
 
     def read_sentence(self, sentence: _Sentence) -> None:
         words, spelled = sentence.words, sentence.spelled
@@ -110,6 +112,7 @@ class _Turn:
             return
         if not sentence.marked and self._reacts(words, spelled):
             return
+        self.greeted |= words[0].text in _GREETINGS
         skipped = opening(words)
         body = words[skipped:]
         if not body:
@@ -151,7 +154,7 @@ class _Turn:
 
     def _tell(self, sentence: _Sentence, skipped: int, body: Words, spelled: str) -> None:
         lead = sentence.words[:skipped]
-        for stated in statements(body, spelled, self.lexicon):
+        for stated in statements(body, spelled, self.lexicon, self.greeted):
             self.last_clause = stated.clause
             if not stated.told or NOT_MEANT.search(sentence.spelled):
                 continue
@@ -197,7 +200,8 @@ class _Turn:
         if found.asked is None or (self.asked and self.asked[1].subject):
             return
         words = sentence.words[skipped + found.start :]
-        asking = sentence.span_of(skipped + found.start, len(sentence.words))
+        aside = next((at for at, word in enumerate(words) if found.start and at > 2 and word.text == ","), len(words))
+        asking = sentence.span_of(skipped + found.start, skipped + found.start + aside)
         intent, question = self._about_the_clause_before(found.asked, spell(words))
         if (pronoun := pronoun_of(question.subject)) and (referent := self._referent(pronoun, asking[0])):
             question = with_referent(question, referent) if referent.term else UNREAD[1]

@@ -5,7 +5,7 @@ from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.clauses import Clause
 from dripstone.handlers.reading.phrases import noun_phrase
-from dripstone.handlers.reading.pronouns import IT
+from dripstone.handlers.reading.pronouns import IT, THEY
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
@@ -45,7 +45,7 @@ def _story_of_the_moment(found: Clause) -> bool:
 def _empty_it(found: Clause) -> bool:
     """ "It is raining", "it takes time to learn"."""
     if found.subject.term != IT:
-        return False
+        return found.subject.term == THEY
     said = {found.verb, *(word.text for word in found.rest)}
     return "to" in said or not said.isdisjoint(m.SAID_OF_NOTHING)
 
@@ -92,7 +92,7 @@ def _vague_object(found: Clause, lexicon: Lexicon) -> bool:
 def _whereabouts(found: Clause) -> bool:
     """ "I'm in class" tells of the moment, and "I'm in Madrid" of a place."""
     placed = found.verb == "be" and bool(found.rest) and found.rest[0].text in ("in", "at", "inside")
-    return placed and found.subject.term == SELF and not any(word.capital for word in found.rest)
+    return placed and found.subject.term == SELF and not any(word.capital or word.name for word in found.rest)
 
 
 _UNSOUND_CLAUSES = (

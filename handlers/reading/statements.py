@@ -16,22 +16,17 @@ from dripstone.handlers.reading.clauses import Clause, clause, predicate
 from dripstone.handlers.reading.drafts import Change, Manner, Told
 from dripstone.handlers.reading.instructions import instruction
 from dripstone.handlers.reading.openers import HEDGE, UNASSERTED, UNASSERTING_WORDS, opening
-from dripstone.handlers.reading.people import namings
+from dripstone.handlers.reading.people import namings, own_name
 from dripstone.handlers.reading.phrases import noun_phrase
 from dripstone.handlers.reading.pronouns import standing_in
 from dripstone.handlers.reading.segments import Segment, segments
 from dripstone.handlers.reading.soundness import is_asserted, is_informative
 from dripstone.handlers.reading.templates import recognized
 from dripstone.handlers.reading.terms import term, verbatim
-from dripstone.handlers.reading.times import is_time
-from dripstone.handlers.reading.words import Words, part, spell, split
+from dripstone.handlers.reading.words import Words, compiled, part, spell, split
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
-_CALL_ME = (
-    r"(?:.*, )?(?:from now on |now on |going forward |you can |you may |just |please )*call me (?P<name>\S+ )"
-    r"(?:from now on |now |instead |please |going forward )*(?:$|, )"
-)
 _CONTRAST = re.compile(r"(?<!\S)(?:instead of|rather than) (?P<old>.+)")
 _LIST_JOINERS = ("and", "or", "nor", "but", ",", "&")
 
@@ -90,6 +85,15 @@ def _continued(previous: Clause, words: Words) -> Clause | None:
     return replace(previous, rest=[*previous.rest[:keep], *(word for word in words if word.kind != g.ADVERB)])
 
 
+def _is_apposition(words: Words) -> bool:
+    """After a name: "a retired teacher", "CTO at Corvid"."""
+    return words[0].text in ("a", "an") or (words[0].kind == g.OPEN and "at" in [word.text for word in words[1:4]])
+
+
+def _with_article(words: Words) -> Words:
+    return words if words[0].kind == g.DETERMINER else [*split("a"), *words]
+
+
 class _Sentence:
     """Reads a sentence by segments. Each is a clause, more of the clause before, or one of several subjects."""
 
@@ -146,7 +150,12 @@ class _Sentence:
             return
         closers = ("and", "or") if before.negated else ("and",)
         listing = segment.joiner != "," or any(joiner in closers for joiner in joiners)
-        found = _continued(before, words) if listing else None
+        found = _continued(before, words) if listing or words[0].form == "past" else None
+        if found is None and claim and claim.connective == c.NAME and _is_apposition(words):
+            self._add(
+                replace(before, verb="be", participle="", rest=_with_article(words)), segment.start, segment.end, words
+            )
+            return
         same_verb = found is None or found.verb == before.verb
         if claim and claim.connective == c.EQUALS and same_verb and self._is_more_of_a_value(segment, words):
             longer = f"{claim.object} {verbatim(self.words[previous.end : segment.end])}"
@@ -177,12 +186,12 @@ class _Sentence:
                 told += _told(replace(found, subject=subject), change, self.lexicon)
         self.previous, self.subjects = Stated(told, start, end, found), []
         self.stated.append(self.previous)
-        self.sound = bool(told)
+        self.sound = bool(told) or (found.subject.term == SELF and found.done)
 
 
 def _clauses(words: Words, lexicon: Lexicon) -> list[Stated]:
     """Names that stand beside their nouns are claims of their own, and the rest is read without them."""
-    named = namings(words)
+    named = namings(words, lexicon)
     if not named:
         return _Sentence(words, lexicon).read()
     introduced = [Told(claim, Change(Manner.INTRODUCES)) for naming in named for claim in naming.claims]
@@ -205,27 +214,26 @@ def _is_personal(stated: Stated, causal: list[Claim]) -> bool:
     return subjects == {SELF} and all(claim.subject != SELF or claim.state for claim in causal)
 
 
-def _unhedged(words: Words, spelled: str, texts: set[str], lexicon: Lexicon) -> list[Stated]:
+def _unhedged(words: Words, spelled: str, texts: set[str], greeted: bool, lexicon: Lexicon) -> list[Stated]:
     if not cause_cues.CUE_WORDS.isdisjoint(texts) and (claims := causes(words, spelled, lexicon)):
         beside = _clauses(words, lexicon) if "i" in texts or "we" in texts else ()
         return _whole(claims, words) + [stated for stated in beside if _is_personal(stated, claims)]
     if claims := recognized(words, lexicon) or instruction(words, spelled, lexicon):
         return _whole(claims, words)
-    if "call" in texts and (match := re.match(_CALL_ME, spelled)):
-        (name,) = part(words, match, "name")
-        if (name.name or name.capital) and not is_time([name]) and name.text != "asap":
-            return [*_clauses(words, lexicon), *_whole([Claim(SELF, c.NAME, name.text, owner="speaker")], words)]
-    if words[0].form in ("past", "base") and re.match(change_cues.WITHOUT_SUBJECT, spelled):
-        stated = _clauses([*split("I"), *words], lexicon)
-        return [replace(each, start=max(0, each.start - 1), end=each.end - 1) for each in stated]
+    if name := own_name(words, spelled, greeted):
+        return [*_clauses(words, lexicon), Stated([name], 0, len(words))]
+    for pattern, lead in change_cues.SHORTHANDS if words[0].text in change_cues.SHORTHAND_WORDS else ():
+        if match := compiled(pattern).fullmatch(spelled):
+            stated = _clauses([*split(lead), *part(words, match, "all")], lexicon)
+            return [replace(each, start=0, end=len(words)) for each in stated]
     return _clauses(words, lexicon)
 
 
-def statements(words: Words, spelled: str, lexicon: Lexicon) -> list[Stated]:
+def statements(words: Words, spelled: str, lexicon: Lexicon, greeted: bool = False) -> list[Stated]:
     texts = {word.text for word in words}
     if not UNASSERTING_WORDS.isdisjoint(texts) and UNASSERTED.search(spelled):
         return []
-    found = _unhedged(words, spelled, texts, lexicon)
+    found = _unhedged(words, spelled, texts, greeted, lexicon)
     if any(stated.told for stated in found) and HEDGE.search(spelled):
         for stated in found:
             stated.told = [replace(told, claim=replace(told.claim, hedged=True)) for told in stated.told]

@@ -86,7 +86,7 @@ class Comparer:
         if not term:
             return any(word.verb == fact.claim.connective for word in split(old))  # "smoking"
         wanted = _nouns(split(old))
-        if self.holds(old, fact) and not wanted.isdisjoint(_nouns(_core(term))):
+        if self.holds(old, fact) and (_head(term) in _TRIPS or not wanted.isdisjoint(_nouns(_core(term)))):
             named = any(word.name for word in split(old)) or _as_written(old, fact.text) != old
             return named or _head(term) in wanted
         return self.thesaurus.is_a(_as_written(" ".join(w.text for w in _core(term)), fact.text), old) and (

@@ -20,7 +20,7 @@ _CLOCK = re.compile(
 _TAIL = re.compile(
     r"(?<!\S)(?:(?:(?:earlier )?(?:last|this) "
     r"(?:week|weekend|month|year|night|morning|summer|winter|spring|autumn|fall)"
-    r"|yesterday|these days|right|from on|going forward|after all|for good|for"
+    r"|yesterday|these days|right|from on|going forward|after all|for good|for everything|for"
     r"|at (?:the moment|present|all)|any (?:more|longer)|a lot|(?:so )?much|as well|instead|either|for a living|here"
     r"|(?:for |about )?(?:\S+|a few|a couple(?: of)?) (?:day|week|month|year)s? ago|a while (?:ago|back)"
     r"|for (?:about |over |almost |nearly |the (?:last|past) )?(?:\S+ |a few )?(?:years?|months?|weeks|ages|decades?)"
@@ -29,7 +29,8 @@ _TAIL = re.compile(
     r"|for a (?:long time|while)|together|(?:since|as of) (?:last |this )?\S+) )+$"
 )
 _DATED = re.compile(
-    rf"(?<!\S)(?:back )?(?:in|on|last|over the) (?:{'|'.join(f'{_MONTHS} {_DAYS}'.split())}|summer|winter|weekend"
+    rf"(?<!\S)(?:back )?(?:in|on|last|(?:over|in|at) the) (?:{'|'.join(f'{_MONTHS} {_DAYS}'.split())}|weekend"
+    r"|summer|winter|spring|autumn|fall"
     r"|(?:19|20)\d\d) (?:\d\S* )?$"
 )
 

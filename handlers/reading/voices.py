@@ -99,7 +99,7 @@ _SIGNS = listed(
     voice believe sent texted"""
 )
 _POINTERS = listed("this these here")
-_MARKS = re.compile(r'["“«>\n]|\s[^\s:]*+:(?!\S)|[,:] [\'‘]')
+_MARKS = re.compile(r'["“«>\n]|\s[^\s:]*+:(?!\S)|[,:] [\'‘]|this from')
 _WORD = re.compile(r"[a-zé]+")
 _LONGEST_INTRODUCTION = 300  # characters of a sentence that are searched for a sign
 
@@ -146,8 +146,8 @@ def own_sentences(text: str) -> list[Span]:
         if end == spans[-1][1] and ":" not in sentence and re.search(_POINTS_BACK, sentence):
             own = [(start, end)] if not own or "above" in sentence or "?" not in text[: own[-1][1]] else own
         elif re.search(_INTRODUCES, sentence):
-            colon = sentence.find(": ")
-            own.append(trimmed(text, start, start + colon + 1) if colon > 0 else (start, end))
+            mark = re.search(": | [-–—] ", sentence)
+            own.append(trimmed(text, start, start + mark.end()) if mark else (start, end))
             borrowed = not _is_closed_quotation(text[own[-1][1] :].lstrip())
         elif re.match(_SUPPOSES, sentence) or (
             re.search(_STARTS_ROLE, sentence) and not re.search(_ENDS_ROLE, sentence)

@@ -9,6 +9,7 @@ from dripstone.handlers.rules.conflict import NO_OWNER, SCOPE_OWNER, owner_key
 from dripstone.projections.scope.entries import EntryState, Statement
 from dripstone.projections.scope.vault_index import VaultIndex
 
+_PREMISES = ("shop", "office", "flat", "house", "company", "car")  # "the rent" may be theirs, but not "my sister's"
 MOST_CONSIDERED = 48  # entries of one subject, or of one subject and connective, the newest first
 
 
@@ -55,12 +56,12 @@ class Held:
         return sorted(found.values(), key=lambda entry: (-self.statement(entry).turn, entry.index))
 
     def in_full(self, subject: str) -> str:
-        """Gives "phone number" for "number", if that is the only such thing that the speaker gave a value for."""
+        """Gives "phone number" for "number", if that is the only such thing that the speaker has told of."""
         rows = self.index.by_word.get(subject.split()[-1], ())[-MOST_CONSIDERED:]
-        valued = (self.index.entries[row] for row in rows if self.index.entries[row].key.connective == c.EQUALS)
-        held = {entry.key.subject for entry in valued if self.speaker in entry.holders}
+        entries = (self.index.entries[row] for row in rows)
+        held = {each.key.subject for each in entries if self.speaker in each.holders and each.key.subject != SELF}
         fuller = (each for each in held if each.endswith(f" {subject}") or each.startswith(f"{subject} to "))
-        longer = [each for each in fuller if "'s " not in each]
+        longer = [each for each in fuller if "'s " not in each or each.partition("'s ")[0] in _PREMISES]
         return longer[0] if len(longer) == 1 and subject not in held else subject
 
     def other_names(self, term: str) -> list[tuple[str, str]]:

@@ -41,6 +41,10 @@ class Updates:
             return self._switched(claim, change)
         if change.manner is Manner.ACQUIRES:
             return self._acquired(claim, change)
+        if claim.connective in ("located_in", "is_with") and (moves := self._moves(claim)):
+            return moves
+        if claim.connective == c.NAME and change.manner is Manner.ADDS and self._is_nickname(claim):
+            return [replace(claim, connective="called")]
         if claim.connective == "have" and (claim.object.isdigit() or claim.object in g.NUMBER_WORDS):
             return self._recounted(claim)
         if claim.connective == c.EQUALS and change.manner in (Manner.NOW, Manner.CORRECTS):
@@ -102,6 +106,18 @@ class Updates:
             e for e, fact in facts if not self.compare.holds(claim.object, fact) and not self.compare.is_quality(fact)
         ]
 
+    def _is_nickname(self, claim: Claim) -> bool:
+        """ "Call me Pri" leaves the name Priya standing."""
+        names = [entry.key.object for entry in self.held.about(claim.subject, [c.NAME])]
+        return any(
+            name != claim.object and name[:2] == claim.object[:2] and len(name) > len(claim.object) for name in names
+        )
+
+    def _moves(self, claim: Claim) -> list[Claim]:
+        """ "I'm in Braga now" is a home after "I've moved", and an employer after "I got a new job"."""
+        left = [entry for entry in self.ended if entry.key.connective in (c.LIVES_IN, "work_at", "study_at")]
+        return [self._in_place_of(entry, claim) for entry in left if entry.key.subject == claim.subject]
+
     def _recounted(self, claim: Claim) -> list[Claim]:
         """ "Now we have three" counts whatever was counted last."""
         counted = [entry for entry in self.held.about(claim.subject, ["have"]) if entry.key.object_state][:1]
@@ -113,7 +129,7 @@ class Updates:
     def _scheduled(self, event: str) -> list[EntryState]:
         """The one "I have a meeting on Friday", or "the meeting starts at 3", that a new date is for."""
         entries = [entry for entry in self._naming(SELF, event, ["have", "book"]) if is_timed(entry.key.object)]
-        timed = [entry for entry in self.held.about(event) if entry.key.connective.endswith("_at")]
+        timed = [entry for entry in self.held.about(event) if entry.key.connective.endswith(("_at", "_for"))]
         return (entries if len(entries) == 1 else []) + [entry for entry in timed if is_timed(entry.key.object)]
 
     def _of_its_kind(self, claim: Claim) -> list[EntryState]:
@@ -136,12 +152,13 @@ class Updates:
                 return []  # "I don't live there" may be about any place
             same = [entry for entry in self.held.about(claim.subject, connectives) if entry.key.object == claim.object]
             return [self._replacing(claim, [each for each in same if each.key.connective == claim.connective])]
+        connectives = [claim.connective] if stated and not old else connectives
         entries = self._naming(claim.subject, old, connectives) if old else self.held.about(claim.subject, connectives)
         if change.ends == cues.JUST_SAID:
             entries = [entry for entry in entries if self._fact(entry).just_said]
         elif change.ends == cues.COUPLED and claim.subject == SELF and not old:
             entries += (entry for role in cues.PARTNERS for entry in self._naming(SELF, role, ["have"]))
-            entries += (entry for role in cues.PARTNERS for entry in self.held.about(role, [c.NAME]))
+            entries += (entry for role in cues.PARTNERS for entry in self.held.about(role) if entry.key.subject == role)
         elif change.ends in (cues.HAVING, cues.PLANNING) and claim.subject == SELF:
             entries = [entry for entry in entries if entry.key.connective != c.NAME] + self._about_the_thing(
                 old, change
@@ -187,7 +204,7 @@ class Updates:
             return [self._replacing(claim, self._of_its_kind(claim))]
         new = self._new(claim)
         alike = [entry for entry in self.ended if not self.compare.differ(new, self._fact(entry))]
-        return [*(self._in_place_of(entry, claim) for entry in alike), claim]
+        return [self._in_place_of(entry, claim) for entry in alike] + [claim] * (claim.connective != INHERITED)
 
     def _amended(self, claim: Claim, change: Change) -> list[Claim]:
         entries = [entry for entry in self.conversation.meant_by_that() if not entry.key.negated]
