@@ -23,6 +23,7 @@ PRACTISING = HAVING | _connectives(
 )
 PLANNING = _connectives("have go_to fly_to travel_to visit plan book attend train_for subscribe_to use pay_for")
 COUPLED = _connectives("date married_to engaged_to live_with see")
+ANY_TIE = PRACTISING | BELONGING | PLANNING
 JUST_SAID = PRACTISING | WORKING  # with nothing named, these end only what the last turn said
 ENGAGED_IN = _connectives("read watch learn study work_on write build train_for take do")
 
@@ -58,7 +59,9 @@ CUES = (
     Cue(_REVALUING, _AMOUNT, "is {new}", Manner.NOW, passive=True),
     Cue("go rise fall drop increase decrease jump come", _AMOUNT, "is {new}", Manner.NOW),
     Cue("move relocate emigrate", rf"(?:house |home )?{_FROM_TO}", "lives in {new}", Manner.NOW, new_is="place"),
-    Cue("move", r"in with (?P<new>.+)", "lives with {new}", Manner.NOW),
+    Cue("move", r"in with .+? in (?P<new>.+)", "lives in {new}", Manner.NOW, new_is="place"),
+    Cue("move", r"(?:in with .+|there |here |abroad )", "", Manner.ENDS, LIVING),
+    Cue("settle", r"(?:down )?in (?P<new>.+)", "lives in {new}", Manner.NOW, new_is="place"),
     Cue("move", r"(?:out of|away from|out from) (?P<old>.+)", "", Manner.ENDS, BELONGING),
     Cue("move relocate", r"(?:house |home |out |away |off campus )?", "", Manner.ENDS, LIVING),
     Cue("move put", _THING + r"(?:to|into|in) (?P<new>(?:the|my|our|an?) .+)", "{thing} is in {new}", Manner.NOW),
@@ -72,7 +75,12 @@ CUES = (
     Cue("put start", r"me on (?P<new>.+)", "takes {new}", Manner.ACQUIRES),
     Cue("take", r"me off (?P<old>.+)", "", Manner.ENDS, PRACTISING),
     Cue("move transfer", r"(?:my|our) .+? " + _FROM_TO, "", Manner.SWITCHES, new_is="name"),
-    Cue("be get go", r"(?:back )?(?:down|up) to (?P<new>\d.*)", "", Manner.SWITCHES),
+    Cue(
+        "be get go cut",
+        r"(?:back )?(?:down|up|back) to (?P<new>(?:\d|one |two |three |four |five ).*)",
+        "",
+        Manner.SWITCHES,
+    ),
     Cue("move transfer", _FROM_TO, "moved to {new}", Manner.SWITCHES),
     Cue("go", r"from (?P<old>.+? )to (?P<new>.+)", "", Manner.SWITCHES),
     Cue("go", r"back to (?P<new>.+)", "", Manner.SWITCHES),
@@ -106,7 +114,8 @@ CUES = (
         WORKING,
         passive=True,
     ),
-    Cue("graduate drop", r"(?:out )?(?:from|of) (?P<old>.+)", "", Manner.ENDS, BELONGING),
+    Cue("graduate drop pull withdraw back", r"(?:out )?(?:from|of) (?P<old>.+)", "", Manner.ENDS, ANY_TIE),
+    Cue("change switch", r"(?P<old>(?:\S+ ){0,2}\S+s )", "", Manner.ENDS, HAVING),
     Cue("graduate", r"", "is graduated", Manner.NOW),
     Cue("quit stop give", r"(?:up )?", "", Manner.ENDS, JUST_SAID),
     Cue("leave", r"(?P<old>.+)", "", Manner.ENDS, BELONGING),
@@ -118,6 +127,7 @@ CUES = (
     Cue("finish do", r"with (?P<old>.+)", "", Manner.ENDS, PRACTISING, passive=True),
     Cue("come go", r"off (?P<old>.+)", "", Manner.ENDS, PRACTISING),
     Cue("quit stop drop ditch abandon", r"(?P<old>.+)", "", Manner.ENDS, PRACTISING | BELONGING),
+    Cue("put", r"(?P<old>.+? )(?:down|to sleep) ", "", Manner.ENDS, HAVING),
     Cue("get", r"rid of (?P<old>.+)", "", Manner.ENDS, HAVING),
     Cue("give throw", r"(?:away |out )(?P<old>.+)|(?P<old2>.+? )(?:away|out) .*", "", Manner.ENDS, HAVING),
     Cue(
@@ -135,7 +145,7 @@ CUES = (
 
 # The same, where it is the subject that is over: "the trip is cancelled", "my cat died".
 SUBJECT_ENDS = (
-    (r"(?:cancel|call|scrap) (?:off )?|be (?:off|cancell?ed) ", PLANNING),
+    (r"(?:cancel|call|scrap) (?:off )?|be (?:off|cancell?ed) |fall through ", PLANNING),
     (r"(?:die|sell|steal) |pass away |put (?:down|to sleep) |write off ", HAVING),
 )
 
@@ -146,17 +156,22 @@ SHORTHANDS = (
         "I",
     ),
     (r"(?P<all>(?:sold|quit|left|changed|ditched|bought|adopted|stopped|cancell?ed) .+)", "I"),
+    (r"(?:\S+ )?was my last day (?:at|with) (?P<all>.+)", "I left"),
+    (r"i (?:have )?had my last day (?:at|with) (?P<all>.+)", "I left"),
+    (r"i am back in (?P<all>.+? )(?:for good|permanently) ", "I moved to"),
+    (r"i would rather (?:have )?(?P<all>.+)", "I now prefer"),
     (r"no more (?P<all>.+? )for (?:me|us) .*", "I gave up"),
 )
 SHORTHAND_WORDS = _connectives(
-    "moved switched relocated upgraded got gave broke sold quit left changed ditched bought adopted stopped cancelled "
-    "canceled no"
+    """moved switched relocated upgraded got gave broke sold quit left changed ditched bought adopted stopped cancelled
+    canceled more last rather back"""
 )
 
 # A sentence that only gives a better value for the claim before.
 AMENDMENT = (
-    r"(?:(?:no|nope|sorry|oops|wait|actually|oh|,|-) )*"
-    r"(?:(?P<outright>make (?:that|it)|i meant?|change (?:that|it) to|(?:that|it) should (?:be|have been)|correction :)"
+    r"(?:(?:no|nope|sorry|oops|whoops|wait|actually|oh|typo|my bad|my mistake|[,:-]) )*"
+    r"(?:(?P<outright>make (?:that|it)|i meant?|change (?:that|it) to|(?:(?:that|it) )?should (?:be|have been)"
+    r"|(?:typo|correction) [,:-])"
     r"|(?<=\S )(?:it|that) is|(?<=, )) ?(?:not (?P<old2>[^,]+ ), (?:it is |but )?)?"
     r"(?P<new>[^,]+? )(?:(?:, )?not (?P<old>[^,]+ ))?(?:instead )?(?:$|, )"
 )
@@ -203,6 +218,7 @@ EXCLUSIVE = (
 SAME_AS = {
     **dict.fromkeys(("have", "drive", "ride"), ("have", "drive", "ride")),
     **dict.fromkeys(("take", "use"), ("take", "use")),
+    **dict.fromkeys(("located_in", "is_with", "do"), tuple(sorted(ANY_TIE))),
     "can_eat": ("eat", "can_eat"),
     "can_drink": ("drink", "can_drink"),
     "like": ("like", "love", "prefer"),

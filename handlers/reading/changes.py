@@ -36,11 +36,13 @@ def _group(words: Words, match: re.Match[str], name: str) -> Words:
     return next(filter(None, found), ())
 
 
-def _named(words: Words, lexicon: Lexicon) -> str:
+def _named(words: Words, lexicon: Lexicon, counted: bool = False) -> str:
     """The term for what is given up: "my old bike" gives "bike"."""
     words = [word for word in standing_in(words) if word.text not in cues.NO_PART_OF_A_NAME]
     phrase = noun_phrase(words, lexicon)
-    return phrase.term if phrase else ""
+    if phrase is None:
+        return ""
+    return f"{phrase.count} {phrase.term}" if phrase.count and counted else phrase.term
 
 
 def _is_place(words: Words, lexicon: Lexicon) -> bool:
@@ -99,7 +101,7 @@ def _told_by_cue(found: Clause, cue: cues.Cue, match: re.Match[str], rest: Words
     if cue.manner is Manner.ENDS:
         ended = Claim(subject.term, INHERITED, old, True, owner=subject.owner, hedged=found.hedged)
         return [Told(ended, change)]
-    new = _named(_group(rest, match, "new"), lexicon)
+    new = _named(_group(rest, match, "new"), lexicon, counted=True)
     return [Told(Claim(subject.term, INHERITED, new, owner=subject.owner, hedged=found.hedged), change)] if new else []
 
 
@@ -125,6 +127,15 @@ def changed(found: Clause, lexicon: Lexicon) -> list[Told]:
             told = _told_by_cue(found, cue, match, rest, lexicon)
             return [each for each in told if each.claim.subject != THEY]
     return []
+
+
+def no_longer(found: Clause, lexicon: Lexicon) -> list[Told]:
+    """ "I'm not in the choir any more" makes no claim of its own, but ends whatever tie there was."""
+    rest = without_time(found.rest)
+    rest = rest[1:] if rest and rest[0].kind == g.PREPOSITION else rest
+    old = _named(rest, lexicon) if rest and found.verb in ("be", "do", "go") else ""
+    ended = Claim(found.subject.term, INHERITED, old, True, owner=found.subject.owner, hedged=found.hedged)
+    return [Told(ended, Change(Manner.ENDS, old, cues.ANY_TIE))] if old and found.subject.term != THEY else []
 
 
 def marked(words: Words) -> Change:

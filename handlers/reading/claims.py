@@ -25,6 +25,7 @@ from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
 _AGE = re.compile(rf"(?P<years>\d{{1,3}}|\?|{'|'.join(g.NUMBER_WORDS)}) (?:years? old )?$")
+_WEIGHT = re.compile(r"[\d.]+ ?(?:kg|kilos|lbs?|pounds|stone) ")
 _MEANS = ("with", "using", "via", "through", "by")
 _WELL = ("fine", "well", "great", "ok", "okay", "good", "perfect")
 _IN_VALUE = g.CONTENT + g.DETERMINER + g.PREPOSITION + g.POSSESSIVE + g.COMMA + g.AND
@@ -103,6 +104,8 @@ def procedure(verb: str, thing: Phrase, lexicon: Lexicon) -> tuple[Event, str]:
 
 def _related(clause: Clause, head: str, words: Words, lexicon: Lexicon) -> list[Claim]:
     """A verb or quality, its prepositions and its object: "depend on Redis", "allergic to nuts"."""
+    if len(words) > 2 and words[0].text in ("about", "around") and words[1].kind == g.NUMBER:
+        words = words[1:]
     at = 0
     while at < len(words) and words[at].kind == g.PREPOSITION:
         at += 1
@@ -135,6 +138,8 @@ def _related(clause: Clause, head: str, words: Words, lexicon: Lexicon) -> list[
         claim = replace(claim, negated=True)
     if found.count and head in m.COUNTED_VERBS:
         claim = replace(claim, object_state=found.count)
+    elif found.count and head in m.EVERYDAY_VERBS and clause.subject.owner:
+        claim = replace(claim, object=f"{found.count} {found.term}")
     return _refined(claim, found, lexicon)
 
 
@@ -278,8 +283,13 @@ def _copular(clause: Clause, lexicon: Lexicon) -> list[Claim]:
             return [_claim(clause, c.AGE, g.NUMBER_WORDS.get(age["years"], age["years"]))]
         if (claims := _attribute(clause, lexicon)) is not None:
             return claims
+    if len(rest) > 1 and rest[0].text in ("about", "around") and rest[1].kind == g.NUMBER:
+        rest = rest[1:]
+        clause = replace(clause, rest=rest)
     if rest[0].kind == g.PREPOSITION:
         return _placed(clause, lexicon)
+    if _is_person(subject) and not clause.past and _WEIGHT.fullmatch(spell(rest)):
+        return _valued(clause, "weigh", rest)
     if subject.term != SELF and not clause.past and rest[0].text not in g.ARTICLES and is_time(rest[:2]):
         return _valued(clause, c.EQUALS, [word for word in rest if word.text != "this"])
     favourite = any(word.text in ("favourite", "preferred") for word in subject.words)
@@ -321,12 +331,11 @@ def _copular(clause: Clause, lexicon: Lexicon) -> list[Claim]:
     measure = found.words[0].kind == g.NUMBER or found.count is not None
     particular = subject.owner or subject.determiner == "the"
     code = found.words[0].name and any(mark.isdigit() for mark in found.term)
-    if subject.head not in m.SEVERAL and (favourite or found.determiner not in ("a", "an")):
-        if measure and not found.determiner:
-            return _valued(clause, c.EQUALS, rest)
-        if valued or (particular and (named or code) and not found.words[0].adjective):
-            return [_claim(clause, c.EQUALS, found.term, found.owner)]
-    return [_claim(clause, c.IS, found.term, found.owner)]
+    if measure and not found.determiner:
+        return _valued(clause, c.EQUALS, rest)
+    single = subject.head not in m.SEVERAL and (favourite or found.determiner not in ("a", "an"))
+    identified = valued or (particular and (named or code) and not found.words[0].adjective)
+    return [_claim(clause, c.EQUALS if single and identified else c.IS, found.term, found.owner)]
 
 
 def _is_becoming(verb: str, rest: Words) -> bool:

@@ -16,7 +16,8 @@ _PAST = ("was", "were", "did", "had")
 _UNCERTAIN = ("may", "might", "could")
 _PARTLY = ("always", "often", "usually", "just", "very", "completely", "totally", "too")
 _OUTSIDE_SUBJECT = g.RELATIVES | {"said", "says", "told", "thinks"}
-_WHEN = ("last", "yesterday", "back", "forward", "redundant")
+_AFTER_PARTICIPLE = ("using", "last", "yesterday", "back", "forward", "away", "redundant")
+_FORCED = tuple(f"to {verb} " for verb in ("stop", "quit", "give", "cancel", "sell", "put", "move", "leave", "change"))
 _ANYONE = ("someone", "somebody", "nobody")
 # A verb that only colours the next one, with the word between them, and whether it denies that one.
 _LEADING_VERBS = {
@@ -87,7 +88,7 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
             follower = _next_verb(words, at)
             if kind == g.HAVE and follower and follower.text == "got" and "rid" not in [w.text for w in words]:
                 clause.verb, previous = "have", "have got"
-            elif word.text == "had" and spell(words[at : at + 2]) in ("to stop ", "to quit ", "to give ", "to cancel "):
+            elif word.text == "had" and spell(words[at : at + 2]) in _FORCED:
                 words = [*words[:at], replace(words[at + 1], form="past"), *words[at + 2 :]]  # "had to" is "did"
             elif kind == g.HAVE and not (follower and _is_perfect(follower, words[-1])):
                 clause.verb = "have"
@@ -109,6 +110,9 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
             clause.verb, clause.bare = word.verb, not previous
             clause.done = word.form == "past" or word.text in ("quit", "set", "reset", "cut", "split", "put")
             clause.done |= previous == "have" and word.form == "base"  # "has become"
+            if word.text == "ended" and spell(words[at : at + 1]) == "up " and _is_doing(words[at + 1 :]):
+                word, at = words[at + 1], at + 2  # "ended up selling" is "sold"
+                clause.verb = word.verb
             if word.verb == "give" and spell(words[at : at + 1]) == "up " and _is_doing(words[at + 1 :]):
                 word, at = replace(word, verb="quit"), at + 1
             if previous == "be":
@@ -141,7 +145,9 @@ def _is_doing(words: Words) -> bool:
 
 def _is_done_to(words: Words) -> bool:
     """Tells "got moved to Friday" from "got broken links"."""
-    return words[0].form == "past" and (len(words) == 1 or words[1].kind != g.OPEN or words[1].text in _WHEN)
+    return words[0].form == "past" and (
+        len(words) == 1 or words[1].kind != g.OPEN or words[1].text in _AFTER_PARTICIPLE
+    )
 
 
 def _takes_base_form(subject: Phrase, verb: Word) -> bool:
@@ -169,7 +175,9 @@ def _continues_be(word: Word, rest: Words) -> bool:
     if word.form == "ing":
         return bool(rest) or word.text not in m.FEELINGS
     participle = word.form == "past" or word.text in g.SAME_IN_THE_PAST
-    return participle and (not rest or rest[0].kind not in g.CONTENT or rest[0].text == "using" or rest[0].capital)
+    return participle and (
+        not rest or rest[0].kind not in g.CONTENT or rest[0].text in _AFTER_PARTICIPLE or rest[0].capital
+    )
 
 
 def _verb_likelihood(words: Words, at: int, inverted: bool) -> int:

@@ -16,19 +16,24 @@ from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
 VERBS = g.listed(
-    """forget unlearn delete erase remove wipe clear purge scrub drop discard remember remembering keep keeping store
-    storing save saving retain"""
+    """forget forgot forgetting memorise memorize deleting removing unlearn delete erase remove wipe clear purge scrub
+    drop discard remember remembering keep keeping store storing save saving retain"""
+)
+_DO_NOT = (
+    r"(?:do not|never|i do not want you to|(?:you do not|no) need to|you should not"
+    r"|i would (?:rather|prefer (?:it )?(?:if|that)) you (?:did )?not)"
 )
 _REQUEST = (
     r"(?:^|(?<=[,:-] )|(?<=\bso )|(?<=\bbut )|(?<=\band )(?=please |forget ))"
     r"(?:(?:please|pls|just|also|now|actually|and|kindly|ok|okay|oh|wait|sorry) )*"
     r"(?:(?:can|could|would|will) you |i (?:want|need|would like) you to |you (?:can|should|must|may|need to) )?"
     r"(?:(?:please|just|also|now|kindly) )*"
-    r"(?:(?P<certain>forget|unlearn|(?:do not|never|i do not want you to|i would rather you did not) (?:remember|store)"
-    r"|stop (?:remembering|storing))|delete|erase|remove|wipe|clear|purge|scrub|drop|discard"
-    r"|(?:do not|never|i do not want you to) (?:keep|save|retain)|stop (?:keeping|saving)) (?P<topic>.+)"
+    r"(?:(?P<certain>forget|unlearn|mind forgetting|i would (?:rather|prefer (?:it )?(?:if|that)) you forgot"
+    rf"|{_DO_NOT} (?:remember|store|memori[sz]e)|stop (?:remembering|storing))"
+    rf"|delete|erase|remove|wipe|clear|purge|scrub|drop|discard|{_DO_NOT} (?:keep|save|retain)|stop (?:keeping|saving)"
+    r"|mind (?:deleting|removing)) (?P<topic>.+)"
 )
-_MEMORY = r"(?:from|out of|in) (?:your )?(?:memory|memories|records|notes) "
+_MEMORY = r"(?:from|out of|in) (?:your )?(?:memory|memories|records|notes) |on (?:record|file) "
 _TELLING = (
     r"(?:(?:what|whatever|everything|anything|all|the (?:thing|stuff|bit|part)s?) (?:that )?)?"
     r"(?:(?:i|we) (?:have )?(?:just |ever )?(?:said|told you|mentioned|gave you|shared|asked you to)"

@@ -139,6 +139,6 @@ EXTRA_ADJECTIVES = listed(
 )
 EXTRA_VERBS = listed(
     """reboot uninstall reinstall unmount remount login logout backup setup sync resync upload download debug ping vape
-    rehome rebook config reconfigure redeploy unzip untar google text email cache stream host timeout shutdown rollback
-    overclock"""
+    rehome part-exchange unsubscribe rebook config reconfigure redeploy unzip untar google text email cache stream host
+    timeout shutdown rollback overclock"""
 )

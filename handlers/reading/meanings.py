@@ -92,6 +92,9 @@ HABITUAL = {
     "read": r"(?!(?:that|about|on|in|somewhere|through|the|an?) )",
     "go": r"to (?:the |an? )?(?!try |be |have |do |get |install |use )|\S+ing |by ",
     "get": r"up at ",
+    "open": r"at ",
+    "start": r"(?:work )?at \d",
+    "finish": r"(?:work )?at \d",
     "keep": r"kosher |halal |an? |\S+s $",
     "plan": r"(?:an?|my|our) ",
 }

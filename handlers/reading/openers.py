@@ -9,8 +9,8 @@ _FILLERS = g.listed(
     """agreed indeed yeppers yepp aha ahh ohh hi hello hey hiya ok okay k well oh ah hm hmm hmmm um umm uh er erm so and
     but also yes yeah yep yup yea nope nah sorry thanks thx wait anyway anyways btw fyi actually now then please pls plz
     just lol heh haha hehe ugh wow alright guys folks currently honestly basically personally unfortunately sadly
-    luckily however still recently nowadays lately finally today yesterday maybe perhaps probably apparently supposedly possibly
-    afaik iirc imo imho oops correction really exactly"""
+    luckily however still recently nowadays lately finally today yesterday maybe perhaps probably apparently supposedly
+    possibly afaik iirc imo imho oops correction really exactly"""
 )
 _LEAD = re.compile(
     r"(?:by the way|for the record|for what it is worth|in fact|of course|as (?:i said|you know)|these days|right now"

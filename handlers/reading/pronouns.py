@@ -75,7 +75,7 @@ def _people(pronoun: str, words: Words, claims: list[Claim]) -> Iterator[Referen
     known = names | {word.removesuffix("'s") for term in subjects for word in term.split()}
     for at, word in enumerate(words):
         noun, before = m.NOUN_OF.get(word.noun, word.noun), words[max(0, at - 3) : at]
-        if _fits(pronoun, noun) and noun not in subjects and not _is_complement(words, at):
+        if _fits(pronoun, noun) and noun not in subjects and not _is_complement(words, at) and not _is_theirs(before):
             mine = next((OWNER_OF[each.text] for each in reversed(before) if each.kind == g.MY), None)
             had = next((claim.owner for claim in claims if claim.object == noun and claim.subject == SELF), None)
             if noun not in known or mine:
@@ -83,6 +83,11 @@ def _people(pronoun: str, words: Words, claims: list[Claim]) -> Iterator[Referen
         elif word.capital and word.kind == g.OPEN and word.text not in names and _may_be_person(words, at):
             named = next((term for term in subjects if word.text in term.replace("'s", "").split()), "")
             yield Referent(named.partition("'s ")[0], subjects.get(named))
+
+
+def _is_theirs(before: Words) -> bool:
+    """In "Rhys lives with his partner", the talk is still of Rhys."""
+    return bool(before) and before[-1].kind == g.THEIR
 
 
 def _may_be_person(words: Words, at: int) -> bool:

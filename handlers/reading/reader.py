@@ -36,7 +36,7 @@ Read = TypeVar("Read", bound=Reading)
 _QUESTION_MARK = re.compile("[?？؟]")
 _WHY = ("why ", "why is that ", "why is this ", "how come ", "why not ")
 _FIX_IT = ("fix it ", "fix that ", "fix this ", "solve it ", "solve this ", "solve that ")
-_AMENDING = g.listed("no nope sorry oops wait actually oh make i change that it correction")
+_AMENDING = g.listed("no nope sorry oops whoops typo should my wait actually oh make i change that it correction")
 _GREETINGS = g.listed("hi hello hey hiya heya")
 _LETTER_A = Word("a", g.OPEN, noun="a", name=True, capital=True)
 

@@ -39,7 +39,9 @@ def _story_of_the_moment(found: Clause) -> bool:
         return not found.negated and found.verb not in m.ABILITIES
     if found.past or found.done:
         return found.verb not in m.LASTING_DEEDS
-    return found.verb == "need" or (found.verb in m.STEPS and found.subject.owner == "speaker" and not found.modal)
+    return found.verb == "need" or (
+        found.verb in m.STEPS and found.verb != "start" and found.subject.owner == "speaker" and not found.modal
+    )
 
 
 def _empty_it(found: Clause) -> bool:

@@ -10,7 +10,7 @@ from dripstone.handlers.reading import cause_cues, change_cues
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.causes import causes
-from dripstone.handlers.reading.changes import changed, marked
+from dripstone.handlers.reading.changes import changed, marked, no_longer
 from dripstone.handlers.reading.claims import claims_of
 from dripstone.handlers.reading.clauses import Clause, clause, predicate
 from dripstone.handlers.reading.drafts import Change, Manner, Told
@@ -61,6 +61,8 @@ def _told(found: Clause, change: Change, lexicon: Lexicon) -> list[Told]:
         claims += _plainly(replace(found, past=False, negated=True), lexicon) if found.verb != "be" else ()
     if found.stopped and change.manner is Manner.PLAIN:
         change = Change(Manner.NOW)
+    if not claims and found.negated and change.manner is Manner.NOW and not found.modal:
+        return no_longer(found, lexicon)
     return [Told(claim, change) for claim in claims]
 
 
@@ -222,9 +224,9 @@ def _unhedged(words: Words, spelled: str, texts: set[str], greeted: bool, lexico
         return _whole(claims, words)
     if name := own_name(words, spelled, greeted):
         return [*_clauses(words, lexicon), Stated([name], 0, len(words))]
-    for pattern, lead in change_cues.SHORTHANDS if words[0].text in change_cues.SHORTHAND_WORDS else ():
-        if match := compiled(pattern).fullmatch(spelled):
-            stated = _clauses([*split(lead), *part(words, match, "all")], lexicon)
+    for pattern, lead in change_cues.SHORTHANDS if not change_cues.SHORTHAND_WORDS.isdisjoint(texts) else ():
+        match = compiled(pattern).fullmatch(spelled)
+        if match and (stated := _clauses([*split(lead), *part(words, match, "all")], lexicon)):
             return [replace(each, start=0, end=len(words)) for each in stated]
     return _clauses(words, lexicon)
 

@@ -49,6 +49,8 @@ _INTRODUCES = "|".join(
         rf"\b{_NOT_THE_SPEAKER}{_SPEAK}(?: (?:this|the following|back|today|yesterday|to \w+))*:(?!\S)",
         rf"\b(?:sent|forwarded|left|wrote|got|received|found|shared|posted|pasting|pasted|copied)(?: \w+)? "
         rf"(?:this (?:\w+ )?{_TEXT}|the following|(?:this\b|{_THIS_TEXT})[^:]{{0,40}}:(?!\S))",
+        r"\b(?:got|received|found|copied) this (?:from|off|on) .{1,40}(?::(?!\S)| [-–—] )",
+        r"^(?:what|which|who|where)\b[^?]{0,30}\b(?:is this from|(?:said|wrote|sang|sings) this|does this mean)\W*$",
         rf"^(?:here(?:['’]?s| is| are)|this is|below is) (?:{_THIS_TEXT}(?:[^:]*:(?!\S)| (?:from|by)\b)"
         rf"|what (?!i\b|we\b).{{1,40}} (?:{_SPEAK}|sent)\b)",
         rf"^(?:(?:an?|the|from|his|her|their) )?(?:[\w'’-]+ ){{0,2}}(?!note:|entry:){_TEXT}"
@@ -67,11 +69,13 @@ _STARTS_ROLE = (
     r"|^(?:role[- ]?play(?:ing)?\b(?! is| games| was)|in character\b)"
     r"|\bi(?:['’]ll| will|['’]m going to| am going to) (?:play (?:the (?:role|part)|as)|pretend|act as)\b"
     r"|\bi(?:['’]m| am) (?:role[- ]?playing|pretending|playing (?:the (?:role|part)|a character))\b"
+    r"|^(?:you are|you['’]re|act as|be) (?:an?|the|my) [^.]{0,30}\b(?:dungeon master|game master|tavern|wizard|dragon|pirate"
+    r"|knight|vampire|narrator|npc)"
     r"|(?:^|\b(?:please|now|just|and) )pretend (?:that )?(?:i|we|my)\b"
 )
 # These suppose something for the rest of one turn.
 _SUPPOSES = (
-    r"^(?:(?:ok|okay|now|so|just|please),? )*(?:(?:let['’]?s |let us )?(?:imagine|suppose|pretend)|let['’]?s say"
+    r"^(?:(?:ok|okay|now|so|just|please),? )*(?:(?:let['’]?s |let us )?(?:imagine|suppose|pretend)|(?:let['’]?s )?say(?= i\b| we\b| my\b)"
     r"|hypothetically|(?:in|for) (?:this|the|my|our) (?:\w+ )?(?:story|scenario|scene|novel|campaign|role[- ]?play)"
     r"|(?:speaking|writing) as (?:my|the) character)\b"
 )
@@ -96,7 +100,7 @@ _SIGNS = listed(
     summarise summarizing summarising spellcheck spell copyedit transcribe tldr tl following above below role roleplay
     roleplaying rp pretend pretending improv character imagine suppose hypothetically say said says told wrote asked
     replied dear forwarded fwd fw original act scenario scene story novel campaign poem song monologue fiction behalf
-    voice believe sent texted"""
+    voice believe dungeon master tavern wizard dragon pirate knight vampire narrator npc sang sings mean sent texted"""
 )
 _POINTERS = listed("this these here")
 _MARKS = re.compile(r'["“«>\n]|\s[^\s:]*+:(?!\S)|[,:] [\'‘]|this from')
