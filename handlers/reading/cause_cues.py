@@ -42,7 +42,8 @@ CUES = (
     Cue(r"(?:, so|and so|therefore|(?:which|that) is why|as a result ,) (?!that )", False, "clause", "clause"),
     Cue(rf"{_BE}{_RANK}(?:causes? (?:of|for)|reasons? for|triggers? (?:of|for)) ", False),
     Cue(rf"{_BE}{_RANK}sources? of ", False, effect_is="outcome"),
-    Cue(r"to blame for |responsible for (?:causing )?", False, effect_is="outcome"),
+    Cue(r"responsible for causing ", False),
+    Cue(r"(?:to blame|responsible) for ", False, effect_is="outcome"),
     Cue(
         r"(?:caus(?:es?|ed|ing)|trigger(?:s|ed|ing)?|induc(?:es?|ed|ing)|provok(?:es?|ed|ing)|result(?:s|ed|ing)? in"
         r"|(?:leads?|led|leading) to|(?:gives?|gave|given) rise to) ",

@@ -7,10 +7,11 @@ from dripstone.handlers.answering.thesaurus import thesaurus_of
 from dripstone.handlers.reading import cause_cues as cues
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
-from dripstone.handlers.reading.claims import event_of, happening_of, linking, means_of
+from dripstone.handlers.reading.claims import event_of, happening_of
 from dripstone.handlers.reading.clauses import clause, is_manner, predicate
 from dripstone.handlers.reading.noun_runs import POINTING, before_aside, nouns_after, nouns_before
 from dripstone.handlers.reading.phrases import BEFORE_NOUN, Event, as_event, before_preposition, noun_phrase
+from dripstone.handlers.reading.relations import linking, means_of
 from dripstone.handlers.reading.times import is_time
 from dripstone.handlers.reading.words import Word, Words, after, compiled, part
 from dripstone.handlers.rules.connectives import CAUSED_BY
@@ -80,10 +81,15 @@ def _fits(effect: Words, causes: list[Words], cue: cues.Cue, lexicon: Lexicon) -
     }
     outcome = any(head in cues.OUTCOMES or head.endswith(cues.PROCESS_ENDINGS) for head in heads)
     thesaurus = thesaurus_of(lexicon)
+    ailing = any(head in cues.AILMENTS or thesaurus.is_a(head, "condition") for head in heads)
     if cue.effect_is == "ailment":
-        ailing = any(head in cues.AILMENTS or thesaurus.is_a(head, "condition") for head in heads)
         return (ailing or (outcome and _is_happening(causes[0]))) and not thesaurus.is_a(_head(causes[0]).noun, "place")
-    return cue.effect_is == "unmade" or outcome or (_is_happening(causes[0]) and not cue.pattern.endswith("from "))
+    return (
+        cue.effect_is == "unmade"
+        or outcome
+        or ailing
+        or (_is_happening(causes[0]) and not cue.pattern.endswith("from "))
+    )
 
 
 def _clause_end(words: Words, lexicon: Lexicon, certain: bool = False) -> Event | None:
@@ -205,8 +211,8 @@ def _read_cue(words: Words, match: re.Match[str], cue: cues.Cue, lexicon: Lexico
         befores = [end_of(noun, lexicon, keep_last=not is_subject) for noun in fitting]
     if named[0].text == "cause" and not group and len(head) and head[-1].text in ("just", "only", "but"):
         return []  # "just cause it is late"
-    if is_subject and cue.left == "noun" and start > 1 and left[start - 1].text in ("in", "on", "of", "with", "across"):
-        return []  # only the tail of the subject was found
+    if is_subject and cue.left == "noun" and _is_only_the_tail(left, start):
+        return []
     hindered = named[0].text == "from" and (bool(group) or any(w.verb in cues.HINDERING_VERBS for w in left[-6:]))
     if denied or hindered or not any(befores):
         return []
@@ -219,6 +225,12 @@ def _read_cue(words: Words, match: re.Match[str], cue: cues.Cue, lexicon: Lexico
                 effect, cause = (earlier, later) if cue.effect_first else (later, earlier)
                 claims.append(linking(effect, CAUSED_BY, cause, negated, hedged))
     return claims
+
+
+def _is_only_the_tail(subject: Words, start: int) -> bool:
+    """Whether the noun phrase at `start` qualifies something before it, other than an amount: "many of the"."""
+    linked = start > 1 and subject[start - 1].text in ("in", "on", "of", "with", "across")
+    return linked and subject[start - 2].text not in ("many", "most", "much", "some", "all", "several")
 
 
 def _agrees(left: Words, verb: Word, right: Words) -> bool:

@@ -40,7 +40,10 @@ class Cue(NamedTuple):
     passive: bool = False
 
 
-_FROM_TO = r"(?:over |back |away |up |down |out |across )?(?:from (?P<old>.+? ))?(?:to|into|onto) (?P<new>.+?)(?:from (?P<old2>.+ ))?"
+_FROM_TO = (
+    r"(?:over |back |away |up |down |out |across )?"
+    r"(?:from (?P<old>.+? ))?(?:to|into|onto) (?P<new>.+?)(?:from (?P<old2>.+ ))?"
+)
 _THING = r"(?P<thing>(?:my|our|the) .+? |it )"
 _POSTPONING = "move push reschedule postpone shift change bring bump delay rebook put pull extend switch"
 _REVALUING = "raise lower increase decrease reduce cut bump drop double put adjust revise"

@@ -132,7 +132,7 @@ EXTRA_NOUNS = listed(
     pdf login logout backup timeout setup reboot restart install deploy upgrade update download upload build commit
     merge sync hang mount rollback rollout retry blog wiki podcast emoji passphrase username hostname webhook log bar
     top screenshot symlink template reset refresh reload restore edit tab spec typo processor installer website
-    dependency cd dvd pc"""
+    safe dependency cd dvd pc"""
 )
 EXTRA_ADJECTIVES = listed(
     "pescatarian offline online bootable buggy laggy insecure unresponsive unreachable incompatible vegan"

@@ -4,8 +4,8 @@ import re
 
 from dripstone.events.schema.readings import Claim
 from dripstone.handlers.reading import meanings as m
-from dripstone.handlers.reading.claims import linking, means_of, procedure
 from dripstone.handlers.reading.phrases import before_preposition, noun_phrase
+from dripstone.handlers.reading.relations import linking, means_of, procedure
 from dripstone.handlers.reading.words import Words, part
 from dripstone.handlers.rules.lexicon import Lexicon
 

@@ -60,7 +60,8 @@ RETRACTION = re.compile(
     rf"(?:{_THAT}(?:all |just )?(?:wrong|incorrect|false|untrue|a mistake"
     r"|outdated|out of date|no longer (?:true|right|correct|the case)"
     r"|not (?:quite |actually )?(?:right|true|correct|accurate|the case)(?: any ?more)?)"
-    r"|(?:i|you) (?:have )?got (?:that|it) wrong|i made a mistake|i lied|never mind that|(?:scratch|strike|forget|ignore|disregard|undo|retract) "
+    r"|(?:i|you) (?:have )?got (?:that|it) wrong|i made a mistake|i lied|never mind that"
+    r"|(?:scratch|strike|forget|ignore|disregard|undo|retract) "
     r"(?:that|what i (?:just )?said)"
     r"|i take (?:that|it) back|i was wrong|i misspoke|i (?:was (?:just |only )?(?:kidding|joking))) (?:$|[,:-] |i |my )"
 )

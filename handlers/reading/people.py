@@ -19,7 +19,8 @@ MOST_NAME_WORDS = 3
 _INTRODUCING = g.listed("have got adopted")
 _ROLES = m.PEOPLE | {noun for noun, role in m.NOUN_OF.items() if role in m.PEOPLE}
 _CALL_ME = (
-    r"(?:.*, |.* but )?(?:from now on |now on |going forward |you can |you may |just |please |(?:my )?friends |people )*"
+    r"(?:.*, |.* but )?(?:from now on |now on |going forward |you can |you may |just "
+    r"|please |(?:my )?friends |people )*"
     r"call me (?P<name>\S+ (?:\S+ )??)(?:from now on |now |instead |please |going forward )*(?:$|, )"
 )
 _AFTER_GREETING = r"(?:(?:it is|this is|i am) (?P<told>\S+ )(?:here )?|(?P<here>\S+ )here )(?:$|, )"

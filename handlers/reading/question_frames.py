@@ -170,7 +170,7 @@ FRAMES = (
 NOT_ASKING = re.compile(
     r"what (?:an? |i |you |we |ever )|how (?:about|nice|cool|odd|strange) |why not "
     r"|do (?:not |it |that |this |an? |so )|do the (?!(?:\S+ ){0,3}\S+s \S+ \S)"
-    r"|have (?:an? |fun |to |no |not )"
+    r"|was my last day |have (?:an? |fun |to |no |not )"
     r"|which (?:is|means|was|would|will|i|you) |(?:can|could|will|would|should|might|may|must|did|does|is|was|has|had"
     r"|am) "
     r"(?:not )?(?:$|be |have |get |do |work |find |see |seem |try |\S+ing )|where (?:i|you|it|the) "

@@ -9,8 +9,9 @@ from dripstone.events.schema.readings import SELF, Claim, Intent, Question
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.causes import causes, effect_after, end_of
-from dripstone.handlers.reading.claims import claims_of, event_of, happening_of, procedure
-from dripstone.handlers.reading.clauses import IS, Clause, clause, predicate, subject_phrase, verb_position
+from dripstone.handlers.reading.claims import claims_of, event_of, happening_of
+from dripstone.handlers.reading.clauses import IS, Clause, clause, predicate, verb_position
+from dripstone.handlers.reading.inversion import subject_end, uninverted
 from dripstone.handlers.reading.noun_runs import nouns_after
 from dripstone.handlers.reading.phrases import (
     ASKED,
@@ -20,11 +21,10 @@ from dripstone.handlers.reading.phrases import (
     Event,
     Phrase,
     before_preposition,
-    can_head,
     noun_phrase,
 )
-from dripstone.handlers.reading.pronouns import standing_in
 from dripstone.handlers.reading.question_frames import FRAMES
+from dripstone.handlers.reading.relations import procedure
 from dripstone.handlers.reading.terms import pack_term, term
 from dripstone.handlers.reading.words import Word, Words, compiled, part, spell, split
 from dripstone.handlers.rules import connectives as c
@@ -69,59 +69,6 @@ def _question(claim: Claim) -> Question:
     return Question(subject, claim.connective, object, claim.negated, claim.state, claim.object_state, claim.owner)
 
 
-def _is_label(before: Word, word: Word, follower: Word) -> bool:
-    """Tells "(is) invoice 1041 paid" from "(is) Maya 7 years old"."""
-    labels = word.kind == g.NUMBER and before.noun not in m.ATTRIBUTES and before.kind == g.OPEN
-    return labels and (follower.kind != g.OPEN or follower.form == "past" or bool(follower.adjective))
-
-
-def _subject_end(words: Words) -> int:
-    """Where the subject ends in what follows "is": "the disk | full"."""
-    if words[0].kind == g.WE:
-        return 1
-    for at in range(1, len(words)):
-        word, before = words[at], words[at - 1]
-        if at < len(words) - 1 and _is_label(before, word, words[at + 1]):
-            continue
-        if before.kind not in g.CONTENT or not can_head(before) or word.text == "of" or word.kind == g.POSSESSIVE:
-            continue
-        if word.kind not in g.CONTENT or at == len(words) - 1:
-            return at
-        follower = words[at + 1]
-        governs = follower.kind not in g.CONTENT + g.POSSESSIVE
-        if word.form == "ing" and (governs or not word.noun) and not before.adjective:
-            return at
-        if word.kind == g.NUMBER and (before.noun in m.ATTRIBUTES or not governs):
-            return at
-        quality = (word.form == "past" or word.adjective) and governs and follower.kind not in BEFORE_NOUN + g.ADVERB
-        no_noun = not word.noun or follower.text in ("to", "than", "from", "with") or word.text in m.STATE_ADJECTIVES
-        if quality and no_noun:
-            return at
-        if word.text in ("more", "less", "called", "named") or (word.capital and not before.capital and at > 1):
-            return at
-    return 0
-
-
-def _uninverted(words: Words, lexicon: Lexicon, tail: Words = ()) -> Clause | None:
-    """The clause of "does grub hang" or, in an indirect question, of "grub hangs"; `tail` goes at its end."""
-    if len(words) < 2 or words[0].kind not in g.AUXILIARY:
-        return clause([*standing_in(words), *tail], lexicon)
-    group = words[: 2 if words[1].kind == g.NOT else 1]
-    body = standing_in(words[len(group) :])
-    if not body:
-        return None
-    if group[0].kind == g.BE:
-        final = body[-1]
-        whole = tail and final.kind in g.CONTENT + g.WE and not (final.form in ("past", "ing") and len(body) > 1)
-        at = len(body) if whole else _subject_end(body)
-    elif group[0].kind == g.HAVE:
-        at = _subject_end(body)
-    else:
-        at = verb_position(body, inverted=True)
-    subject = subject_phrase(body[:at], lexicon) if at else None
-    return predicate(subject, [*group, *body[at:], *tail]) if subject else None
-
-
 def _answering(found: Clause | None, lexicon: Lexicon) -> Question:
     """A question that is only partly read keeps its subject, and a connective that no claim has."""
     if found is None or not _topical(found.subject, lexicon):
@@ -156,7 +103,7 @@ def _effects(x: Words, y: Words, lexicon: Lexicon) -> Asked:
 
 
 def _happening(words: Words, lexicon: Lexicon) -> Event | None:
-    found = _uninverted(_core(words), lexicon)
+    found = uninverted(_core(words), lexicon)
     if found is None or not _topical(found.subject, lexicon) or found.verb in m.UNASSERTING_VERBS:
         return None
     if found.subject.term == SELF and found.verb in ("get", "have", "see"):
@@ -218,7 +165,7 @@ def _remedy(x: Words, _: Words, lexicon: Lexicon) -> Asked:
 
 
 def _manner(x: Words, _: Words, lexicon: Lexicon) -> Asked:
-    found = _uninverted(_core(x), lexicon)
+    found = uninverted(_core(x), lexicon)
     if found and found.participle and _topical(found.subject, lexicon):
         return Intent.PROCEDURE, _about(*procedure(found.verb, found.subject, lexicon))
     if x and x[0].kind == g.BE:
@@ -247,7 +194,7 @@ def _amount(x: Words, _: Words, lexicon: Lexicon) -> Asked:
     """Reads "how many cats do I have" and "how long is the timeout"."""
     at = next((at for at, word in enumerate(x) if word.kind in g.AUXILIARY), 0)
     counted = x[:at] if at else [ASKED_TIME]
-    return Intent.RECALL, _answering(_uninverted(_core(x[at:]), lexicon, counted), lexicon)
+    return Intent.RECALL, _answering(uninverted(_core(x[at:]), lexicon, counted), lexicon)
 
 
 def _what_is(body: Words, lexicon: Lexicon) -> Asked | None:
@@ -290,7 +237,7 @@ def _wh(words: Words, lexicon: Lexicon) -> Asked:
         tail = [*split(m.WHERE_PREPOSITION.get(verb, "in")), ASKED]
     subject_asked = body[0].kind not in g.AUXILIARY + g.WE + BEFORE_NOUN and body[0].form in ("s", "past")
     if not subject_asked:
-        question = _answering(_uninverted(body, lexicon, tail), lexicon)
+        question = _answering(uninverted(body, lexicon, tail), lexicon)
         if kind == "colour" and question.connective in (c.EQUALS, c.NAME):
             question = replace(question, connective=c.IS)
         if question.subject or len(tail) > 1:
@@ -301,14 +248,14 @@ def _wh(words: Words, lexicon: Lexicon) -> Asked:
 def verification(words: Words, lexicon: Lexicon) -> Asked:
     if spell(words[:4]) == "is it true that ":
         words = words[4:]
-    found = _uninverted(words, lexicon)
+    found = uninverted(words, lexicon)
     if found is None and words and words[0].kind in g.AUXILIARY:
         found = clause([IS, *words[1:]][1::-1] + list(words[2:]), lexicon) if spell(words[1:2]) == "there " else None
     if found and len(words) > 1 and words[1].kind == g.NOT:  # "isn't it full?" asks whether it is
         found.negated = False
     stated = words
     if words and words[0].kind in g.AUXILIARY:
-        at = 1 + (_subject_end(words[1:]) if words[0].kind == g.BE and len(words) > 1 else 0)
+        at = 1 + (subject_end(words[1:]) if words[0].kind == g.BE and len(words) > 1 else 0)
         stated = [*words[1:at], words[0], *words[at:]] if at > 1 else _with_auxiliary_before_cause(words)
     if causal := causes(stated, spell(stated), lexicon):
         return Intent.VERIFICATION, _question(causal[0])

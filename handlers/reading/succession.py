@@ -63,7 +63,7 @@ class Comparer:
 
     def kinds_of(self, term: str, fact: Fact | None = None) -> list[str]:
         """The term's head, then each kind that the term belongs to, the nearest first."""
-        core = " ".join(word.text for word in _core(term))
+        core = "" if _head(term) in cues.ACCESSORIES else " ".join(word.text for word in _core(term))
         kinds = self.thesaurus.kinds(_as_written(core, fact.text) if fact else core.title())
         return [kind for kind in dict.fromkeys([_head(term), *kinds]) if kind and kind != "colour"]
 
@@ -89,9 +89,8 @@ class Comparer:
         if self.holds(old, fact) and (_head(term) in _TRIPS or not wanted.isdisjoint(_nouns(_core(term)))):
             named = any(word.name for word in split(old)) or _as_written(old, fact.text) != old
             return named or _head(term) in wanted
-        return self.thesaurus.is_a(_as_written(" ".join(w.text for w in _core(term)), fact.text), old) and (
-            len(self._kinds(fact)) > 1 and (_head(term) not in cues.ACCESSORIES)
-        )
+        core = _as_written(" ".join(word.text for word in _core(term)), fact.text)
+        return len(self._kinds(fact)) > 1 and self.thesaurus.is_a(core, old)
 
     def destination(self, old: str) -> str:
         """The "tokyo" of "tokyo trip" and of "trip to tokyo"."""
@@ -100,7 +99,10 @@ class Comparer:
         return " ".join(rest) if len(rest) < len(words) else ""
 
     def differ(self, one: Fact, other: Fact) -> bool:
-        """Whether the packs know them as different kinds of thing."""
+        """Whether the packs know them as different kinds of thing, or they serve different ends."""
+        purposes = {fact.claim.object.partition(" for ")[2] for fact in (one, other)}
+        if len(purposes - {""}) == 2:
+            return True
         mine, theirs = self._kinds(one), self._kinds(other)
         return len(mine) > 1 and len(theirs) > 1 and set(mine).isdisjoint(theirs)
 
@@ -178,7 +180,7 @@ class Comparer:
 
     def _one_like(self, new: Fact, rivals: dict[int, Fact]) -> list[int]:
         """The one rival of the new thing's kind; or else the one just said, unless it is known to be another kind."""
-        alike = [at for at, old in rivals.items() if self._alike(new, old)]
+        alike = [at for at, old in rivals.items() if self._alike(new, old) and not self.differ(new, old)]
         just_said = [at for at in alike or rivals if rivals[at].just_said and not self.differ(new, rivals[at])]
         return alike if len(alike) == 1 else just_said if len(just_said) == 1 else []
 
@@ -189,6 +191,6 @@ class Comparer:
 
 
 def _is_rescheduled(new: Claim, old: Claim) -> bool:
-    """The same thing at another time, or for another purpose's sake: "tennis on Sundays" after "tennis on Fridays"."""
+    """The same thing at another time: "tennis on Sundays" after "tennis on Fridays"."""
     timed = all(is_timed(each.object) or each.object.split()[-1].isdigit() for each in (new, old) if each.object)
     return timed and _nouns(_core(new.object)) == _nouns(_core(old.object))

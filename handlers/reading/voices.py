@@ -69,13 +69,14 @@ _STARTS_ROLE = (
     r"|^(?:role[- ]?play(?:ing)?\b(?! is| games| was)|in character\b)"
     r"|\bi(?:['’]ll| will|['’]m going to| am going to) (?:play (?:the (?:role|part)|as)|pretend|act as)\b"
     r"|\bi(?:['’]m| am) (?:role[- ]?playing|pretending|playing (?:the (?:role|part)|a character))\b"
-    r"|^(?:you are|you['’]re|act as|be) (?:an?|the|my) [^.]{0,30}\b(?:dungeon master|game master|tavern|wizard|dragon|pirate"
-    r"|knight|vampire|narrator|npc)"
+    r"|^(?:you are|you['’]re|act as|be) (?:an?|the|my) [^.]{0,30}\b"
+    r"(?:dungeon master|game master|tavern|wizard|dragon|pirate|knight|vampire|narrator|npc)"
     r"|(?:^|\b(?:please|now|just|and) )pretend (?:that )?(?:i|we|my)\b"
 )
 # These suppose something for the rest of one turn.
 _SUPPOSES = (
-    r"^(?:(?:ok|okay|now|so|just|please),? )*(?:(?:let['’]?s |let us )?(?:imagine|suppose|pretend)|(?:let['’]?s )?say(?= i\b| we\b| my\b)"
+    r"^(?:(?:ok|okay|now|so|just|please),? )*(?:(?:let['’]?s |let us )?(?:imagine|suppose|pretend)"
+    r"|(?:let['’]?s )?say(?= i\b| we\b| my\b)"
     r"|hypothetically|(?:in|for) (?:this|the|my|our) (?:\w+ )?(?:story|scenario|scene|novel|campaign|role[- ]?play)"
     r"|(?:speaking|writing) as (?:my|the) character)\b"
 )
@@ -89,6 +90,7 @@ _REPORTS = (
     rf"\b{_NOT_THE_SPEAKER}{_SPEAK}(?:,? [\"“‘']|, (?:i|my|we|our)\b)|[\"”’'],? (?:[\w'’]+ ){{0,3}}{_SPEAK}\b"
     r"|: [\"“]i\b"
 )
+_QUOTED_SELF = r"(?:(?<!\S)[\"“‘']|, )[^\"”]{0,200}?\b(?:i|me|my|we|our)\b"
 _SCRIPT_LINE = re.compile(r"^[A-Z]\w{0,15}: .*\b(?:I|[Mm]y)\b", re.MULTILINE)
 _PASTED_CHAT = re.compile(r"\[?\d\d?:\d\d\S{0,8} <[^>\n]{1,32}> ")  # "[14:02] <ann> ..."
 _QUOTATION = re.compile(
@@ -157,7 +159,7 @@ def own_sentences(text: str) -> list[Span]:
             re.search(_STARTS_ROLE, sentence) and not re.search(_ENDS_ROLE, sentence)
         ):
             borrowed = True
-        elif not re.search(_REPORTS, sentence):
+        elif not (re.search(_REPORTS, sentence) and re.search(_QUOTED_SELF, sentence)):
             own.append((start, end))
     return own
 
