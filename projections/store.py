@@ -27,6 +27,7 @@ from dripstone.projections.tombstones import Tombstones
 WORTH_SAVING = 32
 WORTH_SAVING_ACROSS_SCOPES = 1_000
 WORTH_SAVING_WHILE_OPEN = 256
+WORTH_BUILDING_AHEAD = 50_000  # events written, after which closing builds the views of the whole store
 _BYTES_PER_EVENT = 1_000  # of a snapshot, for each event that it must lag by before an open store saves it again
 MOST_SCOPES_LOADED = 10_000  # between calls; past this, those that were used longest ago are saved and unloaded
 DIRECTORY = "directory"
@@ -81,6 +82,7 @@ class Store:
         self.until = until
         self.cached = cached
         self._snapshots = Snapshots(log)
+        self._staged_count = 0
         # Erasure reaches back in time, so a view of the past must follow the erasures that came after it.
         self._present = None if until is None else Store(log)
         self.forget()
@@ -124,6 +126,7 @@ class Store:
     def stage(self, event: AnyEvent, folded: View | None = None) -> None:
         """Show the views an event that is about to be committed. `folded` is one that has seen it already."""
         self.staged.append(event)
+        self._staged_count += 1
         self.absorb(event, folded)
 
     def fetch(self, seqs: Sequence[int]) -> Iterator[AnyEvent]:
@@ -243,7 +246,7 @@ class Store:
 
     def save_caches(self) -> None:
         """Save all that is worth it, as when closing."""
-        if self._can_save and self.position - self._directory_saved >= WORTH_SAVING_ACROSS_SCOPES:
+        if self._can_save and self._staged_count >= WORTH_BUILDING_AHEAD:
             for kind in STORE_VIEWS:  # now, so that the next `gaps` or gate finds them nearly current
                 self.view(kind, ALL_SCOPES)
         self._save(

@@ -9,7 +9,7 @@ from dripstone.projections.recall.nearest import versor_of
 from dripstone.projections.scope.fold import ScopeState
 from dripstone.projections.scope.rows import entry_row
 from dripstone.projections.shared.fold import Shared
-from dripstone.projections.shared.rows import chain_rows
+from dripstone.projections.shared.rows import article_row, chain_rows
 
 SCOPE_FILES = ("scopes.jsonl", "vault.jsonl", "promotions.jsonl", "candidates.jsonl")
 
@@ -42,5 +42,6 @@ def projection_files(scopes: Iterable[dict[str, bytes]], shared: Shared) -> dict
     return {
         **{name: b"".join(lines[name] for lines in parts) for name in SCOPE_FILES},
         "corpus.jsonl": _lines(chain_rows(shared)),
+        "articles.jsonl": _lines([article_row(shared, each) for each in shared.articles.latest]),
         "proposals.jsonl": _lines(proposals),
     }

@@ -74,7 +74,7 @@ def status() -> None:
         f"Promotion   {'on' if now.settings.vault_promotion_enabled else PROMOTION_OFF}",
         f"Candidates  {now.candidates:,}",
         f"Proposals   {now.pending_proposals:,} pending",
-        f"Corpus      {count(now.chains, 'active chain')}",
+        f"Corpus      {count(now.articles, 'article')}, {count(now.chains, 'chain')}",
         f"Packs       {', '.join(now.packs)}",
     )
     if now.erasures:

@@ -37,6 +37,7 @@ class Status(Struct, frozen=True):
     scopes: int
     entries: dict[str, int]
     candidates: int
+    articles: int
     chains: int
     pending_proposals: int
     packs: list[str]
@@ -118,6 +119,7 @@ def status(store: Store) -> Status:
         len(directory.numbers),
         {status.value: counts[status] for status in EpistemicStatus},
         counts["candidates"],
+        len(shared.now.active_articles()),
         len(shared.now.active_chains()),
         sum(record.state == "pending" for record in shared.proposals.values()),
         list(shared.packs),

@@ -47,7 +47,7 @@ def test_two_fresh_stores_give_the_same_bytes_on_unlike_machines(tmp_path):
         subprocess.run([sys.executable, "-c", FILL, *arguments], env=os.environ | variables, check=True)
         outputs.append(stored_bytes(tmp_path / f"out{number}"))
     assert outputs[0] == outputs[1]
-    assert all(outputs[0].values())
+    assert all(content for name, content in outputs[0].items() if name != "articles.jsonl")
 
 
 def test_an_altered_rule_makes_verify_name_the_first_event_that_diverges(memory, monkeypatch):

@@ -153,7 +153,8 @@ def test_a_check_that_says_no_exits_with_1(desk, tmp_path):
 )
 def test_bad_input_gets_one_line_and_exit_code_2(desk, arguments, advice):
     before = rows("checkpoint")
-    (line,) = run(*arguments, code=2).stderr.splitlines()
+    *summary, line = run(*arguments, code=2).stderr.splitlines()
+    assert not summary or arguments[0] == "erase"  # which first says what would go
     assert advice in line
     assert rows("checkpoint") == before
 
