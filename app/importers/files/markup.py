@@ -1,20 +1,32 @@
 """The text of a message that a help desk or a mail program kept as HTML."""
 
 import re
+from html import unescape
 from html.parser import HTMLParser
 
 PARAGRAPHS = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "ul", "ol", "table", "hr"})
 LINES = frozenset({"div", "li", "tr", "dt", "dd", "section", "article", "header", "footer", "center", "body", "html"})
 INLINE = frozenset({"a", "b", "i", "u", "s", "em", "strong", "span", "font", "code", "sub", "sup", "br", "img"})
 UNSEEN = frozenset({"script", "style", "title", "template"})
-FORMATTING = PARAGRAPHS | LINES | INLINE
+FORMATTING = PARAGRAPHS | LINES | INLINE | {"td", "th", "tbody", "thead", "small", "mark", "del", "ins", "wbr"}
 
 TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*+)(?:\s[^<>]*+|/)?>")
 DOCUMENT = re.compile(r"\s*<(?:!doctype html|html\b|head>|meta\s|style\b|!--)", re.IGNORECASE)
+ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|#\d{2,6}|#x[0-9a-fA-F]{2,5});")
 SPACES = re.compile(r"[ \t\n\r\f\xa0]+")
 
 
-def is_html(text: str) -> bool:
+def without_markup(text: str) -> str:
+    """The plain text of HTML. Any other text is returned as it is."""
+    if _has_tags(text):
+        return _plain_text(text)
+    # Text that was escaped for a page has no bare "&" or "<" left.
+    if "&" in text and not {"&", "<", "`"} & set(ENTITY.sub("", text)):
+        return unescape(text).replace("\xa0", " ").strip()
+    return text
+
+
+def _has_tags(text: str) -> bool:
     """Whether the text is formatted with tags. "Use the <b> tag" and code in backticks only speak of them."""
     if "<" not in text:
         return False
@@ -27,7 +39,7 @@ def is_html(text: str) -> bool:
     return bool(opened & closed or "br" in opened) and opened <= FORMATTING and "`" not in text
 
 
-def plain_text(html: str) -> str:
+def _plain_text(html: str) -> str:
     """Paragraphs, list items and the addresses of links are kept. A quotation is marked as in plain mail."""
     # The parser takes quadratic time over tags that never close, and raises at a marked section that it does not know.
     closed, bracket, rest = html.rpartition(">")

@@ -34,6 +34,8 @@ def blamed_on(name: object) -> Iterator[None]:
     """Put a file's name in front of whatever goes wrong in it, as one printable line."""
     try:
         yield
+    except RecursionError:
+        raise Fault(str(name), "its JSON is nested too deeply") from None
     except (InputError, OSError) as error:
         cause = (error.strerror or error) if isinstance(error, OSError) else error
         text = f"{name}{',' if isinstance(error, Fault) else ':'} {cause}"

@@ -16,8 +16,8 @@ from dripstone.importers.turns.trees import chatgpt_messages, chatgpt_row, claud
 from dripstone.importers.turns.words import FIELDS, PLACEHOLDERS
 
 MESSAGE_KEYS = {"mapping": "chatgpt", "chat_messages": "claude", "conversations": "sharegpt", "messages": "openai"}
-# The Responses API's request, response and list of items. Other files use these keys for other things.
-ITEM_KEYS = ("input", "output", "items", "data", "contents")
+# The Responses API's request, response and list of items, and their like. Other files use these keys for other things.
+ITEM_KEYS = ("input", "output", "items", "data", "contents", "conversation")
 CONVERSATION_IDS = ("conversation_id", "id", "uuid", "conversation", "thread_id", "session_id")
 # Nobody can mend one conversation of these, so one that is broken does not hold up the rest.
 SERVICE_EXPORTS = ("chatgpt", "claude")
@@ -121,7 +121,8 @@ class ChatReader:
 
     def _name(self, rows: list[Row], record: Json, format: str) -> None:
         scope = self._scope_of(record, format)
-        conversation = next((name for key in CONVERSATION_IDS if (name := name_of(key, record.get(key)))), None)
+        ids_given = (name_of(key, record.get(key)) for key in CONVERSATION_IDS if type(record.get(key)) is not list)
+        conversation = next(filter(None, ids_given), None)
         if conversation is None:
             # Each turn is known by all that led to it, so a conversation that has grown keeps its earlier ids.
             history, ids = "", []

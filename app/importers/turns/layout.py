@@ -9,7 +9,7 @@ import msgspec
 from dripstone.events.errors import InputError
 from dripstone.events.schema.readings import Claim
 from dripstone.handlers.people import NAMELESS
-from dripstone.importers.files.markup import is_html, plain_text
+from dripstone.importers.files.markup import without_markup
 from dripstone.importers.files.tables import keyword, match_columns, tidy_name
 from dripstone.importers.options import Tally
 from dripstone.importers.turns.rows import Row, name_of, row_from
@@ -54,6 +54,7 @@ class Layout:
             self._drop(chosen, ["kind"] * (self._header("text") in FIELDS["description"]))
         self._drop(chosen, ["description"] if self._is_ticket else ["description", "subject"])
         self._drop(chosen, ["label"] if self._is_table or self.columns.keys() & {*NAME_FIELDS[:3], "role"} else [])
+        self._may_be_html = not self._is_native and self._header("text") not in FIELDS["plain"]
         if not {"id", "conversation"} & chosen.keys():
             self._find_conversation(self.columns, surely=self._is_ticket)
             self._find_conversation(self._former, surely=False)
@@ -135,10 +136,9 @@ class Layout:
         return all(map(CUT_SHORT.fullmatch, long)) and sum(len(cell) - 15 for cell in long) >= TELLING_ZEROS
 
     def _plain(self, text: Any, plain: object) -> Any:
-        is_marked_up = not self._is_native and isinstance(text, str) and self._header("text") not in FIELDS["plain"]
-        if text and not (is_marked_up and is_html(text)):
-            return text
-        return plain if plain and isinstance(plain, str) else text and plain_text(text)
+        if plain and isinstance(plain, str):
+            return plain
+        return without_markup(text) if self._may_be_html and isinstance(text, str) else text
 
     def _row(self, fields: Mapping[str, Any], tally: Tally) -> Row | None:
         speaker = keyword(fields.get("speaker", "")) if self._is_table else ""

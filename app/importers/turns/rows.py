@@ -123,7 +123,7 @@ def _texts(content: object) -> tuple[str, str]:
     """The words in a string or in typed parts, and those of them that 0.1.0 read. Images and thinking have none."""
     if content is None or isinstance(content, str):
         return content or "", content or ""
-    if not isinstance(content, list | dict):
+    if not isinstance(content, list) and not (isinstance(content, dict) and content.keys() & {"type", "parts"}):
         raise InputError("text must be a string or a list of parts")
     parts = content if isinstance(content, list) else content.get("parts", [content])
     found = [_part_texts(part) for part in parts] if isinstance(parts, list) else []
@@ -137,7 +137,7 @@ def _part_texts(part: object) -> tuple[str, str]:
     if kind not in TEXT_PARTS:
         return "", ""
     former = part["text"] if kind in FIRST_TEXT_PARTS and isinstance(part.get("text"), str) else ""
-    if part.get("thought"):
+    if part.get("thought") or ("role" in part and not former):  # with a role it is a whole message, perhaps another's
         return "", former
     values = (value.get("value") if isinstance(value, dict) else value for value in map(part.get, PART_KEYS))
     return next((value for value in values if value and isinstance(value, str)), ""), former

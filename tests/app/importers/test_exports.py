@@ -221,7 +221,7 @@ def test_responses_items_without_a_role(read):
         {"type": "function_call_output", "call_id": "c", "output": "Rain"},
         {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "It rains."}]},
     ]
-    whole = ({"messages": items}, {"input": items[:1], "output": items[1:]}, {"object": "list", "data": items})
+    whole = ({"messages": items}, {"input": items[:1], "output": items[1:]}, {"data": items}, {"conversation": items})
     for content in (*whole, items, jsonl(*items), jsonl(items, [])):
         assert said(read(content)) == [("user", "Weather?"), ("tool", "Rain"), ("assistant", "It rains.")]
         assert read.tally.skipped == {"reasoning": 1, "tool call": 1}
@@ -275,6 +275,12 @@ def test_a_broken_conversation_is_skipped_and_named(read, broken):
         assert (len(read(export)), read.tally.skipped["unreadable conversation"]) == (2, 1)
         assert read.tally.notes[0].startswith(f"Skipped conversation {place}: ")
         assert read.tally.notes[0].endswith("('Trip', 'b').")
+
+
+def test_a_message_inside_a_field_is_not_taken_for_the_users_words(read):
+    inner = {"role": "assistant", "content": "I live in Oslo."}
+    assert "text must be" in read.refusal(jsonl({"message": inner}))
+    assert "no text: 1" in read.refusal(jsonl({"message": [inner]}))
 
 
 def test_rasa_trackers_and_their_events(read):

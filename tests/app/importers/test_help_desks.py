@@ -24,6 +24,8 @@ def test_ids_that_only_look_rounded_are_kept(read):
     [
         ("<div>I live in Rome.</div>", "I live in Rome."),
         ("<P>R&amp;D&nbsp;is\n  late<p>Again", "R&D is late\n\nAgain"),
+        ("I&#39;m in R&amp;D", "I'm in R&D"),
+        ("Write & as &amp;",) * 2,
         ("Hello<br>I am <b>Ann</b>", "Hello\nI am Ann"),
         ("<html><head><style>p {}</style></head><body><![if x]><![x]>Hi <i", "Hi <i"),
         (
