@@ -33,7 +33,7 @@ def _imported(path: Path, turns: Iterable[dict[str, str]], scopes: int) -> Sampl
     return sample
 
 
-def differing_values(folder: Path, people: int) -> float:
+def differing_values(people: int) -> float:
     """Seconds to record one value from each person, and then another from each that replaces it."""
     with Runtime.in_memory() as memory:
         start = time.perf_counter()

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from functools import partial
 from pathlib import Path
 from uuid import NAMESPACE_URL, uuid5
 
@@ -56,8 +57,16 @@ def replay_rates(sample: Sample) -> dict[str, float]:
     return rates
 
 
+def verify_seconds(sample: Sample) -> dict[str, float]:
+    with Runtime.open(sample.path) as memory:
+        return seconds_per_query({"verify": lambda _: memory.verify(), "replay": lambda _: memory.replay()}, [None], 3)
+
+
 def ingest_rates(transcript: Path) -> dict[str, float]:
-    """One pass each, so call it while no word is cached. Ours parses the file, reads each turn and syncs the log."""
+    """Call it while no word is cached. bm25s gets its quicker back end.
+
+    Ours parses the file, reads each turn and syncs the log.
+    """
     with transcript.open(encoding="utf-8", newline="\n") as lines:
         texts = [json.loads(line)["text"] for line in lines]
 
@@ -65,9 +74,10 @@ def ingest_rates(transcript: Path) -> dict[str, float]:
         with Runtime.open(folder, RuntimeConfig(vault_promotion_enabled=True)) as memory:
             memory.ingest(transcript)
 
-    def index() -> None:
+    def index(backend: str) -> None:
         tokens = bm25s.tokenize(texts, stopwords="en", stemmer=Stemmer.Stemmer("english"), show_progress=False)
-        bm25s.BM25().index(tokens, show_progress=False)
+        bm25s.BM25(csc_backend=backend).index(tokens, show_progress=False)
 
+    quickest = min(median_seconds(partial(index, backend), 1) for backend in ("numpy", "scipy"))
     with tempfile.TemporaryDirectory() as folder:
-        return {"dripstone": len(texts) / median_seconds(ingest, 1), "bm25s": len(texts) / median_seconds(index, 1)}
+        return {"dripstone": len(texts) / median_seconds(ingest, 1), "bm25s": len(texts) / quickest}

@@ -1,4 +1,4 @@
-"""Exact recall beside FAISS `IndexFlatIP`, on all 32 components and on the 8 live ones.
+"""Exact recall beside FAISS `IndexFlatIP`, which is given the 8 components that can be other than zero.
 
 All search the same versors for the top ten, one query at a time, with the same number of threads. For a status
 filter FAISS gets a bitmap that is built beforehand and not timed. The scores that they return are compared.
@@ -15,7 +15,7 @@ import traffic
 from threadpoolctl import threadpool_limits
 from timing import seconds_per_query
 
-from dripstone.handlers.rules.algebra import BLADES, LIVE_BLADES, Versor, claim_versor, query_versor
+from dripstone.handlers.rules.algebra import LIVE_BLADES, Versor, claim_versor, query_versor
 from dripstone.handlers.rules.lexicon import Lexicon
 from dripstone.projections.recall.versors import VersorTable
 
@@ -39,19 +39,12 @@ def entries(count: int = 1_000_000, *, one_subject: bool = False) -> Entries:
     return versors, levels, [query_versor([subject()], lexicon) for _ in range(QUERIES)]
 
 
-def _faiss(
-    versors: Sequence[Versor], allowed: np.ndarray, blades: Sequence[int], width: int
-) -> Callable[[Versor], Sequence[float]]:
-    def spread(live: Sequence[Versor]) -> np.ndarray:
-        rows = np.zeros((len(live), width), np.float32)
-        rows[:, blades] = live
-        return rows
-
-    index = faiss.IndexFlatIP(width)
-    index.add(spread(versors))
+def _faiss(versors: Sequence[Versor], allowed: np.ndarray) -> Callable[[Versor], Sequence[float]]:
+    index = faiss.IndexFlatIP(len(LIVE_BLADES))
+    index.add(np.array(versors, np.float32))
     selector = faiss.IDSelectorBitmap(np.packbits(allowed, bitorder="little"))
     parameters = None if allowed.all() else faiss.SearchParameters(sel=selector)
-    return lambda query: index.search(spread([query]), TOP_K, params=parameters)[0][0]
+    return lambda query: index.search(np.array([query], np.float32), TOP_K, params=parameters)[0][0]
 
 
 def query_seconds(sample: Entries, min_level: int = 0, threads: int = 1, rounds: int = 3) -> dict[str, float]:
@@ -61,8 +54,7 @@ def query_seconds(sample: Entries, min_level: int = 0, threads: int = 1, rounds:
     allowed = np.array(levels) >= min_level
     contenders = {
         "dripstone": lambda query: [score for _, score in table.top_k(query, TOP_K, min_level)],
-        "faiss": _faiss(versors, allowed, LIVE_BLADES, BLADES),
-        "faiss, 8 components": _faiss(versors, allowed, range(len(LIVE_BLADES)), len(LIVE_BLADES)),
+        "faiss": _faiss(versors, allowed),
     }
     for query in queries:
         ours, *theirs = (answer(query) for answer in contenders.values())

@@ -1,12 +1,17 @@
-"""Dripstone and each peer in one run, as Markdown tables. A million turns take 15 minutes and 3 GB of disk."""
+"""Dripstone and each peer in one run, as Markdown tables. All of it takes about an hour and 5 GB of disk."""
 
 import argparse
 import json
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import articles
+import auditing
 import calls
+import cliffs
+import console
+import context
 import folding
 import log
 import recall
@@ -14,37 +19,12 @@ import scale
 import search
 import servers
 import stores
+import teaching
 import traffic
+import writers
+from tables import duration, faster, heading, no_slower, row, verdict
 
 SMALL = 1_000
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def heading(*cells: str) -> None:
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds:.2f} s" if seconds >= 0.1 else f"{seconds * 1e3:.2f} ms"
-
-
-def verdict(ratio: float, target: float, *, at_most: bool = False) -> tuple[str, str]:
-    met = ratio <= target if at_most else ratio >= target
-    return f"{ratio:.2f}x", f"{'at most ' * at_most}{target:g}x, {'met' if met else '**missed**'}"
-
-
-def faster(work: str, rates: dict[str, float], peer: str, target: float, also: str = "") -> None:
-    against = ", ".join(f"{name} {rates[name] / 1e3:,.1f}k/s" for name in (peer, also) if name)
-    row(work, f"{rates['dripstone'] / 1e3:,.1f}k/s", against, *verdict(rates["dripstone"] / rates[peer], target))
-
-
-def no_slower(work: str, ours: float, against: str, theirs: float, target: float) -> None:
-    row(work, duration(ours), f"{against} {duration(theirs)}", *verdict(ours / theirs, target, at_most=True))
 
 
 def peers(folder: Path, turns: int, chat: Path | None) -> None:
@@ -55,18 +35,50 @@ def peers(folder: Path, turns: int, chat: Path | None) -> None:
     faster(f"Import of {chat.name}", folding.ingest_rates(chat), "bm25s", 0.33)
     faster("Log: batched durable append", log.batched_append(turns // 10), "eventsourcing", 1.3, "sqlite3")
     faster("Log: single durable append", log.single_append(), "eventsourcing", 1.3, "bare file")
+    faster("Log: durable append from 16 writers", writers.append_rates(), "eventsourcing", 2)
+    faster("Durable turns from 16 threads", writers.turn_rates(), "one thread", 2)
     faster("Log: verified, typed read", log.typed_read(turns // 10), "eventsourcing", 2, "sqlite3")
-    faster("Full replay", folding.replay_rates(stores.build(folder, turns // 10)), "eventsourcing", 1)
-    for subjects, one_subject in (("varied subjects", False), ("one subject", True)):
+    sample = stores.build(folder, turns // 10)
+    faster("Full replay", folding.replay_rates(sample), "eventsourcing", 1.5)
+    times = folding.verify_seconds(sample)
+    no_slower("`verify`", times["verify"], "replay", times["replay"], 2.5)
+    for subjects, one_subject, target in (("varied subjects", False, 4), ("one subject", True, 1)):
         entries = recall.entries(turns, one_subject=one_subject)
         for statuses, level in (("", 0), (", `min_status`", 3)):
             times = recall.query_seconds(entries, level)
-            against = f"FAISS {duration(times['faiss'])}; on 8 components {duration(times['faiss, 8 components'])}"
             work = f"Recall among {turns:,}, {subjects}{statuses}"
-            row(work, duration(times["dripstone"]), against, *verdict(times["faiss"] / times["dripstone"], 4))
+            row(
+                work,
+                duration(times["dripstone"]),
+                f"FAISS {duration(times['faiss'])}",
+                *verdict(times["faiss"] / times["dripstone"], target),
+            )
     for count in (SMALL, turns // 10):
         times = search.query_seconds(count)
         no_slower(f"Search in {count:,} turns", times["dripstone"], "bm25s", times["bm25s"], 2)
+
+
+def tenfold(folder: Path, turns: int) -> None:
+    heading("Work", "At ten times the size", "Against", "Ratio", "Target")
+    small, large = (cliffs.differing_values(people) for people in (turns // 1_000, turns // 100))
+    no_slower("People who give differing values", large, f"{turns // 1_000:,} people", small, 12)
+    samples = [cliffs.many_scopes(folder, scopes) for scopes in (turns // 100, turns // 10)]
+    for work, measure in (
+        ("Cold `status`", cliffs.cold_status),
+        ("Cold `erase` of one scope", cliffs.erase_a_small_scope),
+    ):
+        small, large = map(measure, samples)
+        no_slower(work, large, f"{samples[0].scopes:,} scopes", small, 2)
+    scopes = turns // 100
+    (few_bytes, small), (many_bytes, large) = (cliffs.server(folder, each) for each in (scopes, 10 * scopes))
+    against = f"{scopes:,} scopes {few_bytes / 1e6:.0f} MB"
+    row(
+        "A server's peak memory",
+        f"{many_bytes / 1e6:.0f} MB",
+        against,
+        *verdict(many_bytes / few_bytes, 2, at_most=True),
+    )
+    no_slower("Cold `chat` after that server is killed", large, f"{scopes:,} scopes", small, 2)
 
 
 def growth(folder: Path, turns: int) -> Iterator[tuple[stores.Sample, float]]:
@@ -101,17 +113,23 @@ def flat_cost(folder: Path, large: list[tuple[stores.Sample, float]], small: lis
         no_slower("Durable turn, median", median, little.label, small_median, 1.5)
         no_slower("Durable turn, p99", p99, little.label, small_p99, 1.5)
         row("First turn in a scope that is not loaded", duration(first), "", "", "")
+    for sample in (small[1], large[1][0]):
+        times = context.beside_search(sample)
+        no_slower(f"`context`, {sample.label}", times["context"], "`search`", times["search"], 3)
+    for clients in (1, 32):
+        rate, p99 = servers.http_turns(large[0][0], clients)
+        row(f"Turns over HTTP, {clients} at once", f"{rate:,.0f}/s, p99 {duration(p99)}", "", "", "")
     delay, idle = scale.follower(large[0][0])
     row("`tail --follow`, median delay", duration(delay), "", "", f"5 ms, {'met' if delay < 0.005 else '**missed**'}")
     if idle is not None:
-        row("`tail --follow`, idle CPU", f"{idle:.1%}", "", "", f"1%, {'met' if idle < 0.01 else '**missed**'}")
+        row("`tail --follow`, idle CPU", f"{idle:.2%}", "", "", f"0.5%, {'met' if idle < 0.005 else '**missed**'}")
 
 
 def everything_else(samples: list[stores.Sample]) -> None:
     for title, measure in (
         ("Python call", calls.call_seconds),
         ("MCP tool", servers.tool_seconds),
-        ("Console page", servers.page_seconds),
+        ("Console page", console.page_seconds),
         ("Command", calls.command_seconds),
     ):
         heading(title, *(sample.label for sample in samples))
@@ -120,21 +138,32 @@ def everything_else(samples: list[stores.Sample]) -> None:
             row(f"`{name}`", *(duration(column[name]) for column in columns))
 
 
+def large_stores(folder: Path, turns: int) -> None:
+    large = list(growth(folder, turns))
+    small = [stores.build(folder, SMALL, one_scope=one_scope) for one_scope in (False, True)]
+    flat_cost(folder, large, small)
+    everything_else([small[0], *(sample for sample, _ in large)])
+    heading("An auditor's command", large[0][0].label)
+    for work, seconds in auditing.seconds(large[0][0], folder).items():
+        row(work, duration(seconds))
+
+
 def main() -> None:
+    parts: dict[str, Callable[[Path], None]] = {
+        "peers": lambda folder: peers(folder, options.turns, options.chat),
+        "tenfold": lambda folder: tenfold(folder, options.turns),
+        "teaching": teaching.report,
+        "articles": lambda _: articles.main([]),
+        "scale": lambda folder: large_stores(folder, options.turns),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--turns", type=int, default=1_000_000, help="in the largest stores; 100000 at the least")
     parser.add_argument("--chat", type=Path, help="real chat as native JSONL, for the import row")
-    parser.add_argument("--only", choices=["peers", "scale"])
+    parser.add_argument("--only", choices=parts, nargs="+", default=list(parts))
     options = parser.parse_args()
-    if options.only != "scale":
-        with tempfile.TemporaryDirectory() as name:
-            peers(Path(name), options.turns, options.chat)
-    if options.only != "peers":
-        with tempfile.TemporaryDirectory() as name:
-            large = list(growth(Path(name), options.turns))
-            small = [stores.build(Path(name), SMALL, one_scope=one_scope) for one_scope in (False, True)]
-            flat_cost(Path(name), large, small)
-            everything_else([small[0], *(sample for sample, _ in large)])
+    for name in options.only:
+        with tempfile.TemporaryDirectory() as folder:
+            parts[name](Path(folder))
 
 
 if __name__ == "__main__":
