@@ -102,7 +102,7 @@ def _read_exported(path: Path, encoding: str | None) -> list[Chain | Article]:
             if not (found or _is_chain(record) or _is_article(record)):
                 return []
             place = f"line {line}"
-            found.append(shaped(record, Article, place) if _is_article(record) else shaped(record, Chain, place))
+            found.append(shaped(record, Chain, place) if _is_chain(record) else shaped(record, Article, place))
             try:
                 _check(found[-1])
             except InputError as error:

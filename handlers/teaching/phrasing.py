@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from dripstone.events.schema.knowledge import Chain
 from dripstone.events.schema.readings import Intent
-from dripstone.handlers.reading import labelled, sentence
+from dripstone.handlers.reading import labelled, read, sentence
 from dripstone.handlers.reading.words import Words, split
-from dripstone.handlers.rules.conflict import ClaimKey
+from dripstone.handlers.rules.conflict import ClaimKey, canonical, key_of
 from dripstone.handlers.rules.connectives import CAUSED_BY, intent_of
 from dripstone.handlers.rules.lexicon import Lexicon
 
@@ -19,14 +19,28 @@ _LINKING = _ARTICLES | {
     *("is", "are", "was", "were", "be", "been", "being", "has", "have", "had", "do", "does", "did"),
     *("can", "could", "will", "would", "not", "never"),
 }
+_JOINING = _LINKING | {"by", "with", "to"}
 
 
 def chain_of(key: ClaimKey, said: str, lexicon: Lexicon) -> Chain:
     intent = intent_of(key.connective)
     chain = Chain(key.subject, intent, key.connective, key.object, key.negated, key.state, key.object_state)
-    has_states = key.connective == CAUSED_BY and not key.negated and (key.state or key.object_state)
-    worded = _cause(chain, split(said)) if has_states else sentence(chain)
+    if not (key.state or key.object_state or key.object[0].isdigit()):
+        worded = sentence(chain)
+    elif key.connective == CAUSED_BY and not key.negated:
+        worded = _cause(chain, split(said))
+    else:
+        worded = _trimmed(key, split(said), lexicon) or sentence(chain)
     return replace(chain, sentence=labelled(worded, (key.subject, key.object), lexicon))
+
+
+def _trimmed(key: ClaimKey, said: Words, lexicon: Lexicon) -> str | None:
+    """What was said without any word that is not the claim's, if that still reads as the same claim."""
+    own = {*" ".join(filter(None, (key.subject, key.state, key.object, key.object_state))).split(), *_JOINING}
+    own.update(key.connective.split("_"))
+    kept = " ".join(word.text for word in said if not own.isdisjoint((word.text, word.noun, word.verb)))
+    text = kept.capitalize() + "."
+    return text if [canonical(key_of(claim), lexicon) for claim in read(text, lexicon).claims] == [key] else None
 
 
 def _cause(chain: Chain, said: Words) -> str:
@@ -61,7 +75,7 @@ def _as_said(phrase: str, said: Words) -> str | None:
                 if found and word.adverb:
                     continue
                 break
-            kept.append(word.text)
+            kept.append(word.text.capitalize() if word.capital and word is not said[0] else word.text)
             if found == len(wanted):
                 return " ".join(kept)
     return None
