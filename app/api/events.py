@@ -4,7 +4,6 @@ import json
 import re
 import time
 from collections.abc import AsyncIterator, Callable
-from itertools import islice
 
 import anyio
 import msgspec
@@ -17,7 +16,7 @@ from dripstone.runtime import Runtime
 
 # In seconds. A follower polls, so that it holds no thread while it waits. Proxies cut a stream that stays silent.
 _POLL, _LONGEST_SILENCE = 0.1, 15
-_AT_ONCE = 1_000
+_AT_ONCE = 200  # events. Calls wait while they are read
 
 
 async def follow(memory: Runtime, request: Request, may_go_on: Callable[[], bool]) -> StreamingResponse:
@@ -29,7 +28,7 @@ async def follow(memory: Runtime, request: Request, may_go_on: Callable[[], bool
         raise InputError(f"there is no event {given}: the log ends at {head}")
 
     def events_after(seq: int) -> list[str]:
-        logged = islice(memory.tail(seq + 1), _AT_ONCE) if memory.seq > seq else ()
+        logged = memory.tail(seq + 1, limit=_AT_ONCE)
         # In ASCII, because some clients also end a line at U+2028.
         return [f"id: {event.seq}\ndata: {json.dumps(msgspec.to_builtins(event))}\n\n" for event in logged]
 

@@ -18,7 +18,7 @@ from dripstone.events.schema.messages import MAX_TEXT
 from dripstone.events.schema.turns import EpistemicStatus, Role
 from dripstone.handlers.likeness.requests import is_request
 from dripstone.mcp import shapes
-from dripstone.mcp.shapes import Limit, Name, Speaker, Text, Time
+from dripstone.mcp.shapes import WHOLE, Limit, Message, Name, Speaker, Text, Time
 from dripstone.replay.audit.entry_story import EntryStory
 from dripstone.runtime import Runtime
 from dripstone.services.context import DEFAULT_BUDGET
@@ -29,7 +29,7 @@ _SHORTEST_SHARED_ID = 8
 def record(
     memory: Runtime,
     scope: str,
-    text: Text,
+    text: Message,
     role: Annotated[Role, Field(description="Who wrote the text. Never record your own words as a user's.")],
     speaker: Speaker = None,
     claims: Annotated[
@@ -52,7 +52,7 @@ def record(
         id=id,
         boundary_clean=boundary_clean,
         at=at,
-        context=context,
+        context=context or None,
     )
     return shapes.Recorded.model_validate(turn)
 
@@ -60,7 +60,7 @@ def record(
 def ask(
     memory: Runtime,
     scope: str,
-    question: Annotated[Text, Field(description='As the user would put it: "Where does my sister live?"')],
+    question: Annotated[Message, Field(description='As the user would put it: "Where does my sister live?"')],
     speaker: Speaker = None,
 ) -> shapes.Answered:
     """Answer the user's question, with sources. If nothing does, it queues for a reviewer. It stores no fact."""
@@ -124,11 +124,13 @@ def context(
     scope: str,
     text: Annotated[Text, Field(description="The message that you are about to answer.")],
     speaker: Speaker = None,
-    budget: Annotated[int, Field(ge=0, le=MAX_TEXT, description="At most this many characters.")] = DEFAULT_BUDGET,
+    budget: Annotated[
+        int, Field(ge=0, le=MAX_TEXT, description="At most this many characters."), WHOLE
+    ] = DEFAULT_BUDGET,
     keywords: Annotated[list[str] | None, Field(description="Further words to look for, such as synonyms.")] = None,
 ) -> shapes.Block:
     """Get what matters for replying: the user's instructions, limits and tastes, reviewed answers and past messages."""
-    block = memory.context(text, scope=scope, speaker=speaker, budget=budget, keywords=keywords or ())
+    block = memory.context(text, scope=scope, speaker=speaker or None, budget=budget, keywords=keywords or ())
     return shapes.Block.model_validate(block)
 
 
@@ -136,11 +138,11 @@ def known(
     memory: Runtime,
     scope: str,
     speaker: Speaker = None,
-    offset: Annotated[int, Field(ge=0, description="How many to skip, for the next page.")] = 0,
-    limit: Annotated[int, Field(ge=1, le=1_000)] = 100,
+    offset: Annotated[int, Field(ge=0, description="How many to skip, for the next page."), WHOLE] = 0,
+    limit: Annotated[int, Field(ge=1, le=1_000), WHOLE] = 100,
 ) -> list[shapes.Source]:
     """List everything that is known about the user: their standing instructions and entries, each with its id."""
-    found = memory.known(scope=scope, speaker=speaker, offset=offset, limit=limit)
+    found = memory.known(scope=scope, speaker=speaker or None, offset=offset, limit=limit)
     return [shapes.Source.model_validate(citation) for citation in found]
 
 
@@ -162,7 +164,7 @@ def forget(
     speaker: Annotated[str | None, Field(description="Where people share the memory: who asks to forget.")] = None,
 ) -> shapes.Done:
     """Forget something that the user said, when they ask you to. No call will give it again."""
-    memory.forget(id, scope=scope, speaker=speaker)
+    memory.forget(id, scope=scope, speaker=speaker or None)
     return shapes.Done(id=id)
 
 

@@ -156,6 +156,8 @@ HABIT = "|".join(
     )
 )
 HEDGE = any_of("i (?:think|guess|suspect|suppose), maybe, perhaps, possibly, probably, might, (?:i|we) may, not sure")
+# A quick first test: every pattern above needs one of these.
+MAY_TELL = r"\b(?:i|me|my|we|our|as|being|who|fan|not|cannot|here|deal)\b|al+[eé]rg|breaker|我"
 SPEAKS_OF_SELF = any_of("i, me, my, we, our")
 OPENS_WITH_SELF = r"^(?:(?:since|as|because|given that) )?(?:i|my|we|our|an?)\b"
 

@@ -46,6 +46,7 @@ _NO_ORDER = any_of(r"""
     an?, the, on, in, so, have, mind, gonna, again, ever, been, seen, heard, thought, knew, good, nice, happy, glad
     there, \w+(?:ed|ing|ly|[^s\W]s), \w+ up, say never, remember that
 """)
+MAY_BE_ALWAYS = "always|ever|only"  # a quick first test
 ALWAYS = "|".join(
     (
         rf"{_START}(?:always|never(?:,? ever)?|do not ever) (?:{_DOING}(?! up\b)|(?!{_NO_ORDER})[a-z])",
@@ -83,6 +84,7 @@ STANDS_ALONE = "|".join(
         rf"{_START}(?:stop|quit) (?:{_MANNERISM}|with the\b)",
         rf"^no more \w+(?: \w+)?(?:,? please)?\W*$|^(?:only )?\w+ {_REPLIES}(?: only|,? please)",
         r"^(?:r[ée]spond\w*|réponds|répondez|antworte|rispondi) (?:\w+ )?(?:toujours|siempre|sempre|immer)\b",
+        rf"^i (?:want|would like|need) {_EVERY_REPLY} to\b",
         rf"^your {_REPLIES} (?:should|must)\b",
         rf"{_START}(?:talk|speak|write|reply|respond) to me (?:only )?(?:in|like|as)\b",
     )

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from dripstone.handlers.lasting import instruction_cues as cues
 from dripstone.handlers.lasting.cues import FOR_NOW
-from dripstone.handlers.lasting.plain import compiled, has, plain
+from dripstone.handlers.lasting.plain import compiled, has, opens, plain
 from dripstone.handlers.search.terms import content, query_terms
 
 _LONGEST_TAKING_BACK = 60  # characters
@@ -33,10 +33,13 @@ class Instruction(Struct, frozen=True, array_like=True, gc=False):
 
 def instruction_in(sentence: str, *, beside_task: bool) -> Instruction | None:
     """`sentence` is plain. Beside a task, "never use recursion" is about that task, so more proof is needed."""
-    if has(cues.RELEASE_ALL, sentence):
+    if opens(cues.RELEASE_ALL, sentence):
         return Instruction((), (), (), negative=False, releases=True)
-    releases, commands = has(cues.RELEASE, sentence), has(cues.COMMAND, sentence)
-    always, stands_alone = has(cues.ALWAYS, sentence), has(cues.STANDS_ALONE, sentence)
+    releases, commands = opens(cues.RELEASE, sentence), opens(cues.COMMAND, sentence)
+    always, stands_alone = (
+        has(cues.MAY_BE_ALWAYS, sentence) and has(cues.ALWAYS, sentence),
+        opens(cues.STANDS_ALONE, sentence),
+    )
     if not (releases or commands or always or stands_alone):
         return None
     if has(FOR_NOW, compiled(cues.FROM_NOW_ON).sub("", sentence)) or has(cues.MERELY_ASKS, sentence):

@@ -68,6 +68,11 @@ def has(pattern: str, text: str) -> bool:
     return compiled(pattern).search(text) is not None
 
 
+def opens(pattern: str, text: str) -> bool:
+    """For a pattern that can only match at the start, which `has` would still try everywhere."""
+    return compiled(pattern).match(text) is not None
+
+
 def opens_a_clause(pattern: str, sentence: str, clauses: list[int]) -> bool:
     match = compiled(pattern).match
     return any(match(sentence, start) for start in clauses)

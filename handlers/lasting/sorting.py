@@ -68,7 +68,7 @@ def _mostly_lasts(sentences: list[str], needs: list[Need | None]) -> bool:
 
 
 def _need_of(sentence: str) -> Need | None:
-    if has(cues.NOT_ASSERTED, sentence):
+    if not has(cues.MAY_TELL, sentence) or has(cues.NOT_ASSERTED, sentence):
         return None
     clauses = [boundary.end() for boundary in compiled(cues.CLAUSE).finditer(sentence)]
     if opens_a_clause(cues.LIMIT, sentence, clauses) or has(cues.LIMIT_ANYWHERE, sentence):

@@ -176,7 +176,7 @@ def test_sigterm_finishes_the_writes_under_way(tmp_path):
 
 def test_schemathesis_finds_no_reply_that_breaks_the_description(api, tmp_path):
     key = api.client("fuzzed").headers["Authorization"]
-    # Text that fits the schema can still be refused: a blank message, or a claim whose words it does not hold.
+    # Text that fits the schema can still be refused: a made-up receipt, or a claim whose words it does not hold.
     options = "--exclude-path /v1/events --exclude-checks positive_data_acceptance --phases fuzzing -n 5 --seed 1"
     command = [
         sys.executable,

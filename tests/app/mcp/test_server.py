@@ -73,3 +73,47 @@ def test_no_tool_reaches_another_scope(on_disk):
         assert [name for name in ("elias", "team", "rachel") if name in str([answer, explained])] == []
 
     converse(on_disk, conversation)
+
+
+def test_an_agent_gets_context_lists_what_is_known_and_forgets_it(on_disk):
+    async def conversation(call, _):
+        await call("record", text="My locker code is zq91x.", role="user")
+        await call("record", text="Always answer briefly.", role="user")
+        await call("ask", question="Can you always answer in French?")
+        instruction, code = await call("known")
+        block = await call("context", text="Where is my locker?")
+        assert [each["text"] in block["text"] for each in (instruction, code)] == [True, True]
+
+        assert [(await call("forget", id=each["id"]))["done"] for each in (instruction, code)] == [True, True]
+        seen = [
+            await call("known"),
+            await call("context", text="Answer briefly: my locker code?"),
+            await call("ask", question="What is my locker code?"),
+            await call("recall", topic="locker code", min_status="falsified"),
+            await call("search", query="locker code"),
+            await call("explain", id=code["id"]),
+        ]
+        assert [each for each in seen if "zq91x" in str(each) or "Always" in str(each)] == []
+        error = await call("forget", id="0123456789")
+        assert "0123456789" in error and "dripstone" not in error
+
+    converse(on_disk, conversation)
+
+
+def test_an_article_is_cited_and_explained_without_the_words_of_its_askers(on_disk):
+    asked = on_disk.observe("My card has not arrived. Elias Berg", scope="team")
+    taught = on_disk.teach("Cards take five days.", title="Where is my card?", questions=[asked])
+    on_disk.accept(taught.id, reviewer="rachel")
+
+    async def conversation(call, _):
+        answer = await call("ask", question="my card has not arrived")
+        (source,) = answer["citations"]
+        explained = await call("explain", id=source["id"])
+        assert (source["kind"], explained["text"]) == ("article", "Cards take five days.")
+        assert [name for name in ("Elias", "team", "rachel") if name in str([answer, explained])] == []
+
+        assert on_disk.gaps(scope="ann") == []
+        await call("feedback", id=answer["id"], helpful=False)
+        assert len(on_disk.gaps(scope="ann")) == 1
+
+    converse(on_disk, conversation)

@@ -208,6 +208,12 @@ def test_known_lists_what_the_speaker_stands_by(memory):
     assert len(memory.known(scope="ann")) == 3 and memory.known(scope="nobody") == []
 
 
+def test_forgetting_one_known_sentence_leaves_the_others_of_its_turn(memory):
+    tell(memory, "Always answer briefly. I'm allergic to nuts.")
+    memory.forget(memory.known(scope="ann")[0].id, scope="ann")
+    assert [each.text for each in memory.known(scope="ann")] == ["I'm allergic to nuts."]
+
+
 @pytest.mark.parametrize("bad", [{"budget": -1}, {"budget": 1.5}, {"speaker": ""}, {"keywords": 3}, {"keywords": [3]}])
 def test_bad_input_is_named(memory, bad):
     with pytest.raises(InputError, match=next(iter(bad)).removesuffix("s")):
