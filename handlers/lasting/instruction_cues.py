@@ -124,7 +124,8 @@ _CODE_LANGUAGES = "python javascript typescript java rust golang kotlin swift ru
 ASPECTS = {
     "length": {
         "short": any_of(r"brief\w*, short\w*, concise\w*, terse\w*, succinct\w*, (?:one|two|\d+) (?:sentence|line)s?"),
-        "long": any_of(r"(?<!no )long(?:er)?, lengthy, detail\w*, thorough\w*, in.depth, at length, verbose"),
+        "long": any_of(r"(?<!no )long(?:er)?, lengthy, detail\w*, thorough\w*, in.depth, at length, verbose")
+        + r"|\b(?:three|four|five|several|[3-9]) paragraphs",
     },
     "language": {name: rf"\b(?:in|use|speak|to|ing|about) {name}\b|ing {name}\b" for name in _LANGUAGES.split()},
     "code": {name: rf"\b{name}\b" for name in _CODE_LANGUAGES.split()},

@@ -24,6 +24,8 @@ class Instruction(Struct, frozen=True, array_like=True, gc=False):
         if self.condition != earlier.condition and not self.releases:
             return False
         if not earlier.settings:
+            if "instead" in self.terms and 2 * len({*self.terms} & {*earlier.terms}) >= len(earlier.terms) > 0:
+                return True
             opposed = self.releases or self.negative != earlier.negative
             return self.terms == earlier.terms or (opposed and bool(self.terms) and {*self.terms} <= {*earlier.terms})
         if self.releases or self.negative or earlier.negative:

@@ -20,7 +20,7 @@ from dripstone.handlers.reading import own_sentences
 from dripstone.handlers.search.terms import TERMS_VERSION
 from dripstone.projections.store import SCOPE_VIEWS, ViewKind
 
-_VERSION = f"5 {TERMS_VERSION}"  # raise it when handlers/lasting/ sorts any sentence differently
+_VERSION = f"6 {TERMS_VERSION}"  # raise it when handlers/lasting/ sorts any sentence differently
 MOST_INSTRUCTIONS = 100  # of one speaker; beyond that the oldest lapses
 _NEWEST_BY_TOPIC = 16
 _RARE = 4  # sentences that share a term

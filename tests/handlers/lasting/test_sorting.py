@@ -191,6 +191,8 @@ def test_an_order_counts_in_a_long_list_of_rules_and_not_in_the_middle_of_a_long
         ("Always reply in French.", "Reply in German from now on.", True),
         ("Always reply in French.", "Stop replying in French.", True),
         ("Always reply in French.", "Switch back to English.", True),
+        ("Always sign off as Max.", "Always sign off as Leo instead.", True),
+        ("Always answer in one sentence.", "From now on, answer in three paragraphs.", True),
         ("Call me Sam.", "Actually, call me Samuel.", True),
         ("Never use emojis.", "You can use emojis again.", True),
         ("Always end with a joke.", "No more jokes.", True),
