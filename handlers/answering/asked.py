@@ -30,6 +30,7 @@ from dripstone.handlers.answering.told import mark_signs
 # "sort" narrows the kind: "which *football* team".
 Role = Literal["verb", "kind", "sort", "object", "other"]
 HAVE, NAMED, LIMIT = MEANING + "have", MEANING + "name", MEANING + "limit"
+_OWNING = frozenset({"drive", "ride", "support"})  # what one drives is "my car"
 _BEING = frozenset({"be", "becom", "go", "turn", "feel", "stay", MEANING + "live"})
 
 
@@ -59,7 +60,7 @@ class Asked(Struct):
     advice: bool = False  # asks what to do, which no fact answers
     foreign: bool = False  # is not in English
     open_ended: bool = False  # a fragment, or about an "it" or a "you": its words alone cannot find its answer
-    limit: list[Need] = []  # other needs that would do: "Can I eat shrimp?" is met by an allergy to shellfish
+    other_way: list[Need] = []  # needs that would do: "Can I eat shrimp?" is met by an allergy to shellfish
 
     def need(self, role: Role) -> Need | None:
         return next((need for need in self.needs if need.role == role), None)
@@ -140,6 +141,8 @@ def _take_question_word(tokens: list[Token], asked: Asked) -> tuple[list[Token],
         rest = rest[1:]
     elif word not in ("what", "which"):
         return rest, []
+    elif first in w.MAKES and len(rest) > 1 and rest[1].group == w.BE:
+        return rest[1:], []
     elif first in w.WHAT and rest[0].width:
         asked.wanted = w.WHAT[first]
         return rest[1:], []
@@ -187,7 +190,7 @@ def _note_stance(tokens: list[Token], asked: Asked) -> None:
     formerly = tokens[-1].text in w.FORMERLY if tokens else False
     if formerly or any(token.means("former") for token in tokens):
         asked.tense = "former"
-    elif any(token.means("wish") for token in tokens) and "you" not in texts:
+    elif any(token.means("wish") for token in tokens) and texts.isdisjoint(("you", "avoid")):
         asked.tense = "wish"
     elif any(token.means("future") or (token.verb and token.word.form == "ing") for token in tokens):
         asked.tense = "future"
@@ -306,9 +309,14 @@ def _complete(asked: Asked, tokens: list[Token], thesaurus: Thesaurus) -> None:
         and verb.stem in w.CONSUMING
         and (verb.stem != "have" or texts[0] == "can")
     ):
-        asked.limit = _limits_on(thing, thesaurus)
+        asked.other_way = _limits_on(thing, thesaurus)
+    elif asked.wanted == "thing" and ("avoid" in texts or (asked.negated and verb and verb.stem in w.CONSUMING)):
+        food = kind or Need("food", frozenset({"#food", "#drink"}), senses=("food", "drink"))
+        asked.other_way, asked.advice = [replace(food, role="other"), Need("limit", frozenset({LIMIT}))], False
+    elif kind and asked.copular and asked.own and len(needs) == 1 and (verbs := _verbs_implying(kind) & _OWNING):
+        asked.other_way = [kind, Need(min(verbs), frozenset(verbs), "verb")]
     elif asked.wanted is None and verb and verb.stem == "drink" and len(needs) == 1:
-        asked.limit = [Need("alcohol", frozenset({"#alcohol", "#teetotal"}), senses=("alcohol",))]
+        asked.other_way = [Need("alcohol", frozenset({"#alcohol", "#teetotal"}), senses=("alcohol",))]
     elif verb and kind and (HAVE in verb.marks or verb.stem in ("know", "do", *_verbs_implying(kind))):
         needs[needs.index(verb)] = replace(verb, marks=verb.marks | _verbs_implying(kind))
     elif asked.wanted == "place" and texts[-1:] == ["from"] and (not needs or needs[0].stem == "come"):

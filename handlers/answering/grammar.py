@@ -1,9 +1,10 @@
 """Just enough grammar to compare a question with a sentence: clauses, verbs and their objects, and who is meant."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from dripstone.handlers.answering import words as w
-from dripstone.handlers.answering.tokens import NAME, NUMBER, TIME, VERB, Path, Token
+from dripstone.handlers.answering.tokens import NAME, NUMBER, TIME, VERB, Path, Token, Word
 
 SELF: Path = ()
 # Whom a sentence speaks of without naming them. No word has these spellings.
@@ -30,12 +31,23 @@ def clauses_of(tokens: list[Token]) -> list[list[Token]]:
         if has_verb and _opens_clause(tokens, at):
             clauses.append([])
             has_verb = False
+        if token.group == w.OWNS and _stands_for_is(tokens[at + 1 :], has_verb):
+            token.group, token.word, token.marks = w.BE, Word("is", w.BE, "be"), {"be"}
         token.verb = token.group in _AUXILIARIES or _is_verb(token, clauses[-1], tokens[at + 1 : at + 3], has_verb)
         has_verb |= token.verb
         clauses[-1].append(token)
     for clause in clauses:
         link_objects(clause)
     return clauses
+
+
+def _stands_for_is(rest: list[Token], has_verb: bool) -> bool:
+    """Tells "Liam's allergic" from "Liam's allergy is mild"."""
+    if rest and (rest[0].group in w.BE + w.DETERMINER + w.NOT + w.MY or rest[0].text == "got"):
+        return True
+    clause = list(takewhile(lambda token: token.group != w.JOINER, rest))
+    finite = (each.group in _AUXILIARIES + w.OWNS or each.word.form in ("s", "past") for each in clause[1:-1])
+    return bool(clause) and not has_verb and not any(finite) and not clause[-1].word.form == "past"
 
 
 def link_objects(clause: Sequence[Token]) -> None:
@@ -168,7 +180,7 @@ def mentions(tokens: Sequence[Token], owner: Path | None = None) -> list[Path | 
             possessor = found[-1] if found else None
         elif token.verb or token.group not in w.CONTENT + w.FILLER:
             possessor = None
-        elif is_being(token) and not is_modifier(tokens, at):
+        elif is_being(token) and not is_modifier(tokens, at) and "favorit" not in tokens[at - 1].marks:
             whose = possessor if possessor is not None else owner
             path = (*(whose if whose is not None else (THING,)), token.senses[0])
         elif NAME in token.marks and token.text not in w.TITLES:

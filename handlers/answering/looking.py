@@ -23,7 +23,7 @@ class Group(NamedTuple):
 
 
 def groups_for(asked: Asked, thesaurus: Thesaurus) -> list[Group]:
-    return [_group(need, asked, thesaurus) for need in asked.needs + asked.limit]
+    return [_group(need, asked, thesaurus) for need in asked.needs + asked.other_way]
 
 
 def _group(need: Need, asked: Asked, thesaurus: Thesaurus) -> Group:
@@ -32,8 +32,8 @@ def _group(need: Need, asked: Asked, thesaurus: Thesaurus) -> Group:
         if mark[0] == KIND:
             others += thesaurus.search_terms(mark[1:])
         elif mark[0] == MEANING:
-            others += _terms_by_meaning().get(mark[1:], ())
-            others += thesaurus.search_terms("occupation") if mark[1:] in ("job", "work") else ()
+            for term in _terms_by_meaning().get(mark[1:], ()):
+                others += thesaurus.search_terms(term[1:]) if term[0] == KIND else [term]
         else:
             others.append(mark)
     others += (
@@ -42,19 +42,20 @@ def _group(need: Need, asked: Asked, thesaurus: Thesaurus) -> Group:
     own = [] if need.stem in STOP_WORDS else [need.stem] if need.stem.isalpha() else content(query_terms(need.stem))
     stands_in = need.role == "verb" or (need.role in ("kind", "sort") and asked.need("verb") is not None)
     required = (
-        bool(own) and need.stem in need.marks and not (stands_in or need.light or asked.limit or need.marks & _UNSPOKEN)
+        bool(own) and need.stem in need.marks and not (stands_in or need.light or asked.other_way or need.marks & _UNSPOKEN)
     )
     return Group(own, [term for term in dict.fromkeys(others) if term not in own], required)
 
 
 @cache
 def _terms_by_meaning() -> dict[str, list[str]]:
-    """For each meaning, the first telling word of each of its phrases."""
+    """For each meaning, the first telling word of each of its phrases, or else the kind that the phrase needs."""
     found: dict[str, list[str]] = {}
     for meaning, phrases in w.MEANINGS.items():
         for phrase in phrases.split():
             words = " ".join(filter(str.islower, phrase.split("_")))
             terms = query_terms(words)
-            particle = terms[1:] if words.startswith("get ") else []  # "get up" is all stop words
-            found.setdefault(meaning, []).extend(content(terms)[:1] or particle)
+            particle = terms[1:] if words.startswith("get ")  else []  # "get up" is all stop words
+            kinds = [KIND + part.lower() for part in phrase.split("_") if part.isupper()]
+            found.setdefault(meaning, []).extend(content(terms)[:1] or particle or kinds)
     return found

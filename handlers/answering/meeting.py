@@ -28,6 +28,7 @@ _MOODS = {
 _CLASSES = frozenset(
     {"#condition", "#medication", "#music", "#book", "#film", "food", "fan", "lover", "player", "free", "lesson"}
 )
+_NEVER_NAMES = frozenset({"#country", "#language", "#vehicle", "#device", "#software"})  # of another kind
 _TOOLS = frozenset({"#device", "#software"})  # to work "on" or "in" one of these is to use it
 _OBJECT_PREPOSITIONS = frozenset({"of", "to", "on", "at", "for", "in", "into", "from", "up", "as"})
 
@@ -45,7 +46,7 @@ def meeting(asked: Asked, clause: Sequence[Token], told: Told, concerns: Concern
     comparison = _Comparison(asked, clause, told, concerns)
     if comparison.meets_each(asked.needs):
         return comparison.meeting()
-    return meeting(replace(asked, needs=asked.limit, limit=[]), clause, told, concerns) if asked.limit else None
+    return meeting(replace(asked, needs=asked.other_way, other_way=[], copular=False), clause, told, concerns) if asked.other_way else None
 
 
 def claim_meets(asked: Asked, claim: Told, sentence: Told, read: Told, negated: bool) -> Meeting | None:
@@ -100,9 +101,10 @@ class _Comparison:
         things = _stems([token for need, token in self.met.items() if need.role in ("kind", "object")])
         if asked.person is None and asked.wanted in (None, "thing") and not self._opens_with(here):
             return None
+        if any(LIMIT in need.marks for need in asked.needs):
+            return Meeting(values)
         if asked.wanted is None:
-            is_limit = any(LIMIT in need.marks for need in asked.needs)
-            return Meeting(values, (negated or self.ending is not None) and not is_limit, things)
+            return Meeting(values, negated or self.ending is not None, things)
         if self.ending and asked.tense in ("present", "future") and not asked.negated:
             return Meeting(values, denies=True)
         if negated != asked.negated:
@@ -181,20 +183,25 @@ class _Comparison:
         if need.role not in ("kind", "sort") or self.verb is None or not self._implies_kind():
             return None
         for act in (token for token in self.clause if self._is_the_verb(token) and self.concerns(token)):
-            objects = [token for token in self.clause if object_of(token, act, NAME in token.marks) and not token.verb]
+            objects = [token for token in self.clause if object_of(token, act, not token.written.islower()) and not token.verb]
             if not act.verb:  # "a Leeds supporter"
                 objects = list(self.clause[run_start(self.clause, at := self.clause.index(act)) : at])
             nouns = [token for token in objects if token.group == w.CONTENT and not token.marks & {TIME, NUMBER}]
             first = [token for token in nouns if token.governor is nouns[0].governor]
-            if first and not any(token.senses and "#city" not in token.marks for token in first):
-                named = next((token for token in first if token.marks & {NAME, "#city"}), None)
+            # A capital makes a name of any word: "I drive a Golf".
+            named = next((token for token in nouns if NAME in token.marks or token.written[0].isupper()), None)
+            if named and not self.verb.light and not named.marks & _NEVER_NAMES:
+                return named
+            if first and not any(token.senses for token in first):
                 return named or (None if self.verb.light or not first[-1].word.noun else first[-1])
         return None
 
     def _is_the_verb(self, token: Token) -> bool:
-        """In its own word, or a noun that means the same. To "have" a thing does not tell its kind."""
+        """A light verb counts only in its own word: to "use" a thing does not make it a medicine."""
         verb = self.verb
-        return verb is not None and (verb.stem in token.marks or (not token.verb and bool(verb.marks & token.marks)))
+        if verb is None or verb.stem in token.marks:
+            return verb is not None
+        return not verb.light and bool(verb.marks & token.marks) and not token.means("have")
 
     def _for_verb(self, need: Need) -> Token | None:
         """One has what one calls "my", and no longer does anything with what one has given up."""
@@ -228,7 +235,8 @@ class _Comparison:
             return past or "former" in moods
         if tense in ("present", "future") and past and first and not self.ending:
             changed = any(token.means("replacing") or token.means("left") for token in self.clause)
-            return changed or any(LASTING in token.marks or token.means("birthday") for token in (first, *here))
+            lasts = first.group != w.BE and any(LASTING in token.marks for token in (first, *here))
+            return changed or lasts or any(token.means("birthday") for token in here)
         return True
 
 

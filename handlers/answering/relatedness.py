@@ -10,17 +10,17 @@ from dripstone.handlers.answering.tokens import NAME, Token
 FAINT = 1  # it only speaks of the right person
 
 
-def relatedness(asked: Asked, clauses: Sequence[Sequence[Token]], concerns: Concerns, words_in_turn: int) -> int:
-    """0 where it is no lead. `words_in_turn` counts those of the whole turn, and of the question that it answers."""
+def relatedness(asked: Asked, clauses: Sequence[Sequence[Token]], concerns: Concerns, by_context: bool) -> int:
+    """0 where it is no lead. `by_context` says that the turns around it already make it one."""
     tokens = [token for clause in clauses for token in clause if token.group == w.CONTENT]
     telling = [need for need in asked.needs if not need.light] or asked.needs
     met = {need: found for need in asked.needs if (found := [t for t in tokens if _bears_on(t, need)])}
     theirs = [need for need in telling if any(map(concerns, met.get(need, ())))]
     score = 2 + 4 * len(theirs) + 2 * len(met) + any(concerns(token) == 2 for token in tokens)
     if asked.person is None:
-        return score * (2 * len(theirs) > len(telling))
-    if not asked.own and (len(telling) > 1 or asked.tense != "present"):
-        return score * (words_in_turn > 0)
+        return score * (2 * len(theirs) >= len(telling) > 0)
+    if by_context:
+        return score
     verb, kind = asked.need("verb"), asked.need("kind")
     if kind and kind.senses and kind not in met and not _may_be_of_the_kind(tokens, met.get(verb, []) if verb else []):
         return 0

@@ -79,6 +79,10 @@ def _mark_meanings(clause: list[Token]) -> None:
         governor, after = token.governor, clause[at + 1] if at + 1 < len(clause) else None
         if token.text == "with" and any(each.means("live") or each.text in w.TIES for each in clause[:at]):
             token.marks.add(MEANING + "have")
+        if token.text == "from" and governor and governor.group == w.BE:
+            token.marks.add(MEANING + "origin")
+        if token.verb and token.word.stem == "drink" and (after is None or after.group in w.FILLER + w.JOINER):
+            token.marks.add(KIND + "alcohol")
         bare = after is None or after.group != w.CONTENT
         if NUMBER in token.marks and bare and governor and governor.group == w.BE and len(token.text) < 12:
             token.marks.add(MEANING + "age")  # of a person, "is 7"
@@ -146,7 +150,7 @@ def _describe(clause: list[Token], at: int, path: Path, names: list[tuple[Path, 
     lead = next(
         (n for n, each in enumerate(rest) if each.word.stem not in _BEFORE_A_NAME and each.group != w.FILLER), 0
     )
-    for name in _names_in(rest[lead:], any(token.means("name") for token in rest[:lead])):
+    for name in _names_in(rest[lead:], not lead or any(token.means("name") for token in rest[:lead])):
         _name(name, path, names)
     for token in rest[:lead]:
         if token.means("name"):
@@ -187,7 +191,7 @@ def _names_in(tokens: Sequence[Token], called: bool) -> Iterator[Token]:
         capital = token.written[0].isupper() and token.group == w.CONTENT
         if not (NAME in token.marks or (capital and (called or not token.marks & {"#nationality", "#condition"}))):
             return
-        if token.verb or (TIME in token.marks and not called):
+        if token.verb or "#weekday" in token.marks or (TIME in token.marks and not called):
             return
         yield token
 

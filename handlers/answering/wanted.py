@@ -31,7 +31,7 @@ class Offer:
 
     def with_asides(self) -> list[Token]:
         """Its tokens, and those of any clause that goes on about "it": "..., it's on Friday"."""
-        asides = (clause for clause in self.told.clauses if any(token.group == w.IT for token in clause[:3]))
+        asides = (clause for clause in self.told.clauses if any(token.group == w.IT or token.text == "which" for token in clause[:3]))
         return [*self.clause, *(token for clause in asides for token in clause)]
 
 
@@ -61,6 +61,8 @@ def _thing(offer: Offer) -> bool:
 
 
 def _names_a_job(token: Token) -> bool:
+    if token.governor and (token.governor.text in ("teach", "teaches") or "#company" in token.marks and token.governor.verb):
+        return True
     return ("#occupation" in token.marks and token.senses[0] != "occupation") or _is_predicate(token)
 
 

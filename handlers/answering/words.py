@@ -34,8 +34,8 @@ _CLASSES = {
     FILLER: """really actually also just still currently current now already always usually often sometimes very quite
         too pretty rather totally completely absolutely definitely simply basically generally normally typically mostly
         mainly recently finally again anymore nowadays even ever super probably possibly maybe perhaps exactly yet
-        however anyway btw lol please honestly else only regularly presently lately ok okay oh hey hi hello um uh
-        thanks yes yeah instead specifically special particular specific usual""",
+        however anyway btw lol please honestly else only regularly presently lately ok okay oh hey hi hello um uh thanks
+        yes yeah instead specifically special particular specific usual""",
 }
 CLASS_OF = {word: letter for letter, words in _CLASSES.items() for word in words.split()}
 
@@ -57,15 +57,16 @@ MEANINGS = {
         not_bear not_abide | prefer favourite passion passionate obsessed crazy_about""",
     "prefer": "prefer preference | favourite like love",
     "favourite": "favourite | like_best love_most prefer",
-    "have": """have own possess use get follow | buy purchase adopt rescue drive ride rent lease keep switch_to upgrade_to
-        move_to change_to be_on be_with run suffer_from diagnosed_with take wear""",
-    "live": "live reside based | move_to_PLACE relocate_to_PLACE move_back_to_PLACE settle_in home_be share_HOME rent_HOME",
+    "have": """have own possess use get follow keep | buy purchase adopt rescue drive ride rent lease switch_to trade
+        upgrade_to move_to change_to be_on be_with run suffer_from diagnosed_with take wear""",
+    "live": """live reside based | move_to_PLACE relocate_to_PLACE move_back_to_PLACE settle_in home_be share_HOME
+        rent_HOME""",
     "origin": "hometown home_town | be_from come_from grow_up born_in raised_in",
     "grow up": "grow_up raised | hometown childhood",
     "work": """work employer employed workplace | job hired commute join_NAME join_COMPANY start_at teach_at
         be_OCCUPATION""",
-    "job": """job occupation profession career role job_title do_for_living do_for_work | work_as as_OCCUPATION be_OCCUPATION
-        become_OCCUPATION promoted_to retrain_as qualify_as""",
+    "job": """job occupation profession career role job_title do_for_living do_for_work | work_as as_OCCUPATION
+        be_OCCUPATION become_OCCUPATION promoted_to retrain_as qualify_as run_COMPANY own_COMPANY work teach""",
     "study": "study major go_to_college go_to_university | degree graduate phd masters student",
     "learn": "learn | study lesson class course practise practice pick_up take_up",
     "go": "go attend visit travel | trip fly head_to be_to be_at study_at start_at start_SCHOOL enrol be_off_to",
@@ -77,7 +78,7 @@ MEANINGS = {
     "speak": "speak fluent | native tongue know_LANGUAGE bilingual",
     "listen": "listen | like_MUSIC love_MUSIC be_into_MUSIC",
     "support": "support root_for | fan supporter",
-    "get to": "commute get_to travel_to | cycle walk drive ride bike take_VEHICLE catch_VEHICLE by_VEHICLE",
+    "get to": "commute get_to travel_to | cycle walk drive ride bike take_VEHICLE get_VEHICLE catch_VEHICLE by_VEHICLE",
     "start": "start begin | take_up join launch open",
     "finish": "finish end complete | done",
     "stop": "stop quit give_up",
@@ -85,6 +86,7 @@ MEANINGS = {
     "age": "old age | turn_NUMBER",
     "birthday": "birthday date_of_birth born",
     "marry": "marry | husband wife spouse wedding",
+    "engaged": "engaged | fiance fiancee",
     "wake": "wake wake_up get_up | alarm be_up_at",
     "bed": "bedtime go_to_bed go_to_sleep",
     "fear": "afraid scared fear frightened terrified phobia",
@@ -100,7 +102,8 @@ MEANINGS = {
     "phone number": "phone_number mobile_number | my_number mobile_be_NUMBER phone_be_NUMBER cell_be_NUMBER",
     "address": "address | live_at",
     "plan": "plan intend want hope aim goal | going_to will think_of think_about would_like dream",
-    "limit": "| allergic intolerant avoid free not_eat not_have not_drink not_take not_tolerate give_up",
+    "limit": """| allergic intolerant avoid free not_eat not_have not_drink not_take not_tolerate not_handle not_stomach
+        not_touch give_up stay_off cut_out""",
 }
 
 # A verb that says what kind its object is: what one drives is a car.
@@ -124,23 +127,30 @@ IMPLIED_KINDS = {
 # A question's word for a kind that the packs know by other names.
 KIND_NAMES = {"breed": ("dog", "cat"), "diet": ("diet", "allergy"), "exercise": ("sport",)}
 # What a diet rules out.
-RULED_OUT = {"meat": ("vegetarian", "vegan", "pescatarian"), "seafood": ("vegetarian", "vegan", "pescatarian")}
-RULED_OUT |= {"dairy": ("vegan",), "egg": ("vegan",), "gluten": ("coeliac",), "pork": ("halal", "kosher")}
-RULED_OUT |= {"alcohol": ("teetotal",)}
+RULED_OUT: dict[str, tuple[str, ...]] = {
+    "meat": ("vegetarian", "vegan", "pescatarian"),
+    "seafood": ("vegetarian", "vegan", "pescatarian"),
+    "pork": ("halal", "kosher"),
+    "dairy": ("vegan",),
+    "egg": ("vegan",),
+    "gluten": ("coeliac",),
+    "alcohol": ("teetotal",),
+}
 
 # Signs in a statement. Each is a meaning too, which no question asks for.
 SIGNS = {
     "dislike": "hate dislike detest loathe despise",  # these are likings, denied
     "wish": """want wish hope would might could should if unless dream consider think_of think_about look_for need_to
-        supposed meant_to""",
+        supposed meant_to almost nearly apply_for apply_to""",
     "future": "will plan going_to_VERB about_to intend",
-    "former": "used_to previous previously former formerly ex",
+    "former": "my_old our_old used_to previous previously former formerly ex",
     # After these, a thing is over.
     "ended": """no_longer anymore any_more any_longer quit give_up stop_VERB stop_HOBBY sell cancel call_off die
-        pass_away get_rid give_away used_to come_off rehome scrap resign ditch abandon""",
+        pass_away get_rid give_away used_to come_off rehome scrap resign ditch abandon go_off trade""",
     # After these it may be.
     "left": "leave lose drop finish stop break_up split_up divorce close return steal retire fired laid_off",
-    "replacing": "instead switch change swap replace move reschedule postpone push extend delay correction go_up_to go_down_to",
+    "replacing": """instead switch change swap replace move reschedule postpone push extend delay correction go_up_to
+        go_down_to bring_forward put_back upped raise increase lower reduce bump upgrade""",
     "updating": "now new actually current currently nowadays these_days turn_NUMBER promoted update",
     "adding": "also too another as_well second plus",
     "reason": "because since due_to so_that cause reason thanks_to",
@@ -168,11 +178,12 @@ PLACE_KINDS = _listed("place company event furniture appliance vehicle clothing 
 # What the words after "how", and the nouns after "what", ask for.
 HOW = {"many": "number", "much": "number", "long": "length", "often": "frequency", "far": "number"}
 HOW_MEASURED = _listed("old tall big large heavy high fast")
+MAKES = _listed("make model brand type kind sort")  # "What make is my car?"
 WHAT = {"time": "clock", "day": "time", "days": "time", "date": "time", "year": "time", "month": "time"}
 WANTED_BY = {"where": "place", "when": "time", "who": "person", "whom": "person", "whose": "person", "why": "reason"}
 # Words that shape a question and ask for nothing.
-FRAME = """genre_of kind_of type_of sort_of make_of brand_of model_of these_days right_now at_moment you_know you_remember
-    you_recall remind_me tell_me tell_you say mention"""
+FRAME = """genre_of kind_of type_of sort_of make_of brand_of model_of these_days right_now at_moment you_know
+    you_remember you_recall remind_me tell_me tell_you say mention"""
 ADVICE = _listed("should would could shall might")
 CONSUMING = _listed("eat have drink take")
 ABILITIES = _listed("speak swim drive ride play read cook")
