@@ -1,19 +1,18 @@
 """Asking what a store remembers."""
 
-from collections.abc import Callable
 from datetime import datetime, timedelta
-from heapq import nlargest
 from itertools import islice
+from typing import NamedTuple
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.messages import MAX_TEXT, ROLES, Message, check_message, check_text, instant
 from dripstone.events.schema.readings import SELF
 from dripstone.events.schema.turns import Answer, EpistemicStatus, Role
+from dripstone.events.storage.caches import ALL_SCOPES
 from dripstone.handlers.answering.thesaurus import thesaurus_of
 from dripstone.handlers.reading import lemmas, terms_in
 from dripstone.handlers.reading.host_claims import read_message
 from dripstone.handlers.rules.algebra import components
-from dripstone.handlers.search.terms import content, query_terms, turn_terms
 from dripstone.projections import lookup
 from dripstone.projections.answering.quotable import remembered_hit
 from dripstone.projections.answering.turns import replied, said_in
@@ -23,9 +22,13 @@ from dripstone.projections.remembered import LooseScope, StoredScope
 from dripstone.projections.scope.entries import EntryState
 from dripstone.projections.scope.fold import ScopeState
 from dripstone.projections.scope.rows import Entry, Turn, entry_row, turn_row
-from dripstone.projections.store import SEARCH, Store
+from dripstone.projections.search.index import SearchIndex
+from dripstone.projections.store import SEARCH, Store, ViewKind
 from dripstone.services.checks import check_count, page
 
+Time = datetime | str
+
+_SEARCH_ALL = ViewKind("search_all", SEARCH.new, SEARCH.load)
 _EARLIEST = instant(datetime.min + timedelta.resolution)
 _FIRST_PERSON = {"i", "me", "my", "myself", "we", "us", "our"}
 
@@ -101,13 +104,13 @@ def search(
     top_k: int = 10,
     speaker: str | None = None,
     role: Role | None = None,
-    since: datetime | str | None = None,
-    before: datetime | str | None = None,
+    since: Time | None = None,
+    before: Time | None = None,
 ) -> list[Turn]:
     """Ranked full-text search over a scope's turns. What has been forgotten is left out."""
-    searching = _searching(text, top_k, speaker, role, since, before)
+    query = _Query.checked(text, top_k, speaker, role, since, before)
     number = scope_number(store, scope)
-    return [] if number is None else searching(store, number)
+    return [] if number is None else query.run(store, store.view(SEARCH, number))
 
 
 def search_all(
@@ -117,15 +120,12 @@ def search_all(
     top_k: int = 10,
     speaker: str | None = None,
     role: Role | None = None,
-    since: datetime | str | None = None,
-    before: datetime | str | None = None,
+    since: Time | None = None,
+    before: Time | None = None,
 ) -> list[Turn]:
-    """Search every scope, for an operator. Turns with more of the words come first, and then the newer."""
-    searching, terms = _searching(text, top_k, speaker, role, since, before), query_terms(text)
-    words = set(content(terms) or terms)
-    hits = (hit for number in list(store.directory.numbers.values()) for hit in searching(store, number))
-    # Scores compare the turns of one scope only.
-    return nlargest(top_k, hits, key=lambda hit: (len(words & turn_terms(hit.text)), hit.seq))
+    """Search every scope, for an operator. The first call reads every turn, and later ones only what is new."""
+    query = _Query.checked(text, top_k, speaker, role, since, before)
+    return query.run(store, store.view(_SEARCH_ALL, ALL_SCOPES))
 
 
 def ask(store: Store, text: str, *, scope: str | None = None, speaker: str | None = None) -> Answer:
@@ -136,33 +136,45 @@ def ask(store: Store, text: str, *, scope: str | None = None, speaker: str | Non
     return replied(said_in(message, read_message(message, store.shared.now.lexicon), past), past)
 
 
-def _searching(
-    text: str,
-    top_k: int,
-    speaker: str | None,
-    role: Role | None,
-    since: datetime | str | None,
-    before: datetime | str | None,
-) -> Callable[[Store, int], list[Turn]]:
-    """Checks the arguments, and gives the search of one scope."""
-    check_text("text", text, MAX_TEXT, may_be_empty=True)
-    check_count("top_k", top_k)
-    if role is not None and role not in ROLES:
-        raise InputError("role must be user, assistant or tool")
-    start = instant(since) if since else None
-    end = max(instant(before), _EARLIEST) - timedelta.resolution if before else None
+class _Query(NamedTuple):
+    text: str
+    top_k: int
+    speaker: str | None
+    role: Role | None
+    since: datetime | None
+    until: datetime | None
 
-    def in_scope(store: Store, number: int) -> list[Turn]:
+    @classmethod
+    def checked(
+        cls, text: str, top_k: int, speaker: str | None, role: Role | None, since: Time | None, before: Time | None
+    ) -> "_Query":
+        check_text("text", text, MAX_TEXT, may_be_empty=True)
+        check_count("top_k", top_k)
+        if role is not None and role not in ROLES:
+            raise InputError("role must be user, assistant or tool")
+        until = max(instant(before), _EARLIEST) - timedelta.resolution if before else None
+        return cls(text, top_k, speaker, role, instant(since) if since else None, until)
+
+    def run(self, store: Store, index: SearchIndex) -> list[Turn]:
+        most = self.top_k
+        while True:
+            matches = index.search(
+                self.text, most, speaker=self.speaker, role=self.role, since=self.since, until=self.until
+            )
+            events = {event.seq: event for event in store.fetch(sorted(match.seq for match in matches))}
+            hits = [turn for match in matches if (turn := turn_row(events[match.seq], match.score))]
+            if index.has_forgotten:
+                hits = [shown for hit in hits if (shown := self._remembered(store, hit))]
+            if len(hits) >= self.top_k or len(matches) < most:
+                return hits[: self.top_k]
+            most *= 4
+
+    def _remembered(self, store: Store, hit: Turn) -> Turn | None:
+        number = store.directory.numbers[hit.scope]
         index = store.view(SEARCH, number)
-        state = store.state(number) if index.has_forgotten else None
-        most = top_k + (len(state.data.forgotten) if state else 0)
-        matches = index.search(text, most, speaker=speaker, role=role, since=start, until=end)
-        events = {event.seq: event for event in store.fetch(sorted(match.seq for match in matches))}
-        hits = [(match.ordinal, turn) for match in matches if (turn := turn_row(events[match.seq], match.score))]
-        shown = (remembered_hit(state, ordinal, turn, text) if state else turn for ordinal, turn in hits)
-        return list(islice(filter(None, shown), top_k))
-
-    return in_scope
+        if not index.has_forgotten:
+            return hit
+        return remembered_hit(store.state(number), index.turns_before(hit.seq) + 1, hit, self.text)
 
 
 def _spare(state: ScopeState, least: EpistemicStatus) -> int:

@@ -47,7 +47,7 @@ def _stands_for_is(rest: list[Token], has_verb: bool) -> bool:
         return True
     clause = list(takewhile(lambda token: token.group != w.JOINER, rest))
     finite = (each.group in _AUXILIARIES + w.OWNS or each.word.form in ("s", "past") for each in clause[1:-1])
-    return bool(clause) and not has_verb and not any(finite) and not clause[-1].word.form == "past"
+    return bool(clause) and not has_verb and not any(finite) and clause[-1].word.form != "past"
 
 
 def link_objects(clause: Sequence[Token]) -> None:

@@ -42,7 +42,9 @@ def _group(need: Need, asked: Asked, thesaurus: Thesaurus) -> Group:
     own = [] if need.stem in STOP_WORDS else [need.stem] if need.stem.isalpha() else content(query_terms(need.stem))
     stands_in = need.role == "verb" or (need.role in ("kind", "sort") and asked.need("verb") is not None)
     required = (
-        bool(own) and need.stem in need.marks and not (stands_in or need.light or asked.other_way or need.marks & _UNSPOKEN)
+        bool(own)
+        and need.stem in need.marks
+        and not (stands_in or need.light or asked.other_way or need.marks & _UNSPOKEN)
     )
     return Group(own, [term for term in dict.fromkeys(others) if term not in own], required)
 
@@ -55,7 +57,7 @@ def _terms_by_meaning() -> dict[str, list[str]]:
         for phrase in phrases.split():
             words = " ".join(filter(str.islower, phrase.split("_")))
             terms = query_terms(words)
-            particle = terms[1:] if words.startswith("get ")  else []  # "get up" is all stop words
+            particle = terms[1:] if words.startswith("get ") else []  # "get up" is all stop words
             kinds = [KIND + part.lower() for part in phrase.split("_") if part.isupper()]
             found.setdefault(meaning, []).extend(content(terms)[:1] or particle or kinds)
     return found

@@ -46,7 +46,11 @@ def meeting(asked: Asked, clause: Sequence[Token], told: Told, concerns: Concern
     comparison = _Comparison(asked, clause, told, concerns)
     if comparison.meets_each(asked.needs):
         return comparison.meeting()
-    return meeting(replace(asked, needs=asked.other_way, other_way=[], copular=False), clause, told, concerns) if asked.other_way else None
+    return (
+        meeting(replace(asked, needs=asked.other_way, other_way=[], copular=False), clause, told, concerns)
+        if asked.other_way
+        else None
+    )
 
 
 def claim_meets(asked: Asked, claim: Told, sentence: Told, read: Told, negated: bool) -> Meeting | None:
@@ -139,7 +143,7 @@ class _Comparison:
         return need.role in ("other", "sort") or self._is_governed(token)
 
     def _is_described(self, need: Need) -> bool:
-        """Whether the word may be a modifier of any noun: it is one in the question too, or the verb leaves no doubt."""
+        """Whether the word may modify any noun: it is a modifier in the question too, or the verb leaves no doubt."""
         if need.role == "kind":  # to coach a football team is to coach football
             return self.verb is not None and not any(mark[0] == MEANING for mark in self.verb.marks)
         return need.role in ("other", "sort") and self.asked.need("kind") is not None
@@ -162,9 +166,8 @@ class _Comparison:
             return True
         usual = governor.text in _OBJECT_PREPOSITIONS and not is_being(token)
         before = self.clause[max(0, self.clause.index(governor) - 1)]
-        return (
-            usual or governor.word.stem in self.asked.stems or bool((governor.marks | before.marks) & self.verb.marks)
-        )
+        belongs_to_the_verb = bool((governor.marks | before.marks) & self.verb.marks)
+        return usual or belongs_to_the_verb or governor.word.stem in self.asked.stems
 
     def _is_owned(self, token: Token) -> bool:
         """Whether "my" or the like stands before it, and the question only asks what one has."""
@@ -183,7 +186,9 @@ class _Comparison:
         if need.role not in ("kind", "sort") or self.verb is None or not self._implies_kind():
             return None
         for act in (token for token in self.clause if self._is_the_verb(token) and self.concerns(token)):
-            objects = [token for token in self.clause if object_of(token, act, not token.written.islower()) and not token.verb]
+            objects = [
+                token for token in self.clause if object_of(token, act, not token.written.islower()) and not token.verb
+            ]
             if not act.verb:  # "a Leeds supporter"
                 objects = list(self.clause[run_start(self.clause, at := self.clause.index(act)) : at])
             nouns = [token for token in objects if token.group == w.CONTENT and not token.marks & {TIME, NUMBER}]
@@ -193,7 +198,8 @@ class _Comparison:
             if named and not self.verb.light and not named.marks & _NEVER_NAMES:
                 return named
             if first and not any(token.senses for token in first):
-                return named or (None if self.verb.light or not first[-1].word.noun else first[-1])
+                plain = self.verb.stem in act.marks and not self.verb.light and first[-1].word.noun
+                return named or (first[-1] if plain else None)
         return None
 
     def _is_the_verb(self, token: Token) -> bool:

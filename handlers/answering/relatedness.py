@@ -7,32 +7,33 @@ from dripstone.handlers.answering.asked import Asked, Need
 from dripstone.handlers.answering.meeting import Concerns
 from dripstone.handlers.answering.tokens import NAME, Token
 
-FAINT = 1  # it only speaks of the right person
+FAINT = 1  # it only speaks of the right person, or has one word of many
 
 
-def relatedness(asked: Asked, clauses: Sequence[Sequence[Token]], concerns: Concerns, by_context: bool) -> int:
+def relatedness(asked: Asked, clauses: Sequence[Sequence[Token]], concerns: Concerns, *, by_context: bool) -> int:
     """0 where it is no lead. `by_context` says that the turns around it already make it one."""
     tokens = [token for clause in clauses for token in clause if token.group == w.CONTENT]
     telling = [need for need in asked.needs if not need.light] or asked.needs
-    met = {need: found for need in asked.needs if (found := [t for t in tokens if _bears_on(t, need)])}
-    theirs = [need for need in telling if any(map(concerns, met.get(need, ())))]
-    score = 2 + 4 * len(theirs) + 2 * len(met) + any(concerns(token) == 2 for token in tokens)
+    met = {need: found for need in asked.needs if (found := [token for token in tokens if _bears_on(token, need)])}
+    theirs = {need for need in telling if any(map(concerns, met.get(need, ())))}
+    of_the_person = any(concerns(token) == 2 for token in tokens)
+    score = FAINT + 1 + 4 * len(theirs) + 2 * len(met) + of_the_person
+    verb, kind, thing = asked.need("verb"), asked.need("kind"), asked.need("object")
+    half = 2 * len(theirs) >= len(telling) > 0
     if asked.person is None:
-        return score * (2 * len(theirs) >= len(telling) > 0)
+        return score * (half and (len(theirs) > 1 or len(telling) == 1 or kind in theirs))
     if by_context:
         return score
-    verb, kind = asked.need("verb"), asked.need("kind")
-    if kind and kind.senses and kind not in met and not _may_be_of_the_kind(tokens, met.get(verb, []) if verb else []):
+    acts = met.get(verb, []) if verb else []
+    if kind and kind.senses and kind not in met and not _may_be_of_the_kind(tokens, acts):
         return 0
-    if asked.wanted and verb in met and verb and all(token.negated != asked.negated for token in met[verb]):
+    if asked.wanted and acts and all(token.negated != asked.negated for token in acts):
         return score * (kind in met and not asked.negated)
-    if verb and theirs == [verb] and asked.need("object"):
+    if thing and theirs == {verb}:
         return 0  # to like one thing says nothing of another
-    if theirs and (
-        2 * len(theirs) >= len(telling) or len(theirs) > 1 or kind in theirs or asked.need("object") in theirs
-    ):
+    if half or len(theirs) > 1 or kind in theirs or thing in theirs:
         return score
-    return FAINT * bool(asked.person and any(concerns(token) == 2 for token in tokens))
+    return FAINT * bool(theirs or (asked.person and of_the_person))
 
 
 def _bears_on(token: Token, need: Need) -> bool:
@@ -41,6 +42,5 @@ def _bears_on(token: Token, need: Need) -> bool:
 
 def _may_be_of_the_kind(tokens: list[Token], acts: list[Token]) -> bool:
     """To like tea is no lead to which music one likes, but to like something unknown may be."""
-    objects = [token for token in tokens if not acts or token.start > acts[0].start]
-    unknown = any(NAME in token.marks or not token.word.known for token in objects)
-    return bool(acts) and unknown and not any(token.senses for token in objects)
+    objects = [token for token in tokens if acts and token.start > acts[0].start]
+    return any(NAME in token.marks for token in objects) and not any(token.senses for token in objects)

@@ -31,7 +31,11 @@ class Offer:
 
     def with_asides(self) -> list[Token]:
         """Its tokens, and those of any clause that goes on about "it": "..., it's on Friday"."""
-        asides = (clause for clause in self.told.clauses if any(token.group == w.IT or token.text == "which" for token in clause[:3]))
+        asides = (
+            clause
+            for clause in self.told.clauses
+            if any(token.group == w.IT or token.text == "which" for token in clause[:3])
+        )
         return [*self.clause, *(token for clause in asides for token in clause)]
 
 
@@ -61,7 +65,9 @@ def _thing(offer: Offer) -> bool:
 
 
 def _names_a_job(token: Token) -> bool:
-    if token.governor and (token.governor.text in ("teach", "teaches") or "#company" in token.marks and token.governor.verb):
+    """Reads "I am a nurse", "I work as a nurse", "I teach maths" and "I run a bakery"."""
+    governor = token.governor
+    if governor and governor.verb and (governor.word.stem == "teach" or "#company" in token.marks):
         return True
     return ("#occupation" in token.marks and token.senses[0] != "occupation") or _is_predicate(token)
 

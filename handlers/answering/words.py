@@ -63,7 +63,7 @@ MEANINGS = {
         rent_HOME""",
     "origin": "hometown home_town | be_from come_from grow_up born_in raised_in",
     "grow up": "grow_up raised | hometown childhood",
-    "work": """work employer employed workplace | job hired commute join_NAME join_COMPANY start_at teach_at
+    "work": """work employer employed workplace | job hired_by hired_at commute join_NAME join_COMPANY start_at teach_at
         be_OCCUPATION""",
     "job": """job occupation profession career role job_title do_for_living do_for_work | work_as as_OCCUPATION
         be_OCCUPATION become_OCCUPATION promoted_to retrain_as qualify_as run_COMPANY own_COMPANY work teach""",

@@ -8,7 +8,7 @@ from dripstone.events.schema.turns import Said
 from dripstone.handlers.answering.matching import in_todays_terms
 from dripstone.handlers.answering.replies import article_reply, grounded_reply, ungrounded_reply
 from dripstone.projections.answering.articles import match_articles, suggested_articles, sure_article
-from dripstone.projections.answering.grounding import Asking, Grounds, from_corpus, from_packs, from_vault
+from dripstone.projections.answering.grounding import Asking, Effort, Grounds, from_corpus, from_packs, from_vault
 from dripstone.projections.answering.quotations import related_sentences
 from dripstone.projections.remembered import Remembered
 from dripstone.projections.shared.knowledge import Knowledge
@@ -53,20 +53,17 @@ def answer(
     past: Remembered | None = None,
     store: Store | None = None,
     *,
-    with_related: bool = False,
+    effort: Effort = Effort.SENTENCES,
 ) -> Grounds:
-    """Without a `past`, only shared knowledge answers. Articles need a `store`, which a past may bring.
-
-    `with_related` adds quotations where nothing answers.
-    """
+    """Without a `past`, only shared knowledge answers. Articles need a `store`, which a past may bring."""
     question = said.reading.question
     match = match_articles(said, knowledge, store or (past.store if past else None))
     if question is None and not match.near:
         return Grounds()
-    asking = Asking(said, in_todays_terms(question or _UNWORDED, knowledge.lexicon), knowledge, past, match)
+    asking = Asking(said, in_todays_terms(question or _UNWORDED, knowledge.lexicon), knowledge, past, match, effort)
     sources = _WITHOUT_A_QUESTION if question is None else SOURCES
     grounds = next(filter(None, (source(asking) for source in sources)), Grounds())
-    if with_related and question and grounds.source == "none" and asking.recollection:
+    if effort is Effort.RELATED and question and grounds.source == "none" and asking.recollection:
         return grounds._replace(citations=grounds.citations + related_sentences(asking.recollection))
     return grounds
 

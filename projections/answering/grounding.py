@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from dripstone.events.schema.turns import Citation, GroundingSource, Said
 from dripstone.handlers.answering.matching import affirming, keys_for, shelves_for, shelves_of, verdict_on
 from dripstone.handlers.answering.thesaurus import thesaurus_of
 from dripstone.handlers.rules.conflict import NO_OWNER, entailed
+from dripstone.projections.answering.entries import find_entries
 from dripstone.projections.answering.recollection import Recollection
 from dripstone.projections.answering.remembering import remember
 from dripstone.projections.remembered import Remembered
@@ -30,6 +32,14 @@ class Grounds(NamedTuple):
     titles: tuple[str, ...] = ()  # of the articles, which are the first citations
 
 
+class Effort(Enum):
+    """How much of a scope is gone through."""
+
+    CLAIMS = auto()  # which costs a few look-ups, and so suits a turn that gets no reply
+    SENTENCES = auto()  # those that made no claim too
+    RELATED = auto()  # and, where nothing answers, what may be related
+
+
 @dataclass
 class Asking:
     said: Said
@@ -37,6 +47,7 @@ class Asking:
     knowledge: Knowledge
     past: Remembered | None
     articles: Match
+    effort: Effort
 
     @cached_property
     def recollection(self) -> Recollection | None:
@@ -46,13 +57,20 @@ class Asking:
 
     @cached_property
     def remembered(self) -> tuple[list[Citation], bool | None]:
-        return remember(self.recollection, self.question, self.knowledge) if self.recollection else ([], None)
+        if self.past is None or not self.past.state.data.turns:
+            return [], None
+        found = find_entries(self.said, self.question, self.knowledge, self.past)
+        by_sentence = self.effort is not Effort.CLAIMS
+        if not (found.entries or by_sentence) or self.recollection is None:
+            return [], None
+        return remember(self.recollection, found, self.question, self.knowledge, by_sentence=by_sentence)
 
     @property
     def is_about_the_asker(self) -> bool:
-        if self.question.owner or self.said.reading.intent in GENERAL_INTENTS or not self.recollection:
-            return self.question.owner == "speaker"
-        return self.recollection.asked.own and not self.recollection.asked.shared
+        unclear = not self.question.owner and self.said.reading.intent not in GENERAL_INTENTS
+        if unclear and self.effort is not Effort.CLAIMS and self.recollection:
+            return self.recollection.asked.own and not self.recollection.asked.shared
+        return self.question.owner == "speaker"
 
 
 def from_corpus(asking: Asking, *, shipped: bool) -> Grounds | None:

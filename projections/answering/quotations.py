@@ -47,4 +47,6 @@ def _score(recollection: Recollection, sentence: Sentence, words_in_turn: int) -
     asked = recollection.undated
     if asked.foreign:
         return len(sentence.terms.intersection(query_terms(recollection.text)))
-    return relatedness(asked, sentence.clauses, recollection.concerns(sentence), words_in_turn)
+    # Asked of a speaker by a third person, a question is seldom in the words that the speaker used.
+    by_context = words_in_turn > 0 and bool(recollection.speakers) and not asked.own
+    return relatedness(asked, sentence.clauses, recollection.concerns(sentence), by_context=by_context)

@@ -7,7 +7,7 @@ from itertools import islice
 from dripstone.events.schema.readings import SELF as SELF_TERM
 from dripstone.events.schema.turns import Said
 from dripstone.handlers.answering import words as w
-from dripstone.handlers.answering.asked import NAMED, Asked, asked_in
+from dripstone.handlers.answering.asked import Asked, asked_in
 from dripstone.handlers.answering.grammar import SELF
 from dripstone.handlers.answering.looking import Group, groups_for
 from dripstone.handlers.answering.matching import Shelf
@@ -99,8 +99,8 @@ class Recollection:
         return [each for each in self.read(self.shortlist.fullest(MOST_TURNS)) if self.bears_on_it(each)]
 
     def _self_names(self) -> Iterator[Sentence]:
-        """ "I am Ann Lee" has no word of a question about a name."""
-        if self.asked.person == SELF and any(NAMED in need.marks for need in self.asked.needs):
+        """An introduction tells much without a word to find it by: "I am Ann Lee, 29"."""
+        if self.asked.own and self.asked.person == SELF:
             shelf = owner_key("speaker", self.said.speaker), SELF_TERM, None, c.NAME, None
             stated = (entry.voice for entry in self.past.state.vault.index.by_shelf.get(shelf, {}).values())
             earlier = (each for each in islice(stated, MOST_NAMES) if each.seq < (self.past.before or each.seq + 1))

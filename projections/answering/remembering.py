@@ -10,7 +10,7 @@ from dripstone.handlers.answering.changes import changes_it, ending_in, gives_wa
 from dripstone.handlers.answering.looking import Group
 from dripstone.handlers.answering.meeting import Meeting, claim_meets, meeting
 from dripstone.handlers.answering.told import told_in
-from dripstone.projections.answering.entries import Found, find_entries
+from dripstone.projections.answering.entries import Found
 from dripstone.projections.answering.recollection import MOST_TURNS, Recollection
 from dripstone.projections.answering.sentences import Sentence, Stated, key_words
 from dripstone.projections.shared.knowledge import Knowledge
@@ -29,14 +29,13 @@ class Answering(NamedTuple):
 
 
 def remember(
-    recollection: Recollection, question: Question, knowledge: Knowledge
+    recollection: Recollection, found: Found, question: Question, knowledge: Knowledge, *, by_sentence: bool
 ) -> tuple[list[Citation], bool | None]:
     """What answers the question, the newest first, and the yes or no that it gives."""
     said, asked = recollection.said, recollection.asked
-    found = find_entries(said, question, knowledge, recollection.past)
     claimed = list(_by_claim(recollection, found, question))
     general = said.reading.intent not in _ASKS_WHAT_WAS_SAID
-    by_claim_alone = found.is_overview or (general and bool(claimed or asked.person is None))
+    by_claim_alone = not by_sentence or found.is_overview or (general and bool(claimed or asked.person is None))
     if by_claim_alone or asked.advice or asked.foreign or (asked.open_ended and not claimed):
         answers = claimed
     else:

@@ -6,6 +6,7 @@ from dripstone.events.schema.turns import Answer, Said
 from dripstone.events.schema.types import TurnRecorded
 from dripstone.handlers.answering.replies import acknowledgement
 from dripstone.projections.answering.answer import answer, reply_to
+from dripstone.projections.answering.grounding import Effort
 from dripstone.projections.remembered import Remembered
 from dripstone.projections.scope.references import resolve
 
@@ -40,7 +41,7 @@ def observed(said: Said, past: Remembered) -> Answer | None:
     """A user's request gets its grounding, which tells gaps from what is known, and no reply."""
     if said.role != "user":
         return None
-    grounds = answer(said, past.state.vault.knowledge, past)
+    grounds = answer(said, past.state.vault.knowledge, past, effort=Effort.CLAIMS)
     if grounds.source != "none":
         return Answer(grounds.source, None, grounds.citations)
     return None if said.reading.question is None else Answer("none")
@@ -48,7 +49,7 @@ def observed(said: Said, past: Remembered) -> Answer | None:
 
 def replied(said: Said, past: Remembered) -> Answer:
     reading = said.reading
-    grounds = answer(said, past.state.vault.knowledge, past, with_related=True)
+    grounds = answer(said, past.state.vault.knowledge, past, effort=Effort.RELATED)
     if reading.question is None and not grounds.citations:
         return Answer("none", acknowledgement(reading, heard=said.role == "user" and said.boundary_clean))
     return Answer(grounds.source, reply_to(said, grounds), grounds.citations)

@@ -87,9 +87,10 @@ class SearchIndex:
             turns.years.add(said.at.year)
         speaker = turns.speaker_numbers.setdefault(said.speaker, len(turns.speaker_numbers) + 1)
         role, last_flags, last_time = ROLE_FLAGS[said.role], turns.flags[-1], turns.times[-1]
+        conversation = f"{len(said.scope)} {said.scope} {said.conversation}"  # one index may hold every scope
         follows = (
             last_flags != 0
-            and said.conversation == turns.conversation
+            and conversation == turns.conversation
             and (abs(time - last_time) < _LONG_PAUSE or NO_TIME in (time, last_time))
         )
         replies = follows and last_flags & ASKS != 0 and (speaker != turns.speakers[-1] or role != last_flags & ROLE)
@@ -104,7 +105,7 @@ class SearchIndex:
         )
         prior = search_cues.prior(text, terms, new_terms, timed=timed, opens=not follows, replies=replies)
         turns.append(seq, time, speaker, follows, replies, prior, flags)
-        turns.conversation = said.conversation
+        turns.conversation = conversation
 
     def search(
         self,

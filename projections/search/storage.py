@@ -11,7 +11,7 @@ import msgspec
 from dripstone.events.errors import DamageError
 from dripstone.handlers.search.terms import TERMS_VERSION
 
-VERSION = f"3 {sys.byteorder} {TERMS_VERSION}"
+VERSION = f"4 {sys.byteorder} {TERMS_VERSION}"
 NO_TIME = -(2**62)
 # A turn's flags. An erased turn has none.
 ROLE_FLAGS = {"user": 1, "assistant": 2, "tool": 3}
