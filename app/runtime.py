@@ -126,6 +126,8 @@ class Runtime:
         """That of the last event."""
         return _query(stores.last_seq)(self)
 
+    # A call that has its module's name comes after the others of that module, as it then hides the module.
+
     configure = _call(stores.configure)
     status = _query(stores.status)
     scopes = _query(stores.scopes)
@@ -156,10 +158,6 @@ class Runtime:
     context = _query(context.context)
 
     # Find what is missing
-    propose = _call(candidates.propose)
-    propose_all = _call(candidates.propose_all)
-    waiting_candidates = _query(candidates.waiting_candidates, long=True)
-    candidates = _query(candidates.candidates, long=True)
     count_gaps = _query(gaps.count_gaps, long=True)
     gap = _query(gaps.gap, long=True)
     asked = _query(gaps.asked, long=True)
@@ -171,6 +169,12 @@ class Runtime:
     merge_gaps = _call(gaps.merge_gaps)
     feedback = _call(gaps.feedback)
     gaps = _query(gaps.gaps, long=True)
+
+    # Propose what has settled
+    propose = _call(candidates.propose)
+    propose_all = _call(candidates.propose_all)
+    waiting_candidates = _query(candidates.waiting_candidates, long=True)
+    candidates = _query(candidates.candidates, long=True)
 
     # Teach
     corpus = _query(teaching.corpus)
