@@ -100,3 +100,15 @@ def test_traces_without_content_are_an_error(read):
     app = App()
     app.chat(CHAT[:2], {}, write=lambda *_: None)
     assert "span without messages: 2" in read.refusal(app.document())
+
+
+def test_messages_in_log_records(read):
+    def record(name, at, key, value):
+        body = {"kvlistValue": {"values": [{"key": key, "value": value}]}}
+        return {"traceId": "1", "spanId": "2", "eventName": name, "timeUnixNano": f"{at}000000000", "body": body}
+
+    reply = record("", 0, "content", {"stringValue": "Hello"})["body"]
+    records = [record("gen_ai.user.message", 1710423000, "content", {"stringValue": "Hi"})]
+    records.append(record("gen_ai.choice", 1710423002, "message", reply))
+    turns = read({"resourceLogs": [{"scopeLogs": [{"logRecords": records}]}]})
+    assert [(turn.role, turn.text, turn.at.second) for turn in turns] == [("user", "Hi", 0), ("assistant", "Hello", 2)]
