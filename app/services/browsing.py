@@ -66,7 +66,7 @@ def conversation(store: Store, seq: int, *, around: int = 5) -> Excerpt:
 
 def find_scopes(store: Store, start: str = "", *, offset: int = 0, limit: int | None = 50) -> Listing[str]:
     """The scopes whose names start so, in either case."""
-    check_text("start", start, may_be_empty=True)
+    check_text("scope", start, may_be_empty=True)
     names, folded = _catalog(store).names, start.casefold()
     found = range(bisect_left(names, (folded,)), bisect_left(names, (folded + _LAST_CHARACTER,)))
     return Listing([names[at][1] for at in _part(found, offset, limit)], len(found))

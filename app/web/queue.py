@@ -77,7 +77,9 @@ def answer(visit: Visit) -> Response:
         if not ticked:
             raise InputError("tick at least one of the questions")
         if visit["add_to"]:
-            proposal = memory.edit_article(visit["add_to"], gap=visit["id"], questions=ticked, author=visit.reviewer)
+            proposal = memory.edit_article(
+                visit["add_to"], gap=visit["id"], questions=ticked, not_for=unticked, author=visit.reviewer
+            )
         else:
             proposal = memory.teach(
                 visit["text"],

@@ -16,7 +16,7 @@ from dripstone.events.errors import InputError, NotFoundError, RefusedError
 from dripstone.projections.scope.rows import claim_parts
 from dripstone.runtime import Runtime
 from dripstone.web.verifier import Verifier
-from dripstone.web.words import explained, in_words
+from dripstone.web.words import explained, in_words, linked
 from dripstone.wording import count, short
 
 PAGE_SIZE = 50
@@ -42,7 +42,13 @@ def address(path: str, **fields: object) -> str:
 
 
 _TEMPLATES.filters.update(
-    short=short, counted=count, parts=claim_parts, words=in_words, explained=explained, figure="{:,}".format
+    short=short,
+    counted=count,
+    parts=claim_parts,
+    words=in_words,
+    explained=explained,
+    linked=linked,
+    figure="{:,}".format,
 )
 _TEMPLATES.globals.update(address=address, new_form_id=secrets.token_hex)
 

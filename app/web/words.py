@@ -2,9 +2,11 @@
 
 import re
 
+from markupsafe import Markup, escape
 from starlette.exceptions import HTTPException
 
 from dripstone.events.errors import DripstoneError
+from dripstone.wording import short
 
 _WORDS = {
     # Triggers
@@ -39,12 +41,20 @@ _FIELDS = {
     "author": "Your name",
     "scope": "Scope",
 }
+_NAMED_ID = re.compile(r"(?:(?<=article )|(?<=chain )|(?<=entry )|(?<=proposal ))[0-9a-f]{16}\b")
 _PARAMETER = re.compile(rf"`({'|'.join(_FIELDS)})`|^(reviewer|scope|text)(?= is | has )")
 _ADVICE_WITH_NO_FIELD = re.compile(r"[;,] [^;,]*`(?:columns|encoding)`.*|To teach it word for word.*")
 
 
 def in_words(name: str) -> str:
     return _WORDS.get(name) or name.replace("_", " ")
+
+
+def linked(sentence: str) -> Markup:
+    """With a link for each id that it names."""
+    return Markup(
+        _NAMED_ID.sub(lambda found: f'<a class="id" href="/audit/{found[0]}">{short(found[0])}</a>', escape(sentence))
+    )
 
 
 def explained(error: Exception) -> str:

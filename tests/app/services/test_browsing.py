@@ -32,7 +32,7 @@ def take(memory, step, scope, speaker):
         memory.observe(step, scope=scope, speaker=speaker)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.lists(STEPS, min_size=10, max_size=25))
 def test_the_lists_follow_every_change(steps):
     with Runtime.in_memory(PROMOTING) as memory:

@@ -48,6 +48,13 @@ def test_an_error_keeps_what_was_typed_and_ticked_and_names_a_field_of_the_form(
     assert [f'value="{asked[text]}" checked' in page.text for text in PARCELS] == [True, True, True, False]
 
 
+def test_what_she_typed_is_kept_when_a_colleague_has_answered_the_gap(client, on_disk, asked):
+    gap = client.follow(client.get("/"), "opening hours")
+    accept(client, answer(client, gap, text="Nine to five."))
+    page = answer(client, gap)
+    assert "has left the queue" in client.words(page) and "2. See https://shop.example/track" in page.text
+
+
 def test_a_gap_is_added_to_an_article_that_is_found_by_search(client, on_disk, asked):
     taught = on_disk.teach("Nine to five.", title="When can I visit the shop?")
     (article,) = on_disk.accept(taught.id, reviewer="rae").article_ids
@@ -62,7 +69,9 @@ def test_a_reply_can_be_the_draft_and_what_is_personal_in_it_is_flagged(client, 
     reply = "Your parcel left our depot today, so write to ann@mail.example for its tracking link."
     lead = on_disk.observe(reply, scope="ann", role="assistant", speaker="Sam")
     page = answer(client, client.follow(client.get("/"), "parcel"), do="", draft=lead.seq)
-    assert f"{reply}</textarea>" in page.text and "personal: “ann@mail.example”" in client.words(page)
+    assert f"shop.example/track\n\n{reply}</textarea>" in page.text and "personal: “ann@mail.example”" in client.words(
+        page
+    )
 
 
 def test_gaps_are_dismissed_restored_and_merged(client, on_disk, asked):

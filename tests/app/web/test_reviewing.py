@@ -28,6 +28,7 @@ def test_a_rival_is_marked_before_she_clicks(client, on_disk):
     assert "only one of the two can land" in client.words(f"/audit/{thirty.id}")
     decide(client, five)
     page = client.get(f"/audit/{thirty.id}")
+    assert "Five days." in client.follow(page, five.article_ids[0][:10]).text
     assert "It cannot be accepted" in client.words(page) and 'value="accept" disabled' in page.text
 
 
@@ -80,7 +81,7 @@ def test_the_list_is_filtered_and_says_who_decided(client, on_disk):
     words = client.words("/proposals?state=rejected")
     assert "Rejected by Zoë" in words and f"The gate rejected it: {failed.gate.reasons[0][:60]}" in words
     assert "Canada" not in words and "Canada" in client.words("/proposals?state=pending")
-    assert f"rejected The gate rejected it: {failed.gate.reasons[0]}" in client.words(f"/audit/{failed.id}")
+    assert f"rejected The gate rejected it: {failed.gate.reasons[0][:60]}" in client.words(f"/audit/{failed.id}")
 
 
 def test_a_decision_needs_a_name_and_is_made_once(client, on_disk):
