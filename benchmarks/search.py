@@ -1,7 +1,7 @@
 """Search beside bm25s: the time of one query, and turns indexed a second.
 
 Both get the same text, use the same Snowball stemmer and return the top ten; a query's time includes splitting it.
-bm25s runs on its default numpy back end, with its English stop list and no progress bars.
+bm25s runs on its fastest back end, numba, which a first query compiles, with its English stop list.
 Run `python benchmarks/search.py` for a table, or call `query_seconds` and `indexing_rates`.
 """
 
@@ -43,7 +43,7 @@ def index_with_dripstone(events: Sequence[TurnRecorded]) -> Search:
 
 def index_with_bm25s(events: Sequence[TurnRecorded]) -> Search:
     options = {"stopwords": "en", "stemmer": Stemmer.Stemmer("english"), "show_progress": False}
-    index = bm25s.BM25()
+    index = bm25s.BM25(backend="numba", csc_backend="scipy")
     index.index(bm25s.tokenize([event.said.text for event in events], **options), show_progress=False)
     return lambda text: index.retrieve(bm25s.tokenize(text, return_ids=False, **options), k=TOP_K, show_progress=False)
 

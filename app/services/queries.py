@@ -1,7 +1,6 @@
 """Asking what a store remembers."""
 
 from datetime import datetime, timedelta
-from itertools import islice
 from typing import NamedTuple
 
 from dripstone.events.errors import InputError
@@ -185,7 +184,7 @@ def _spare(state: ScopeState, least: EpistemicStatus) -> int:
 
 def _shown(state: ScopeState, found: list[tuple[EntryState, float]], top_k: int) -> list[Entry]:
     kept = (each for each in found if not state.is_forgotten(each[0].voice.turn, each[0].voice.span))
-    return [entry_row(state, entry, score) for entry, score in islice(kept, top_k)]
+    return [entry_row(state, entry, score) for entry, score in page(kept, 0, top_k)]
 
 
 def _entries(store: Store, scope: str | None, status: str | None, offset: int, limit: int | None) -> list[Entry]:

@@ -4,6 +4,7 @@ import pytest
 from msgspec.json import decode
 
 from dripstone.events.schema.knowledge import Chain, Pack
+from dripstone.handlers.answering.thesaurus import thesaurus_of
 from dripstone.handlers.reading import read, term_key
 from dripstone.handlers.rules.lexicon import Lexicon
 
@@ -71,3 +72,21 @@ def test_the_subjects_that_the_demo_shows_as_gaps_have_no_chain():
     gaps |= {"deployment", "server", "wisdom"}
     assert gaps <= DEFAULT_PACKS.terms.keys()
     assert not gaps & {end for chain in CHAINS for end in (chain.subject, chain.object)}
+
+
+EVERYDAY = decode((DATA / "packs" / "everyday.json").read_bytes(), type=Pack)
+
+
+def test_the_everyday_pack_gives_kinds_and_synonyms_and_no_terms():
+    names = {term.name for term in EVERYDAY.terms}
+    assert len(names) == len(EVERYDAY.terms)
+    assert {kind for term in EVERYDAY.terms for kind in (term.parent, *term.also)} <= names | {None}
+    assert not any(term.definition for term in EVERYDAY.terms)
+    assert Lexicon([EVERYDAY]).canonical == {}
+
+
+def test_a_word_has_every_kind_above_it_and_some_need_their_capital():
+    thesaurus = thesaurus_of(Lexicon([EVERYDAY]))
+    assert thesaurus.kinds("two greyhounds") == ["dog", "pet", "animal"]
+    assert thesaurus.is_a("Polish", "language")
+    assert thesaurus.kinds("polish") == thesaurus.kinds("training") == []

@@ -1,0 +1,105 @@
+import pytest
+
+
+def reply_to(memory, question, *turns, **options):
+    for text in turns:
+        memory.observe(text, scope="s")
+    return memory.chat(question, scope="s", **options)
+
+
+@pytest.mark.parametrize(
+    ("told", "question"),
+    [
+        ("I'm allergic to latex.", "Do I have any allergies?"),
+        ("We adopted a greyhound.", "What pets do we have?"),
+        ("I'm a paramedic.", "What's my profession?"),
+        ("I drive a Zastava.", "What car do I drive?"),
+        ("I hate celery.", "Which vegetables do I not like?"),
+        ("I can't handle dairy.", "Can I have yoghurt?"),
+        ("I'm vegan.", "Do I eat meat?"),
+        ("I've been married to Ewa for years.", "Who is my wife?"),
+        ("We have a daughter, Zara, who is nine.", "How old is my daughter?"),
+        ("I get up at 7 and go to bed around midnight.", "When do I wake up?"),
+        ("Our flour supplier is Elm Mill.", "Who supplies our flour?"),
+        ("I don't have any pets.", "What pets do I have?"),
+    ],
+)
+def test_a_sentence_answers_in_other_words(memory, told, question):
+    turn = reply_to(memory, question, "I like crosswords.", told)
+    assert (turn.grounding_source, [citation.text for citation in turn.citations]) == ("vault", [told])
+
+
+@pytest.mark.parametrize(
+    ("told", "question"),
+    [
+        ("I have a dentist appointment on Friday.", "Who is my dentist?"),
+        ("My doctor is Dr. Rao.", "What is my job?"),
+        ("My email address is ann@example.org.", "What is my address?"),
+        ("My son's favourite colour is green.", "What is my favourite colour?"),
+        ("My sister's dog is called Rex.", "What is my dog's name?"),
+        ("I have a cat called Pixel.", "What phone do I have?"),
+        ("I wish I could play the guitar.", "What instrument do I play?"),
+        ("I almost moved to Berlin.", "Where do I live?"),
+        ("My old car was a Fiesta.", "What car do I have?"),
+        ("My order hasn't arrived.", "Where is my order?"),
+        ("I want to return my order.", "Can I return my order?"),
+        ("I work as a designer.", "Where do I work?"),
+        ("The printer works now.", "Did it work?"),
+    ],
+)
+def test_a_sentence_that_leaves_part_of_the_question_open_is_no_answer(memory, told, question):
+    assert reply_to(memory, question, told).grounding_source == "none"
+
+
+def test_a_speaker_is_asked_about_by_name_and_only_their_own_words_count(memory):
+    memory.observe(
+        "Great news! I joined a choir last week. How about you?", scope="s", speaker="Maria", at="2024-03-05"
+    )
+    memory.observe("I joined a choir in 2019.", scope="s", speaker="John")
+    turn = memory.chat("When did Maria join a choir?", scope="s", speaker="Kit")
+    assert turn.grounding_source == "vault"
+    assert turn.reply.startswith('Maria said on 2024-03-05 "I joined a choir last week."')
+    assert "2019" not in turn.reply
+
+
+def test_a_sentence_with_several_claims_is_given_once_and_whole(memory):
+    told = "I speak Tamil, English and Czech."
+    assert reply_to(memory, "What languages do I speak?", told, told).reply.count(told) == 1
+
+
+def test_only_the_replaced_part_of_a_sentence_is_left_out(memory):
+    reply = reply_to(memory, "What is my job?", "I work as a nurse at Elmwood.", "I left Elmwood.").reply
+    assert "nurse" in reply
+    assert "at Elmwood" not in reply
+
+
+def test_where_an_update_is_unsure_both_are_given_the_newer_first_with_dates(memory):
+    memory.observe("I park on level 5.", scope="s", at="2024-06-01")
+    memory.observe("I park in the yard.", scope="s", at="2024-01-01")  # from an older export
+    turn = memory.chat("Where do I park?", scope="s")
+    assert [(f"{each.at:%m}", each.text) for each in turn.citations] == [
+        ("06", "I park on level 5."),
+        ("01", "I park in the yard."),
+    ]
+
+
+def test_a_later_ending_is_given_in_the_place_of_what_it_ends(memory):
+    reply = reply_to(memory, "Do I have a dog?", "We've got an old beagle named Fred.", "Fred passed away.").reply
+    assert "passed away" in reply
+    assert "beagle" not in reply
+    assert "yes" not in reply.lower()
+
+
+def test_asking_reads_no_more_turns_in_a_long_scope_than_in_a_short_one(memory, monkeypatch):
+    from dripstone.projections.remembered import Remembered
+
+    read, said_at = [], Remembered.said_at
+    monkeypatch.setattr(Remembered, "said_at", lambda past, seq: read.append(seq) or said_at(past, seq))
+    counts = []
+    for _ in range(2):
+        for number in range(300):
+            memory.observe(f"Boiler pressure reading {number}, noted.", scope="s")
+        read.clear()
+        memory.chat("When did I check the boiler pressure?", scope="s")
+        counts.append(len(read))
+    assert 0 < counts[0] == counts[1] < 30
