@@ -20,7 +20,7 @@ _WISH = rf"""
     \b (?:i|we) _ (?:\w+ly_|just_|also_|still_)? (?:want|wanna|need|wish|require|would_(?:like|love)) \b
     | \b (?:id|wed) _ (?:like|love) \b | \b (?:im|am|are|was) _ (?:looking_for|trying_to|wondering|interested_in) \b
     | \b (?:please|pls|plz|kindly|help_me) \b
-    | {_OPENING} (?: (?:tell|show|give|send|call|email|let|get) _ (?:me|us)
+    | {_OPENING} (?: (?:tell|show|give|send|call|email|get) _ (?:me|us)
                    | need | explain | (?:speak|talk)_(?:to|with)
                    | (?:cancel|change|update|reset|refund|delete|remove|close|stop|book|track|add|fix
                      |renew|replace|return|unlock|upgrade|check|send|resend) _ (?:my|our|the|this|a|an|me) ) \b
@@ -31,7 +31,7 @@ _TROUBLE = r"""
     | \b (?:not|isnt|arent|doesnt|dont|didnt|wasnt|never|no_longer) _ (?:be_|been_|being_)?
          (?:work|load|open|start|show|appear|arriv|receiv|deliver|connect|respond|accept|recogni|let|come|came|get|got|fit)
     | \b (?:problems?|issues?|trouble|errors?|broken?|damaged|faulty|crash\w*|fail\w*|stuck|frozen|freezes|missing|lost
-           |stolen|wrong|incorrect|forgot|forgotten|locked_out|declined|rejected|refused|overcharged|charged|delayed
+           |stolen|wrong(?!_(?:window|channel|chat))|incorrect|forgot|forgotten|locked_out|declined|rejected|refused|overcharged|charged|delayed
            |overdue|complain\w*|(?:is|are|was)_(?:\w+_)?(?:late|slow|down)) \b
     | (?:nt|\bnot) \b [^.!?]{0,40} \b yet \b
 """

@@ -54,6 +54,8 @@ def _uses(store: Store, queue: Queue) -> list[ArticleUse]:
 
 def _growing(store: Store, queue: Queue, rows: Rows, days: Rows) -> list[Growth]:
     rows_by_age = (days.max(initial=0) - days[rows]) // 7
+    if not np.any((days > 0) & (days <= days.max(initial=0) - 7)):
+        return []  # in the first week there is nothing to have grown from
     gaps, dated = queue.gaps_of(rows), days[rows] > 0
     size = gaps.max(initial=0) + 1
     recent, before = (np.bincount(gaps[dated & (rows_by_age == age)], minlength=size) for age in (0, 1))

@@ -26,7 +26,7 @@ def typical_turns(store: Store, queue: "Queue", rows: "Rows", start: int = 0, en
     """A gap's requests from `start` up to `end`. Of the most typical few, the one that makes the best title leads."""
     seqs = queue.requests.seq
     first = turns_at(store, (seqs[row] for row in rows[:TITLES_CONSIDERED]))
-    first.insert(0, first.pop(first.index(min(first, key=_unfit_for_a_title))))
+    first.insert(0, first.pop(min(range(len(first)), key=lambda place: _unfit_for_a_title(first[place], place))))
     rest = rows[max(start, TITLES_CONSIDERED) : end]
     return first[start:end] + turns_at(store, (seqs[row] for row in rest))
 
@@ -36,8 +36,7 @@ def described(store: Store, queue: "Queue", gap: int, rows: "Rows", dismissed: b
     title, lexicon = turns[0], store.shared.now.lexicon
     parsed = _question_in(store, title)
     question = in_todays_terms(parsed or Question(title.subject), lexicon)
-    listed: list[int] = rows.tolist()
-    days = [day for row in listed if (day := queue.requests.day[row])]
+    days = queue.days(rows)
     statements = statement_leads(store, title.intent, question, scope) if parsed else []
     return Gap(
         id=queue.id_of(queue.first_place(rows, gap)),
@@ -47,11 +46,11 @@ def described(store: Store, queue: "Queue", gap: int, rows: "Rows", dismissed: b
         times_asked=len(rows),
         unhelpful=int(queue.unhelpful[rows].sum()),
         dismissed=dismissed,
-        first_on=date.fromordinal(min(days)) if days else None,
-        last_on=date.fromordinal(max(days)) if days else None,
+        first_on=date.fromordinal(days[0]) if days else None,
+        last_on=date.fromordinal(days[-1]) if days else None,
         suggested=list(article_index(store).match(title.text).near),
         examples=[Example(turn.seq, turn.scope, turn.speaker, turn.text) for turn in turns],
-        leads=statements + reply_leads(store, queue.requests, listed),
+        leads=statements + reply_leads(store, queue.requests, queue.replied(rows)),
         subject=question.subject or "",
         intent=title.intent,
         state=question.state,
@@ -61,10 +60,11 @@ def described(store: Store, queue: "Queue", gap: int, rows: "Rows", dismissed: b
     )
 
 
-def _unfit_for_a_title(turn: Turn) -> tuple[bool, ...]:
+def _unfit_for_a_title(turn: Turn, place: int) -> tuple[bool, bool, int]:
+    """A request that is not worded as a whole question counts as a few places less typical."""
     title = title_in(turn.text)
-    is_personal = bool(personal_details(title, [turn.speaker]))
-    return is_personal, title.endswith("…"), not is_well_put(title), not title.endswith(("?", "？"))
+    faults = 2 * (not is_well_put(title)) + 2 * (title[-1] not in ".?？。") + (title[-1] not in "?？")
+    return bool(personal_details(title, [turn.speaker])), title.endswith("…"), place + faults
 
 
 def _question_in(store: Store, turn: Turn) -> Question | None:

@@ -27,8 +27,8 @@ def turns_at(store: Store, seqs: Iterable[int]) -> list[Turn]:
 
 
 def reply_leads(store: Store, requests: Requests, rows: Iterable[int]) -> list[Lead]:
-    """The replies to these requests. One that others agree with comes first."""
-    replied = list(islice((row for row in rows if requests.reply[row]), REPLIES_COMPARED))
+    """The replies to these requests, each of which has one. One that others agree with comes first."""
+    replied = list(islice(rows, REPLIES_COMPARED))
     replies = turns_at(store, (requests.reply[row] for row in replied))
     drafts = [draft_of(reply.text) for reply in replies]
     vectors = [normalised(vector_of(words_of(draft))) for draft in drafts]

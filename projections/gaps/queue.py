@@ -30,15 +30,16 @@ class Queue:
         self.position = store.position
         self.requests = requests = requests_of(store)
         self._fits = fits
-        self._since = np.array(requests.waiting_since)
-        self._seqs, self._people = np.array(requests.seq), np.array(requests.person, np.int64)
+        self._since = np.array(requests.waiting_since, np.int64)
+        self._seqs, self._people = np.array(requests.seq, np.int64), np.array(requests.person, np.int64)
+        self._days, self._replied = np.array(requests.day), np.array(requests.reply) > 0
         self._untidy = np.array(requests.tidy) == 0
         self._places = np.array(requests.place)[np.array(requests.wording)]  # of each row
         _, first, inverse = np.unique(groups, return_index=True, return_inverse=True)
         self._gaps: Rows = first[inverse]  # of each place
         self._dismissed = np.zeros(len(groups), bool)  # of each place
-        for decision in requests.decisions:
-            self._decide(decision)
+        if requests.decisions:
+            self._decide(requests.decisions)
         self.unhelpful = np.zeros(len(self._seqs), bool)  # of each row
         self.unhelpful[[row for row, (helpful, _) in requests.ratings.items() if not helpful]] = True
         self._open = self._still_open(answered_now(store))
@@ -76,6 +77,14 @@ class Queue:
     def people(self, rows: Rows) -> int:
         return len(np.unique(self._people[rows]))
 
+    def days(self, rows: Rows) -> list[int]:
+        """The distinct days on which they were asked, in order."""
+        days: list[int] = np.setdiff1d(self._days[rows], 0).tolist()
+        return days
+
+    def replied(self, rows: Rows) -> Rows:
+        return rows[self._replied[rows]]
+
     def id_of(self, gap: int) -> str:
         return f"g{self.requests.seq[self.requests.waiting[gap]]}"
 
@@ -110,24 +119,26 @@ class Queue:
         distinct = rows[first[np.argsort(-(self._fits[places] + 1) * repeats, kind="stable")]]
         return np.concatenate([distinct, np.sort(np.delete(rows, first))])
 
-    def _decide(self, decision: GapDecision) -> None:
-        """It holds for the requests that it names, and for each gap of which they made up at least half."""
-        rows = np.searchsorted(self._seqs, decision.turns)
-        rows = rows[np.append(self._seqs, 0)[rows] == decision.turns]  # less those that have been erased
-        places = np.unique(self._places[rows])
-        places = places[places != NONE]
-        then = np.searchsorted(self._since, decision.seq)
-        gaps, named = np.unique(self._gaps[places], return_counts=True)
-        gaps = gaps[2 * named >= np.bincount(self._gaps[:then], minlength=len(self._gaps))[gaps]]
-        if not isinstance(decision, GapsMerged):
-            later = then + np.flatnonzero(np.isin(self._gaps[then:], gaps))
-            self._dismissed[places] = self._dismissed[later] = isinstance(decision, GapDismissed)
-        elif len(places):
-            joined = np.isin(self._gaps, gaps)
-            joined[places] = True
-            self._gaps[joined] = len(self._gaps)
-            _, first, inverse = np.unique(self._gaps, return_index=True, return_inverse=True)
-            self._gaps = first[inverse]
+    def _decide(self, decisions: Iterable[GapDecision]) -> None:
+        """Each holds for the requests that it names, and for every gap of which they made up at least half."""
+        members = _Members(self._gaps)
+        for decision in decisions:
+            rows = np.searchsorted(self._seqs, decision.turns)
+            known = rows < len(self._seqs)
+            rows = rows[known][self._seqs[rows[known]] == np.array(decision.turns)[known]]  # less the erased ones
+            named = np.setdiff1d(self._places[rows], NONE)
+            then = np.searchsorted(self._since, decision.seq)
+            gaps, counts = np.unique(self._gaps[named], return_counts=True)
+            held = {gap: members.of(gap) for gap in gaps.tolist()}
+            whole = [places for places, n in zip(held.values(), counts, strict=True) if 2 * n >= np.sum(places < then)]
+            if not isinstance(decision, GapsMerged):
+                later = [places[places >= then] for places in whole]
+                self._dismissed[np.concatenate([named, *later])] = isinstance(decision, GapDismissed)
+            elif held:
+                joined = np.unique(np.concatenate([named, *whole]))
+                for places in (joined, *(np.setdiff1d(places, joined) for places in held.values())):
+                    if len(places):
+                        self._gaps[places], members.changed[int(places[0])] = places[0], places
 
     def _still_open(self, answered: dict[int, tuple[int, int]]) -> Rows:
         found_at, taught_at = np.zeros((2, len(self._gaps) + 1), np.int64)
@@ -137,6 +148,19 @@ class Queue:
         for row in np.flatnonzero(self.unhelpful).tolist():
             is_open[row] = self.requests.ratings[row][1] > taught_at[self._places[row]]
         return np.flatnonzero(is_open)
+
+
+class _Members:
+    """The places of each gap, in order, so that a decision costs by its own gaps and not by the whole queue."""
+
+    def __init__(self, gaps: Rows) -> None:
+        self._places = np.argsort(gaps, kind="stable")
+        self._gaps = gaps[self._places]
+        self.changed: dict[int, Rows] = {}
+
+    def of(self, gap: int) -> Rows:
+        start, end = np.searchsorted(self._gaps, [gap, gap + 1])
+        return self.changed.get(gap, self._places[start:end])
 
 
 class _Grouped:
