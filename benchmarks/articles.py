@@ -17,6 +17,7 @@ from pathlib import Path
 
 import help_desk
 from stores import Sample, median_seconds
+from tables import heading, row
 from timing import seconds_per_query
 
 from dripstone import Runtime
@@ -67,7 +68,7 @@ class Asking:
 
 
 def write_lines(path: Path, rows: Iterable[object]) -> Path:
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    path.write_text("".join(json.dumps(each) + "\n" for each in rows), encoding="utf-8")
     return path
 
 
@@ -197,17 +198,17 @@ def read_labelled(folder: Path) -> Labelled:
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    print("\n|", " | ".join(headers), "|\n|" + " --- |" * len(headers))
-    for row in rows:
-        print("|", " | ".join(row), "|", flush=True)
+    heading(*headers)
+    for cells in rows:
+        row(*cells)
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--articles", type=int, default=2_000, help="0 skips them")
     parser.add_argument("--requests", type=int, default=100_000, help="0 skips them; else 2000 at the least")
     parser.add_argument("--labelled", type=Path, nargs="*", metavar="DIR", help="with no folder, the peer is skipped")
-    options = parser.parse_args()
+    options = parser.parse_args(arguments)
     with tempfile.TemporaryDirectory() as name:
         if options.articles:
             costs = article_costs(Path(name), options.articles)

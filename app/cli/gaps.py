@@ -140,7 +140,7 @@ def _show(memory: Runtime, gap: Gap, offset: int, limit: int | None) -> None:
         say(f"            and {more:,} more")
     say(*(line for lead in gap.leads for line in _lead_lines(lead, lead.draft)))
     say(*(f"     near   article {short(each)}  {memory.article(each).title}" for each in gap.suggested))
-    say(*(f"     like   {_heading(each)}" for each in memory.similar_gaps(gap.id, limit=3)))
+    say(*(f"     like   {_heading(each)}" for each in memory.similar_gaps(gap.id, limit=3, leads=False)))
 
 
 def _report(done: str, decided: Iterable[Gap]) -> None:

@@ -28,13 +28,14 @@ def gaps(
     dismissed: bool = False,
     offset: int = 0,
     limit: int | None = 20,
+    leads: bool = True,
 ) -> list[Gap]:
     """Groups of unanswered requests, by how many people asked. `search` keeps those asked with all its words."""
     number = _scope_filter(store, scope)
     queue, rows, ranked = _ranked(store, number, search, dismissed)
     shown = page(ranked, offset, limit)
     members = zip(shown, queue.members(rows, shown), strict=True)
-    return [described(store, queue, each, rows, dismissed, number) for each, rows in members]
+    return [described(store, queue, each, rows, dismissed, number, leads) for each, rows in members]
 
 
 def count_gaps(store: Store, *, scope: str | None = None, search: str | None = None, dismissed: bool = False) -> int:
@@ -54,14 +55,14 @@ def asked(store: Store, gap_id: str, *, offset: int = 0, limit: int | None = Non
     return typical_turns(store, queue, queue.find(gap_id)[1], offset, None if limit is None else offset + limit)
 
 
-def similar_gaps(store: Store, gap_id: str, *, limit: int | None = 5) -> list[Gap]:
+def similar_gaps(store: Store, gap_id: str, *, limit: int | None = 5, leads: bool = True) -> list[Gap]:
     """Other gaps that might be the same topic: those with the most requests near this one's title."""
     queue = _queue(store)
     own, rows = queue.find(gap_id)[0], queue.rows()
     near = queue.requests.near(turn.text for turn in asked(store, gap_id, limit=1))
     shown = page((each for each in queue.ranked(queue.worded(rows, near)) if each != own), 0, limit)
     members = zip(shown, queue.members(rows, shown), strict=True)
-    return [described(store, queue, each, rows, False) for each, rows in members]
+    return [described(store, queue, each, rows, False, leads=leads) for each, rows in members]
 
 
 def dismiss_gap(session: Session, gap_id: str, *, reviewer: str = "", note: str = "") -> Gap:

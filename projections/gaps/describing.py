@@ -31,13 +31,16 @@ def typical_turns(store: Store, queue: "Queue", rows: "Rows", start: int = 0, en
     return first[start:end] + turns_at(store, (seqs[row] for row in rest))
 
 
-def described(store: Store, queue: "Queue", gap: int, rows: "Rows", dismissed: bool, scope: int | None = None) -> Gap:
+def described(
+    store: Store, queue: "Queue", gap: int, rows: "Rows", dismissed: bool, scope: int | None = None, leads: bool = True
+) -> Gap:
     turns = typical_turns(store, queue, rows, end=MOST_EXAMPLES)
     title, lexicon = turns[0], store.shared.now.lexicon
     parsed = _question_in(store, title)
     question = in_todays_terms(parsed or Question(title.subject), lexicon)
     days = queue.days(rows)
-    statements = statement_leads(store, title.intent, question, scope) if parsed else []
+    statements = statement_leads(store, title.intent, question, scope) if parsed and leads else []
+    replies = reply_leads(store, queue.requests, queue.replied(rows)) if leads else []
     return Gap(
         id=queue.id_of(queue.first_place(rows, gap)),
         question=title_in(title.text),
@@ -50,7 +53,7 @@ def described(store: Store, queue: "Queue", gap: int, rows: "Rows", dismissed: b
         last_on=date.fromordinal(days[-1]) if days else None,
         suggested=list(article_index(store).match(title.text).near),
         examples=[Example(turn.seq, turn.scope, turn.speaker, turn.text) for turn in turns],
-        leads=statements + reply_leads(store, queue.requests, queue.replied(rows)),
+        leads=statements + replies,
         subject=question.subject or "",
         intent=title.intent,
         state=question.state,

@@ -15,7 +15,7 @@ from dripstone.projections.scope.rows import Turn, turn_row
 from dripstone.projections.store import Store
 
 MOST_LEADS = 3  # of each kind
-REPLIES_COMPARED = 24
+REPLIES_COMPARED = 16
 SCOPES_SEARCHED = 20
 
 
