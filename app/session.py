@@ -20,6 +20,7 @@ from dripstone.events.storage.log import Log
 from dripstone.events.storage.memory_log import MemoryLog
 from dripstone.handlers.rules.lexicon import Lexicon
 from dripstone.handlers.rules.version import RULES_VERSION
+from dripstone.projections import upkeep
 from dripstone.projections.store import Store
 from dripstone.replay.upgrade import divergences
 from dripstone.sinks import Clock, DiscoveryCandidateSink
@@ -90,10 +91,10 @@ class Session:
     def tidy(self) -> None:
         """Call it between use cases, when this thread holds no view."""
         for lane in (self._main, self._side):
-            if lane.store.is_untidy and lane.lock.acquire(blocking=False):
+            if upkeep.is_untidy(lane.store) and lane.lock.acquire(blocking=False):
                 try:
                     with suppress(DripstoneError), self._caught_up(lane) as store:
-                        store.tidy()
+                        upkeep.tidy(store)
                 finally:
                     lane.lock.release()
 
@@ -104,7 +105,7 @@ class Session:
             self._closed = True
             for store in (self._main.store, self._side.store):
                 with closing(store.log), suppress(DripstoneError):  # a cache is never worth failing for
-                    store.save_caches()
+                    upkeep.save_all(store)
 
     @contextmanager
     def _caught_up(self, lane: _Lane) -> Iterator[Store]:

@@ -1,15 +1,18 @@
 """How many entries and candidates each scope has, so that an overview need not load them all. It holds no words."""
 
 from array import array
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable
 
 import msgspec
 
 from dripstone.events.schema.turns import EpistemicStatus
+from dripstone.events.storage.caches import ALL_SCOPES
 from dripstone.projections.gaps.topics import Topics
 from dripstone.projections.scope.fold import ScopeState
 from dripstone.projections.shared.knowledge import Knowledge
+from dripstone.projections.store import Store, ViewKind
 
 COLUMNS = (*(status.value for status in EpistemicStatus), "candidates")
 
@@ -75,3 +78,27 @@ class Census:
     @classmethod
     def from_bytes(cls, content: bytes) -> "Census":
         return cls(*msgspec.msgpack.decode(content, type=tuple[int, list[bytes]]))
+
+
+CENSUS = ViewKind("_census", lambda *_: Census(), lambda content, _: Census.from_bytes(content), fed=False)
+
+
+def totals(store: Store) -> dict[str, int]:
+    """How many entries of each status, and how many candidates, all scopes have."""
+    census, moments = store.view(CENSUS, ALL_SCOPES), store.shared.moments
+    for moment in moments[bisect_right(moments, census.moment, key=lambda each: each.seq) :]:
+        census.allow_for(moment, lambda: store.topics)
+    count(store, census.outdated(store.directory.latest))
+    return census.totals()
+
+
+def count(store: Store, scopes: list[int]) -> None:
+    """Any that is loaded for this is unloaded again."""
+    census = store.view(CENSUS, ALL_SCOPES)
+    for scope in scopes:
+        loaded = scope in store.loaded
+        census.count(scope, store.state(scope), store.position)
+        if not loaded:
+            store.unload(scope)
+    if scopes:
+        store.changed(CENSUS)

@@ -1,18 +1,18 @@
-"""A log together with the views folded from it. A view is loaded when first needed, and then kept current."""
+"""A log together with the views folded from it. A view is loaded when first needed, and then kept current.
+
+upkeep.py decides when a view is saved or unloaded.
+"""
 
 from bisect import bisect_right
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, Generic, Protocol, TypeVar
 
 from dripstone.events.errors import NotFoundError
 from dripstone.events.schema.types import AnyEvent, ContentErased, ScopeEvent, SharedEvent
 from dripstone.events.storage.caches import ALL_SCOPES, scope_of
 from dripstone.events.storage.log import Log
-from dripstone.handlers.rules.version import RULES_VERSION
-from dripstone.projections.census import Census
 from dripstone.projections.directory import Directory
 from dripstone.projections.gaps.topics import Topics
 from dripstone.projections.recall.nearest import Recall
@@ -23,13 +23,6 @@ from dripstone.projections.shared.fold import Shared
 from dripstone.projections.snapshots import Snapshots, name_of
 from dripstone.projections.tombstones import Tombstones
 
-# A view is saved once this many events would otherwise be folded again at each opening.
-WORTH_SAVING = 32
-WORTH_SAVING_ACROSS_SCOPES = 1_000
-WORTH_SAVING_WHILE_OPEN = 256
-WORTH_BUILDING_AHEAD = 50_000  # events written, after which closing builds the views of the whole store
-_BYTES_PER_EVENT = 1_000  # of a snapshot, for each event that it must lag by before an open store saves it again
-MOST_SCOPES_LOADED = 10_000  # between calls; past this, those that were used longest ago are saved and unloaded
 DIRECTORY = "directory"
 
 
@@ -60,7 +53,6 @@ STATE = ViewKind(
 IDS = ViewKind("ids", lambda *_: TurnIds(), lambda content, _: TurnIds.from_bytes(content))
 SEARCH = ViewKind("search", lambda *_: SearchIndex(), lambda content, _: SearchIndex.from_bytes(content))
 TOPICS = ViewKind("topics", lambda *_: Topics(), lambda content, _: Topics.from_bytes(content))
-CENSUS = ViewKind("_census", lambda *_: Census(), lambda content, _: Census.from_bytes(content), fed=False)
 
 # `verify` compares the snapshots of these with a full replay.
 SCOPE_VIEWS: list[ViewKind[Any]] = [STATE, IDS, SEARCH]
@@ -68,10 +60,11 @@ STORE_VIEWS: list[ViewKind[Any]] = [TOPICS]
 
 
 @dataclass(slots=True)
-class _Loaded:
+class Loaded:
     view: Any
-    unsaved: int
+    unsaved: int  # how many events it has seen since its snapshot
     saved_bytes: int = 0
+    changed: bool = False  # by work of its own
 
 
 class Store:
@@ -81,8 +74,8 @@ class Store:
         self.log = log
         self.until = until
         self.cached = cached
-        self._snapshots = Snapshots(log)
-        self._staged_count = 0
+        self.snapshots = Snapshots(log)
+        self.events_written = 0
         # Erasure reaches back in time, so a view of the past must follow the erasures that came after it.
         self._present = None if until is None else Store(log)
         self.forget()
@@ -92,10 +85,10 @@ class Store:
         self.directory = Directory()
         self.shared: Shared = Shared(self.log.get_object)
         self.staged: list[AnyEvent] = []  # the views have seen these, and the log has not yet
-        self._loaded: OrderedDict[int, dict[ViewKind[Any], _Loaded]] = OrderedDict()  # the last used last
+        self.loaded: OrderedDict[int, dict[ViewKind[Any], Loaded]] = OrderedDict()  # the last used last
         self._recalls: dict[int, Recall] = {}
         self._kept: dict[object, Any] = {}
-        self._directory_saved = self._tidied = 0
+        self.directory_saved = self.tidied = 0  # the positions at which upkeep.py last did so
 
     @property
     def position(self) -> int:
@@ -118,7 +111,7 @@ class Store:
         opening = self.position == 0
         if opening:
             self._load_directory(head)
-            self._tidied = head
+            self.tidied = head
         self._catch_up(head)
         if opening and not self._present:
             self.drop_erased_caches()
@@ -126,7 +119,7 @@ class Store:
     def stage(self, event: AnyEvent, folded: View | None = None) -> None:
         """Show the views an event that is about to be committed. `folded` is one that has seen it already."""
         self.staged.append(event)
-        self._staged_count += 1
+        self.events_written += 1
         self.absorb(event, folded)
 
     def fetch(self, seqs: Sequence[int]) -> Iterator[AnyEvent]:
@@ -150,15 +143,15 @@ class Store:
     # Views
 
     def view(self, kind: ViewKind[V], scope: int) -> V:
-        views = self._loaded.get(scope)
+        views = self.loaded.get(scope)
         loaded = (views and views.get(kind)) or self._load(kind, scope)
-        self._loaded.move_to_end(scope)
+        self.loaded.move_to_end(scope)
         view: V = loaded.view
         return view
 
     def changed(self, kind: ViewKind[Any], scope: int = ALL_SCOPES) -> None:
         """A view has done work of its own that is worth saving."""
-        self._loaded[scope][kind].unsaved += WORTH_SAVING_ACROSS_SCOPES
+        self.loaded[scope][kind].changed = True
 
     def kept(self, make: Callable[["Store"], T]) -> T:
         """Something derived that lives in memory alone. It is made once, and again after an erasure."""
@@ -168,10 +161,10 @@ class Store:
         return kept
 
     def has_loaded(self, kind: ViewKind[Any], scope: int) -> bool:
-        return kind in self._loaded.get(scope, ())
+        return kind in self.loaded.get(scope, ())
 
     def unload(self, scope: int) -> None:
-        self._loaded.pop(scope, None)
+        self.loaded.pop(scope, None)
         self._recalls.pop(scope, None)
 
     def state(self, scope: int) -> ScopeState:
@@ -195,23 +188,6 @@ class Store:
     def topics(self) -> Topics:
         return self.view(TOPICS, ALL_SCOPES)
 
-    def census(self) -> dict[str, int]:
-        """How many entries of each status, and how many candidates, all scopes have."""
-        census = self.view(CENSUS, ALL_SCOPES)
-        moments = self.shared.moments
-        for moment in moments[bisect_right(moments, census.moment, key=lambda each: each.seq) :]:
-            census.allow_for(moment, lambda: self.topics)
-        for scope in census.outdated(self.directory.latest):
-            loaded = scope in self._loaded
-            self._count(scope)
-            if not loaded:
-                self.unload(scope)
-        return census.totals()
-
-    def _count(self, scope: int) -> None:
-        self.view(CENSUS, ALL_SCOPES).count(scope, self.state(scope), self.position)
-        self._loaded[ALL_SCOPES][CENSUS].unsaved += WORTH_SAVING
-
     # Caches
 
     def cache_name(self, kind: ViewKind[Any], scope: int) -> str:
@@ -220,70 +196,7 @@ class Store:
 
     def drop_erased_caches(self) -> None:
         if self.cached and self.last_erasure:
-            self._snapshots.drop_erased(self._erasure_directory.last_erasure)
-
-    @property
-    def is_untidy(self) -> bool:
-        return len(self._loaded) > MOST_SCOPES_LOADED + 1 or self.position - self._tidied >= WORTH_SAVING_ACROSS_SCOPES
-
-    def tidy(self) -> None:
-        """Bound what a long-lived process holds, and what it must fold again if it is killed.
-
-        A larger view waits for more events before it is saved, so that saving costs each turn the same.
-        """
-        self._tidied = self.position
-        scopes = (scope for scope in self._loaded if scope != ALL_SCOPES)
-        excess = len(self._loaded) - MOST_SCOPES_LOADED
-        unused = set(islice(scopes, excess + MOST_SCOPES_LOADED // 100 if excess > 1 else 0))
-
-        def is_due(scope: int, loaded: _Loaded) -> bool:
-            while_open = max(_worth_saving(scope), WORTH_SAVING_WHILE_OPEN, loaded.saved_bytes // _BYTES_PER_EVENT)
-            return loaded.unsaved >= (_worth_saving(scope) if scope in unused else while_open)
-
-        self._save(unused, is_due, max(WORTH_SAVING_ACROSS_SCOPES, self.position // 64))
-        for scope in unused:
-            self.unload(scope)
-
-    def save_caches(self) -> None:
-        """Save all that is worth it, as when closing."""
-        if self._can_save and self._staged_count >= WORTH_BUILDING_AHEAD:
-            for kind in STORE_VIEWS:  # now, so that the next `gaps` or gate finds them nearly current
-                self.view(kind, ALL_SCOPES)
-        self._save(
-            list(self._loaded), lambda scope, each: each.unsaved >= _worth_saving(scope), WORTH_SAVING_ACROSS_SCOPES
-        )
-
-    @property
-    def _can_save(self) -> bool:
-        """Reading a store of older rules writes nothing."""
-        return self._present is None and self.shared.rules == RULES_VERSION and self.log.keeps_caches
-
-    def _save(self, leaving: Iterable[int], is_due: Callable[[int, _Loaded], bool], directory_lag: int) -> None:
-        def due() -> list[tuple[str, _Loaded]]:
-            views = ((kind, scope, each) for scope, views in self._loaded.items() for kind, each in views.items())
-            return [(self.cache_name(kind, scope), each) for kind, scope, each in views if is_due(scope, each)]
-
-        def directory_is_due() -> bool:
-            deleted = self._directory_saved < self.last_erasure
-            return self.position - (0 if deleted else self._directory_saved) >= directory_lag
-
-        if not self._can_save:
-            return
-        written = [scope for scope in leaving if self.has_loaded(STATE, scope) and self._loaded[scope][STATE].unsaved]
-        if len(written) * WORTH_SAVING >= WORTH_SAVING_ACROSS_SCOPES:
-            for scope in written:
-                self._count(scope)
-        if not (directory_is_due() or due()):
-            return
-        with self.log.locked():  # so that no erasure can come between catching up and saving
-            self.refresh()
-            for name, loaded in due():
-                content = loaded.view.to_bytes()
-                self._snapshots.save(name, self.position, content)
-                loaded.unsaved, loaded.saved_bytes = 0, len(content)
-            if directory_is_due():
-                self._snapshots.save(DIRECTORY, self.position, self.directory.to_bytes())
-                self._directory_saved = self.position
+            self.snapshots.drop_erased(self._erasure_directory.last_erasure)
 
     # Following the log
 
@@ -298,11 +211,11 @@ class Store:
 
     def _load_directory(self, head: int) -> None:
         usable = range(max(1, self.last_erasure), head + 1)
-        if self.cached and (saved := self._snapshots.load(DIRECTORY, usable, Directory.from_bytes)):
+        if self.cached and (saved := self.snapshots.load(DIRECTORY, usable, Directory.from_bytes)):
             for event in self.log.fetch(saved[0].shared):
                 if isinstance(event, SharedEvent):
                     self.shared.apply(event)
-            self.directory, self._directory_saved, _ = saved
+            self.directory, self.directory_saved, _ = saved
 
     def _catch_up(self, head: int) -> None:
         known, erased = self.position, set[int]()
@@ -330,7 +243,7 @@ class Store:
             scopes = (ALL_SCOPES,)
             self.shared.apply(event)
         for scope in scopes:
-            if views := self._loaded.get(scope):
+            if views := self.loaded.get(scope):
                 for kind, loaded in views.items():
                     if kind.fed:
                         loaded.unsaved += 1
@@ -338,22 +251,18 @@ class Store:
                             loaded.view.apply(event)
         self.directory.apply(event)
 
-    def _load(self, kind: ViewKind[V], scope: int) -> _Loaded:
+    def _load(self, kind: ViewKind[V], scope: int) -> Loaded:
         saved = None
         if self.cached and scope < self.directory.next_number:
             committed = range(1, self.position - len(self.staged) + 1)
-            saved = self._snapshots.load(self.cache_name(kind, scope), committed, lambda b: kind.load(b, self))
+            saved = self.snapshots.load(self.cache_name(kind, scope), committed, lambda b: kind.load(b, self))
         view, after, size = saved or (kind.new(self, scope), 0, 0)
         after = after if kind.fed else self.position
         seqs = range(after + 1, self.position + 1) if scope == ALL_SCOPES else self.directory.seqs(scope, after)
         for event in self.fetch(seqs):
             view.apply(event)
-        loaded = self._loaded.setdefault(scope, {})[kind] = _Loaded(view, len(seqs), size)
+        loaded = self.loaded.setdefault(scope, {})[kind] = Loaded(view, len(seqs), size)
         return loaded
-
-
-def _worth_saving(scope: int) -> int:
-    return WORTH_SAVING_ACROSS_SCOPES if scope == ALL_SCOPES else WORTH_SAVING
 
 
 def _tombstones(store: Store) -> Tombstones:

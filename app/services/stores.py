@@ -21,6 +21,7 @@ from dripstone.events.schema.types import (
 from dripstone.events.storage.file_log import FileLog
 from dripstone.events.storage.memory_log import MemoryLog
 from dripstone.handlers.rules.version import RULES_VERSION
+from dripstone.projections import census
 from dripstone.projections.store import Store
 from dripstone.services.checks import check_count, checked_path
 from dripstone.services.vocabulary import load_pack
@@ -112,7 +113,7 @@ def scopes(store: Store) -> list[str]:
 
 
 def status(store: Store) -> Status:
-    directory, shared, counts = store.directory, store.shared, store.census()
+    directory, shared, counts = store.directory, store.shared, census.totals(store)
     return Status(
         store.position,
         directory.turns,

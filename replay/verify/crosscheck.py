@@ -6,9 +6,10 @@ from typing import Any
 from dripstone.events.schema.types import AnyEvent, ScopeEvent
 from dripstone.events.storage.caches import ALL_SCOPES
 from dripstone.events.storage.log import Log
+from dripstone.projections.census import CENSUS, totals
 from dripstone.projections.recall.nearest import versor_of
 from dripstone.projections.scope.fold import ScopeState
-from dripstone.projections.store import CENSUS, DIRECTORY, SCOPE_VIEWS, STATE, STORE_VIEWS, Store, ViewKind
+from dripstone.projections.store import DIRECTORY, SCOPE_VIEWS, STATE, STORE_VIEWS, Store, ViewKind
 from dripstone.replay.verify.closure import unclosed
 
 
@@ -57,7 +58,7 @@ class CacheCheck:
             cached.unload(scope)
             fresh.unload(scope)
         if (name := cached.cache_name(CENSUS, ALL_SCOPES)) in self._names:
-            cached.census()
+            totals(cached)
             if not all(map(cached.view(CENSUS, ALL_SCOPES).agrees_with, states, states.values())):
                 problems.append(_differs(name))
         return problems

@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from talk import CAUSE, PROMOTING, QUESTION, wait
 
 from dripstone import InputError, RefusedError, Runtime, RuntimeConfig
-from dripstone.projections import store
+from dripstone.projections import upkeep
 
 LESSONS = [CAUSE, "Disk alerts are not caused by log growth.", "The zorblax needs a restart."]
 TEXTS = [
@@ -27,8 +27,8 @@ class TwoRuntimes(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder = Path(tempfile.mkdtemp())
-        self.thresholds = store.WORTH_SAVING, store.WORTH_SAVING_ACROSS_SCOPES
-        store.WORTH_SAVING = store.WORTH_SAVING_ACROSS_SCOPES = 1
+        self.thresholds = upkeep.WORTH_SAVING, upkeep.WORTH_SAVING_ACROSS_SCOPES
+        upkeep.WORTH_SAVING = upkeep.WORTH_SAVING_ACROSS_SCOPES = 1
         self.open = [Runtime.open(self.folder / "store", PROMOTING) for _ in range(2)]
 
     @rule(who=either, texts=st.lists(st.tuples(st.sampled_from(TEXTS), speakers), max_size=5), scope=scopes)
@@ -87,7 +87,7 @@ class TwoRuntimes(RuleBasedStateMachine):
         finally:
             for memory in self.open:
                 memory.close()
-            store.WORTH_SAVING, store.WORTH_SAVING_ACROSS_SCOPES = self.thresholds
+            upkeep.WORTH_SAVING, upkeep.WORTH_SAVING_ACROSS_SCOPES = self.thresholds
             shutil.rmtree(self.folder)
 
 

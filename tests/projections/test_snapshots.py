@@ -5,7 +5,7 @@ import pytest
 from talk import CAUSE, PROMOTING, QUESTION, stored_bytes, wait
 
 from dripstone import Runtime
-from dripstone.projections import store
+from dripstone.projections import upkeep
 from dripstone.projections.scope.fold import ScopeState
 from dripstone.projections.snapshots import Snapshot
 from dripstone.session import open_log
@@ -13,8 +13,8 @@ from dripstone.session import open_log
 
 @pytest.fixture(autouse=True)
 def eager_caches(monkeypatch):
-    monkeypatch.setattr(store, "WORTH_SAVING", 1)
-    monkeypatch.setattr(store, "WORTH_SAVING_ACROSS_SCOPES", 1)
+    monkeypatch.setattr(upkeep, "WORTH_SAVING", 1)
+    monkeypatch.setattr(upkeep, "WORTH_SAVING_ACROSS_SCOPES", 1)
 
 
 def filled(path, city="Oslo"):

@@ -8,15 +8,15 @@ from hypothesis import strategies as st
 from talk import PROMOTING, taught
 
 from dripstone import Runtime
-from dripstone.projections import store
+from dripstone.projections import upkeep
 from dripstone.projections.scope.fold import ScopeState
 
 
 @pytest.fixture
 def small_limits(monkeypatch):
     for name, value in {"MOST_SCOPES_LOADED": 5, "WORTH_SAVING": 1, "WORTH_SAVING_ACROSS_SCOPES": 2}.items():
-        monkeypatch.setattr(store, name, value)
-    monkeypatch.setattr(store, "WORTH_SAVING_WHILE_OPEN", 2)
+        monkeypatch.setattr(upkeep, name, value)
+    monkeypatch.setattr(upkeep, "WORTH_SAVING_WHILE_OPEN", 2)
 
 
 @pytest.mark.parametrize("kind", ["memory", "on_disk"])
@@ -24,7 +24,7 @@ def test_scopes_past_the_cap_are_unloaded_and_come_back_whole(request, small_lim
     memory = request.getfixturevalue(kind)
     for number in range(20):
         memory.chat(f"My code is c{number}x.", scope=str(number))
-        assert len(memory._session._main.store._loaded) <= 6
+        assert len(memory._session._main.store.loaded) <= 6
     assert "c0x" in memory.chat("What is my code?", scope="0").reply
     assert memory.verify().ok
 
