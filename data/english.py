@@ -9,6 +9,8 @@ def senses(word: str) -> dict[str, str]:
 
     The result is shared between callers, so it must not be changed.
     """
+    if not word.replace("-", "").isalpha():  # a path or a code
+        return {}
     # Imported late: loading it takes about as long as the rest of a cold start, and most commands read no text.
     from lemminflect import getAllLemmas  # type: ignore[import-untyped]
 

@@ -101,18 +101,20 @@ def _marked_question(words: Words, spelled: str, lexicon: Lexicon) -> Asked | No
 
 def find_question(words: Words, spelled: str, marked: bool, lexicon: Lexicon) -> Found | None:
     """None where a sentence asks nothing. One that is `marked` by a question mark never asserts all of itself."""
-    if found := _opening_question(words, spelled, marked, lexicon):
+    found, texts = _opening_question(words, spelled, marked, lexicon), spelled.split()
+    if found and (found.asked is None or found.asked[1].subject or not found.start):
         return found
-    texts = spelled.split()
+    if not _LEADING_WORDS.isdisjoint(texts) and (led := frames.LED_UP_TO.search(spelled)):
+        told, start = (spelled.count(" ", 0, at) for at in led.span())
+        return Found(_wrapped(words[start:], False, True, lexicon), 0 if found else told, start)
+    if found:
+        return found
     if marked or not _INNER_WORDS.isdisjoint(texts):
-        led = None if _LEADING_WORDS.isdisjoint(texts) else frames.LED_UP_TO.search(spelled)
-        inner = led or frames.INNER.search(spelled) or (frames.INNER_MARKED.search(spelled) if marked else None)
+        inner = frames.INNER.search(spelled) or (frames.INNER_MARKED.search(spelled) if marked else None)
         if inner:
-            told, start = (spelled.count(" ", 0, at) for at in (inner.start(), inner.end() if led else inner.start()))
-            if led:
-                return Found(_wrapped(words[start:], False, True, lexicon), told, start)
-            found = _opening_question(words[start:], spell(words[start:]), True, lexicon)
-            return Found(found.asked if found else None, told, start + (found.start if found else 0))
+            told = spelled.count(" ", 0, inner.start())
+            found = _opening_question(words[told:], spelled[inner.start() :], True, lexicon)
+            return Found(found.asked, told, told + found.start) if found else Found(None, told, told)
     if marked:
         return Found(_marked_question(words, spelled, lexicon), 0, 0)
     foreign = (words[0].text in frames.FOREIGN_OPENERS or not spelled.isascii()) and frames.FOREIGN.search(spelled)

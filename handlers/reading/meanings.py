@@ -33,7 +33,7 @@ ORDER_VERBS = listed(
     keep remember note find set change edit paste join press select start stop send show sudo wait think hope wish
     suppose imagine assume pretend guess mean thank ensure enter write search download pick choose forget help"""
 )
-OPEN_NO_SUBJECT = listed("cause like getting having trying going looking seeing wondering hoping")
+OPEN_NO_SUBJECT = listed("better ill cause like getting having trying going looking seeing wondering hoping")
 # Verbs of talking, thinking and wishing: what follows them is not asserted.
 UNASSERTING_VERBS = listed(
     """think know guess suppose believe hope wish want wonder say tell ask try see look understand agree disagree

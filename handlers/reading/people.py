@@ -25,6 +25,8 @@ _CALL_ME = (
 )
 _AFTER_GREETING = r"(?:(?:it is|this is|i am) (?P<told>\S+ )(?:here )?|(?P<here>\S+ )here )(?:$|, )"
 _NO_NAMES = m.IDENTITIES | m.PASSING_QUALITIES | {"asap"}
+_OWNERS = _INTRODUCING | {"my", "our"}
+_NAME_LEADS = (",", "called", "named")
 _NAME_LIST = r"(?:, |: |- |\( )?(?:(?:named|called) )?"
 
 
@@ -101,9 +103,10 @@ def _may_be_named(words: Words, at: int, lexicon: Lexicon) -> bool:
 
 def namings(words: Words, lexicon: Lexicon) -> list[Naming]:
     """Reads "my sister Anjali", "my wife, Sarah," and "we have two cats, Miso and Tofu"."""
-    if words[0].kind not in g.WE + g.MY and not any(word.kind == g.MY for word in words):
+    if _OWNERS.isdisjoint([word.text for word in words]):
         return []
-    roles = (at for at in range(1, len(words) - 1) if _may_be_named(words, at, lexicon))
+    nouns = [at for at in range(1, len(words) - 1) if words[at].noun in _ROLES or words[at + 1].text in _NAME_LEADS]
+    roles = (at for at in nouns if _may_be_named(words, at, lexicon))
     return [naming for at in roles if (naming := _naming(words, at))]
 
 

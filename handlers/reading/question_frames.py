@@ -35,6 +35,7 @@ _WORD = r"(?:the (?:word|term|phrase|expression|acronym) )?"
 FRAMES = (
     (
         "comparison",
+        r"(?=.*(?:diff|distinct|similarit))"
         r"(?:.* )?(?:differences?|distinctions?|similarit(?:y|ies)|diff) (?:\S+ ){0,3}?(?:between|b/w|in|of|among) "
         r"(?P<x>.+? )(?:and|&|vs|versus|or) (?P<y>.+)",
     ),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -23,10 +24,11 @@ from dripstone.handlers.reading.phrases import (
     before_preposition,
     noun_phrase,
 )
+from dripstone.handlers.reading.pronouns import standing_in
 from dripstone.handlers.reading.question_frames import FRAMES
 from dripstone.handlers.reading.relations import procedure
 from dripstone.handlers.reading.terms import pack_term, term
-from dripstone.handlers.reading.words import Word, Words, compiled, part, spell, split
+from dripstone.handlers.reading.words import Word, Words, part, spell, split
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
@@ -182,7 +184,7 @@ def _manner(x: Words, _: Words, lexicon: Lexicon) -> Asked:
 
 
 def _of_thing(words: Words, connective: str | None, lexicon: Lexicon) -> Question:
-    thing = _leading_phrase(words, lexicon)
+    thing = _leading_phrase(standing_in(words) if spell(words) in ("he ", "she ") else words, lexicon)
     return Question(thing.term, connective, owner=thing.owner) if thing else _UNREAD
 
 
@@ -293,10 +295,15 @@ def _group(words: Words, match: re.Match[str], name: str) -> Words:
     return part(words, match, name) if name in match.re.groupindex else ()
 
 
+@cache
+def _frames() -> list[tuple[str, re.Pattern[str]]]:
+    return [(name, re.compile(pattern)) for name, pattern in FRAMES]
+
+
 def question(words: Words, spelled: str, lexicon: Lexicon) -> Asked | None:
     """None where the words have the shape of no question."""
-    for name, frame in FRAMES:
-        if match := compiled(frame).match(spelled):
+    for name, frame in _frames():
+        if match := frame.match(spelled):
             x, y = _group(words, match, "x"), _group(words, match, "y")
             if name == "wh":
                 return _wh(words, lexicon)

@@ -22,7 +22,7 @@ from dripstone.handlers.reading.sentences import LABELLED_BY_LETTER, Span, sente
 from dripstone.handlers.reading.soundness import is_about_there
 from dripstone.handlers.reading.statements import statements
 from dripstone.handlers.reading.voices import may_hold_another_voice, own_sentences
-from dripstone.handlers.reading.words import Word, Words, offsets, spell, split
+from dripstone.handlers.reading.words import Word, Words, offset, spell, split
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
@@ -81,13 +81,12 @@ class _Sentence:
 
     def span_of(self, first: int, last: int) -> Span:
         """Where the words from `first` up to `last` stand in the turn. The last word takes the closing mark with it."""
-        if first == 0 and last == len(self.words):
-            return (
-                self.span if self.mark[:1] not in (";", "\n") else (self.span[0], self.start + len(self.text.rstrip()))
-            )
-        places = offsets(self.text)
-        end = self.span_of(0, last)[1] if last == len(self.words) else self.start + places[last - 1][1]
-        return self.start + places[first][0], end
+        start, end = self.span
+        if last < len(self.words):
+            end = self.start + offset(self.text, last - 1)[1]
+        elif self.mark == ";":
+            end -= 1
+        return self.start + offset(self.text, first)[0] if first else start, end
 
 
 class _Turn:

@@ -18,7 +18,7 @@ from dripstone.handlers.reading.instructions import instruction
 from dripstone.handlers.reading.openers import HEDGE, UNASSERTED, UNASSERTING_WORDS, opening
 from dripstone.handlers.reading.people import namings, own_name
 from dripstone.handlers.reading.phrases import noun_phrase
-from dripstone.handlers.reading.pronouns import standing_in
+from dripstone.handlers.reading.pronouns import THEY, standing_in
 from dripstone.handlers.reading.segments import Segment, segments
 from dripstone.handlers.reading.soundness import is_asserted, is_informative
 from dripstone.handlers.reading.templates import recognized
@@ -53,7 +53,7 @@ def _told(found: Clause, change: Change, lexicon: Lexicon) -> list[Told]:
     if not found.subject.vague and (told := changed(found, lexicon)):
         reported = told[0].change.manner is Manner.ENDS
         return [*map(Told, _plainly(found, lexicon) if reported else ()), *told]
-    if contrast := _CONTRAST.search(spell(found.rest)):
+    if len(found.rest) > 3 and (contrast := _CONTRAST.search(spell(found.rest))):
         change = Change(Manner.CORRECTS, term(part(found.rest, contrast, "old"), lexicon))
         found = replace(found, rest=found.rest[: -len(part(found.rest, contrast))])
     claims = _plainly(found, lexicon)
@@ -128,7 +128,8 @@ class _Sentence:
         words = whole[skipped:]
         if not words:
             return
-        found = clause(standing_in(words), self.lexicon)
+        about_others = words[0].text == THEY and not any(word.kind in g.ME + g.MY for word in words)
+        found = None if about_others else clause(standing_in(words), self.lexicon)
         if found and not (self.sound or segment.joiner == "but" or words[0].kind in g.WE + g.MY):
             self.previous = None
         elif found:
@@ -222,7 +223,7 @@ def _unhedged(words: Words, spelled: str, texts: set[str], greeted: bool, lexico
         return _whole(claims, words) + [stated for stated in beside if _is_personal(stated, claims)]
     if claims := recognized(words, lexicon) or instruction(words, spelled, lexicon):
         return _whole(claims, words)
-    if name := own_name(words, spelled, greeted):
+    if (greeted or "call" in texts) and (name := own_name(words, spelled, greeted)):
         return [*_clauses(words, lexicon), Stated([name], 0, len(words))]
     for pattern, lead in change_cues.SHORTHANDS if not change_cues.SHORTHAND_WORDS.isdisjoint(texts) else ():
         match = compiled(pattern).fullmatch(spelled)
@@ -232,11 +233,11 @@ def _unhedged(words: Words, spelled: str, texts: set[str], greeted: bool, lexico
 
 
 def statements(words: Words, spelled: str, lexicon: Lexicon, greeted: bool = False) -> list[Stated]:
-    texts = {word.text for word in words}
+    texts = set(spelled.split())
     if not UNASSERTING_WORDS.isdisjoint(texts) and UNASSERTED.search(spelled):
         return []
     found = _unhedged(words, spelled, texts, greeted, lexicon)
-    if any(stated.told for stated in found) and HEDGE.search(spelled):
+    if found and any(stated.told for stated in found) and HEDGE.search(spelled):
         for stated in found:
             stated.told = [replace(told, claim=replace(told.claim, hedged=True)) for told in stated.told]
     return found

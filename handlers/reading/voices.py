@@ -96,16 +96,21 @@ _PASTED_CHAT = re.compile(r"\[?\d\d?:\d\d\S{0,8} <[^>\n]{1,32}> ")  # "[14:02] <
 _QUOTATION = re.compile(
     r'"[^"]*+"|“[^“”]*+”|«[^«»]*+»|^[ \t]*+>.*+|(?<=[,:] )[\'‘](?:[^\'‘’]|[\'’](?=\w))*+[\'’]', re.M
 )
-# A turn with none of these holds no other voice, which is quicker to learn than by the patterns above.
-_SIGNS = listed(
+# Each pattern above needs one of its signs. Most text has none, which is far quicker to learn than by the patterns.
+_TASK_SIGNS = listed(
     """translate translating proofread proofreading proof rewrite rewriting rephrase reword paraphrase summarize
-    summarise summarizing summarising spellcheck spell copyedit transcribe tldr tl following above below role roleplay
-    roleplaying rp pretend pretending improv character imagine suppose hypothetically say said says told wrote asked
-    replied dear forwarded fwd fw original act scenario scene story novel campaign poem song monologue fiction behalf
-    voice believe dungeon master tavern wizard dragon pirate knight vampire narrator npc sang sings mean sent texted"""
+    summarise summarizing summarising spellcheck spell copyedit transcribe tldr tl following above below dear forwarded
+    story poem song monologue fiction novel scene character behalf voice"""
 )
+_ROLE_SIGNS = listed(
+    """role roleplay roleplaying rp pretend pretending improv character imagine suppose hypothetically say act scenario
+    scene story novel campaign dungeon master tavern wizard dragon pirate knight vampire narrator npc"""
+)
+_SPEECH_SIGNS = listed("said says told wrote asked replied texted messaged emailed posted shouted sang sings")
+_SIGNS = _TASK_SIGNS | _ROLE_SIGNS | _SPEECH_SIGNS
 _POINTERS = listed("this these here")
-_MARKS = re.compile(r'["“«>\n]|\s[^\s:]*+:(?!\S)|[,:] [\'‘]|this from')
+_POINTED_AT = _TEXTS | {noun + "s" for noun in _TEXTS} | {"from", "sent", "original"}
+_MARKS = re.compile(r'["“«>\n]')
 _WORD = re.compile(r"[a-zé]+")
 _LONGEST_INTRODUCTION = 300  # characters of a sentence that are searched for a sign
 
@@ -125,41 +130,53 @@ def _unquoted(text: str, spans: list[Span]) -> Iterator[Span]:
             yield start, end
 
 
+def _may_introduce(text: str, words: list[str]) -> bool:
+    """By a colon that follows more than the name of whom it addresses, or by pointing at a text."""
+    colon = text.rfind(": ") if ":" in text else -1
+    colon = len(text) if text.endswith(":") else colon
+    if colon > 0 and (" " in text[:colon] or not _POINTED_AT.isdisjoint(words[:1]) or words[:1] == ["subject"]):
+        return True
+    return not (_POINTERS.isdisjoint(words) or _POINTED_AT.isdisjoint(words))
+
+
 def may_hold_another_voice(text: str) -> bool:
     words = _WORD.findall(text.lower())
-    if not _SIGNS.isdisjoint(words) or _MARKS.search(text):
-        return True
-    labelled = ":" in text and not (_TEXTS.isdisjoint(words[:1]) and words[:1] not in (["from"], ["subject"]))
-    return labelled or not (_POINTERS.isdisjoint(words) or _TEXTS.isdisjoint(word.removesuffix("s") for word in words))
+    return not _SIGNS.isdisjoint(words) or bool(_MARKS.search(text)) or _may_introduce(text, words)
+
+
+def _is_reported(sentence: str) -> bool:
+    return bool(_PASTED_CHAT.match(sentence) or (re.search(_QUOTED_SELF, sentence) and re.search(_REPORTS, sentence)))
+
+
+def _opens_a_role(sentence: str) -> bool:
+    starts = re.search(_STARTS_ROLE, sentence) and not re.search(_ENDS_ROLE, sentence)
+    return bool(starts or re.match(_SUPPOSES, sentence))
 
 
 def own_sentences(text: str) -> list[Span]:
     """The sentences that are the speaker's own, with their closing marks. Questions and orders are among them."""
-    spans, lowered = sentence_spans(text), _lowered(text)
+    spans = sentence_spans(text)
     if not may_hold_another_voice(text):
         return spans
-    if len(script := list(_SCRIPT_LINE.finditer(text))) > 1:
+    if "\n" in text and len(script := list(_SCRIPT_LINE.finditer(text))) > 1:
         spans = [span for span in spans if span[0] < script[0].start()]
     own: list[Span] = []
-    borrowed = False
+    lowered, borrowed = _lowered(text), False
     for start, end in _unquoted(text, spans):
         sentence = lowered[start : min(end, start + _LONGEST_INTRODUCTION)]
         if borrowed and not (_BACK_TO_SELF.match(sentence) or re.search(_ENDS_ROLE, sentence)):
             continue
-        borrowed = False
-        if _PASTED_CHAT.match(sentence):
-            continue
-        if end == spans[-1][1] and ":" not in sentence and re.search(_POINTS_BACK, sentence):
-            own = [(start, end)] if not own or "above" in sentence or "?" not in text[: own[-1][1]] else own
-        elif re.search(_INTRODUCES, sentence):
+        words, borrowed = _WORD.findall(sentence), False
+        task = not _TASK_SIGNS.isdisjoint(words) or "say" in words
+        if task and end == spans[-1][1] and ":" not in sentence and re.search(_POINTS_BACK, sentence) and own:
+            own = [(start, end)]
+        elif (task or _may_introduce(sentence, words)) and re.search(_INTRODUCES, sentence):
             mark = re.search(": | [-–—] ", sentence)
             own.append(trimmed(text, start, start + mark.end()) if mark else (start, end))
             borrowed = not _is_closed_quotation(text[own[-1][1] :].lstrip())
-        elif re.match(_SUPPOSES, sentence) or (
-            re.search(_STARTS_ROLE, sentence) and not re.search(_ENDS_ROLE, sentence)
-        ):
+        elif not _ROLE_SIGNS.isdisjoint(words) and _opens_a_role(sentence):
             borrowed = True
-        elif not (re.search(_REPORTS, sentence) and re.search(_QUOTED_SELF, sentence)):
+        elif not _is_reported(sentence):
             own.append((start, end))
     return own
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import chain
 
 from msgspec import Struct
 
@@ -10,6 +11,7 @@ from dripstone.data.english import senses
 from dripstone.handlers.reading import grammar_words as g
 
 SHORTEST_DERIVED = 8  # letters; the ending of a shorter word, such as "Italy" or "Beijing", says nothing
+SHORTEST_COMPOUND = 7
 LONGEST_WORD = 200  # characters; a longer one is cut, which bounds the cache
 
 # Quotation marks, emphasis and the stop of a short form are no tokens. Every repeat is possessive, so a scan never
@@ -63,11 +65,11 @@ def _open_senses(text: str) -> dict[str, str]:
 
 def _unknown_singular(text: str) -> str:
     """Only a compound of known words loses its -s: "webservers" does, "kubernetes" does not."""
-    if text[-1] != "s" or len(text) > 30 or senses(text.title()):
+    if text[-1] != "s" or not SHORTEST_COMPOUND <= len(text) <= 30 or senses(text.title()):
         return text
     for cut in range(3, len(text) - 3):
-        noun = _open_senses(text[cut:]).get("noun")
-        if noun and (text[cut - 1] == "-" or (text.isalpha() and _open_senses(text[:cut]))):
+        starts = text[cut - 1] == "-" or (text.isalpha() and _open_senses(text[:cut]))
+        if starts and (noun := _open_senses(text[cut:]).get("noun")):
             return text[:cut] + noun
     return text
 
@@ -125,12 +127,19 @@ def _words_of(token: str) -> tuple[Word, ...]:
 
 def split(text: str) -> list[Word]:
     """The words and marks of a text, with contractions spelled out."""
-    return [word for token in _TOKEN.findall(text) for word in _words_of(token[:LONGEST_WORD])]
+    tokens = _TOKEN.findall(text)
+    if len(text) > LONGEST_WORD:
+        tokens = [token[:LONGEST_WORD] for token in tokens]
+    return list(chain.from_iterable(map(_words_of, tokens)))
 
 
-def offsets(text: str) -> list[tuple[int, int]]:
-    """Where each word of `split(text)` stands."""
-    return [token.span() for token in _TOKEN.finditer(text) for _ in _words_of(token[0][:LONGEST_WORD])]
+def offset(text: str, at: int) -> tuple[int, int]:
+    """Where the word with this index in `split(text)` stands."""
+    for token in _TOKEN.finditer(text):
+        at -= len(_words_of(token[0][:LONGEST_WORD]))
+        if at < 0:
+            return token.span()
+    raise IndexError(at)
 
 
 def spell(words: Words) -> str:

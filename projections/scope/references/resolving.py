@@ -1,5 +1,6 @@
 """From a draft to the reading that is stored."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -19,6 +20,8 @@ from dripstone.projections.scope.references.forgetting import Forgetter
 from dripstone.projections.scope.references.held import Held
 from dripstone.projections.scope.references.updates import Updates
 
+_FIRST_PERSON = re.compile(r"\b(?:i|my|we|our)\b", re.IGNORECASE)
+
 
 def resolve(draft: Reading, message: Message, past: Remembered) -> Reading:
     """Only a user's clean turn can change what is remembered, so any other is stored as it was read."""
@@ -27,6 +30,11 @@ def resolve(draft: Reading, message: Message, past: Remembered) -> Reading:
     reading = draft.reading()
     if message.role != "user" or not message.boundary_clean:
         return replace(reading, claims=tuple(replace(claim, instead_of="") for claim in reading.claims))
+    personal = draft.told or (
+        draft.intent is not Intent.UNKNOWN and not draft.question and _FIRST_PERSON.search(message.text)
+    )
+    if not (personal or draft.waiting or draft.forgetting or draft.retracts or draft.claims):
+        return reading
     conversation = Conversation(message, past)
     if draft.waiting and (referent := conversation.referent(pronoun_of(draft.waiting.subject) or "")):
         reading = with_question(reading, with_referent(draft.waiting, referent))

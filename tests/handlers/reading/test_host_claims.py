@@ -1,5 +1,5 @@
 import pytest
-from talk import only_entry
+from talk import only_entry, statuses
 
 from dripstone import Claim, InputError
 
@@ -37,3 +37,20 @@ def test_a_claim_that_the_text_does_not_bear_is_refused(memory, claim, cause):
     with pytest.raises(InputError, match=cause):
         memory.observe("parcels -> locker", scope="s", claims=[claim])
     assert memory.status().turns == 0
+
+
+def test_terms_may_differ_from_the_text_where_the_claim_names_its_span(memory):
+    claim = {"subject": "I", "connective": "lives_in", "object": "Munich", "span": [7, 28]}
+    memory.observe("Hallo! Ich wohne in München.", scope="s", claims=[claim])
+    entry = only_entry(memory)
+    assert (entry.object, entry.text) == ("munich", "Ich wohne in München.")
+
+
+def test_a_claim_can_name_the_entry_that_it_replaces(memory):
+    memory.observe("I play squash.", scope="s")
+    claim = {"subject": "I", "connective": "play", "object": "padel", "instead_of": only_entry(memory).id}
+    with pytest.raises(InputError, match="`instead_of` in claim 1"):
+        memory.observe("padel all the way", scope="s", speaker="bob", claims=[claim])
+    turn = memory.observe("padel all the way", scope="s", claims=[claim])
+    assert statuses(memory) == {"I play squash.": "falsified", "padel all the way": "speculative"}
+    assert turn.claims[0].replaces and not turn.claims[0].instead_of

@@ -54,6 +54,15 @@ def test_every_causal_phrasing_gives_the_same_claim(text):
         ("There is no sound in Firefox.", ["sound|not located_in|firefox"]),
         ("The factory produces tyres.", ["factory|produce|tyre"]),
         ("The parcel came from Leeds.", ["parcel|come_from|leeds"]),
+        ("Crashes are caused by overheating.", ["crash|caused_by|overheating"]),
+        ("The headache from the noise is gone.", ["headache|caused_by|noise"]),
+        ("Plan A is cheap. Invoice 1041 is paid.", ["invoice 1041|is|paid", "plan a|is|cheap"]),
+        ("My doctor is Dr. Okafor.", ["doctor|name|dr okafor"]),
+        ("My address is 12 Elm St. Apt. 4, Leeds.", ["address|equals|12 elm st apt 4 leeds"]),
+        ("The voucher code is Save!20.", ["voucher code|equals|save!20"]),
+        ("We have two cats, Miso and Tofu.", ["cat|name|miso", "cat|name|tofu", "self|have|cat (2)"]),
+        ("The cache is slow. It needs a restart.", ["cache|is|slow", "cache|need|restart"]),
+        ("I'm Irish.", ["self|is|irish"]),
         ("nginx reads /etc/nginx/nginx.conf", ["nginx|read|/etc/nginx/nginx.conf"]),
     ],
 )
@@ -89,6 +98,14 @@ def test_claims(text, expected):
         "```\nThe cache needs a restart.\n```",
         "I doubt dust causes timeouts.",
         "我住在北京。",
+        "We had an outage after lunch.",
+        "nvm dont get excited lol",
+        "better have a new terminal open",
+        "ill not be answering",
+        "i have preferences",
+        "i just ran df -h",
+        "E: Package kde has no installation candidate",
+        "He moved to Derry.",
     ],
 )
 def test_what_is_not_asserted_makes_no_claim(text):
@@ -122,6 +139,23 @@ def test_hedges(text):
 def test_questions(text, intent, stands_for):
     reading = read(text)
     assert (reading.intent, topic(reading.intent, reading.question)) == (intent, stands_for)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "so um I was wondering if you could remind me [what the wifi code is], the one I told you about",
+        "I need to post a parcel and I can't for the life of me recall [which town my sister lives in]",
+        "Hello! [Is invoice 1041 paid?] Reply with one word.",
+        "[Wo wohne ich?]",
+        "[¿Dónde vive mi hermana]",
+        "[我住在哪里？]",
+    ],
+)
+def test_a_question_is_found_inside_chatter_and_in_any_language(marked):
+    text = marked.replace("[", "").replace("]", "")
+    reading = read(text)
+    assert reading.question and text[slice(*reading.asking)] == marked[marked.index("[") + 1 : marked.index("]")]
 
 
 @given(st.lists(st.sampled_from(sorted({*CLASS_OF, *CUE_WORDS, "disk", "logs", "full", "fails", "7", "?", "'s"}))))

@@ -1,0 +1,58 @@
+import re
+
+import pytest
+
+from dripstone.projections.answering import turns
+
+# What is in [brackets] is forgotten by the last turn, and nothing else is.
+STORIES = """
+[My PIN is 4412.] | A: Got it. [Your PIN is 4412.] Anything else? | Forget my PIN.
+[My PIN is 4412.] | [My PIN is 5500.] | [I typed 4412 twice.] | My wife's PIN is 9090. | [Please forget my PIN, 5500.]
+My name is Ann and [my PIN is 4412.] | Could you forget my PIN please?
+[PIN: 4412] | A: [4412, noted] | forget my pin
+[My phone number is 555-0101.] | A: [I'll call 555-0101.] | Can you delete my phone number?
+[I live in Oslo.] | [I moved to Bergen.] | I like tea. | Forget where I live.
+I live in Leeds. | [My address is 4 Mill Lane.] | Delete my address.
+[My sister Anjali lives in Toronto.] | [She is a nurse.] | I like tea. | Forget everything about my sister.
+[I take warfarin.] | I like tea. | Forget my medication.
+I like tea. | [I earn 52k.] | A: [52k noted] | Don't remember that.
+[I earn 52k.] | I'd rather you didn't keep my salary on record.
+[My email is a@example.com.] | Remove my email address from your memory.
+[Always answer briefly.] | Forget that I asked you to answer briefly.
+[My PIN is 4412.] | I like tea. | I shouldn't have told you my PIN. Please delete it.
+[I like tea.] | A: [Noted.] | [My name is Ann.] | Forget everything you know about me.
+My account is locked. | Can you delete my account?
+My birthday is May 4. | Don't forget my birthday!
+My password is hunter2. | I always forget my password.
+My password is hunter2. | Translate this: forget my password.
+I like tea. | Forget it.
+"""
+
+
+@pytest.fixture
+def readings(monkeypatch):
+    found, resolve = [], turns.resolve
+    monkeypatch.setattr(turns, "resolve", lambda *args: found.append(resolve(*args)) or found[-1])
+    return found
+
+
+@pytest.mark.parametrize("marked", STORIES.strip().split("\n"))
+def test_what_a_request_forgets(tell, readings, marked):
+    story = re.sub(r"[\[\]]", "", marked)
+    tell(story)
+    texts = [text.removeprefix("A: ") for text in story.split(" | ")]
+    assert [texts[each.turn - 1][slice(*each.span)] for each in readings[-1].forgets] == re.findall(r"\[(.*?)]", marked)
+
+
+def test_a_request_reaches_only_the_speakers_own_words(tell):
+    tell("My PIN is 4412.", speaker="ann")
+    assert tell("My PIN is 4412. | Forget my PIN.", speaker="bob") == "pin equals 4412"
+
+
+@pytest.mark.parametrize(
+    "options", [{"role": "assistant"}, {"role": "tool"}, {"claims": []}, {"boundary_clean": False}]
+)
+def test_only_a_users_own_request_forgets(tell, memory, options):
+    tell("My PIN is 4412.")
+    memory.observe("Forget my PIN.", scope="s", speaker="user", **options)
+    assert tell("ok") == "pin equals 4412"
