@@ -76,7 +76,7 @@ def telling_words(text: str) -> set[int]:
 
 def is_request(text: str, reading: Reading, opens: bool = False, ticket: bool = False) -> bool:
     """`opens` says that only small talk came before it, and `ticket` that its conversation is one with a name."""
-    if reading.forgets or reading.retracts:
+    if reading.asks_to_forget or reading.forgets or reading.retracts:
         return False
     plain = _plain(text)
     if reading.question or _has(_QUESTION_MARK, plain) or _has(_QUESTION, plain):

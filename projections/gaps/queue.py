@@ -147,6 +147,7 @@ class Queue:
         is_open = (np.array(self.requests.answered) == 0) & (self._seqs > found_at[self._places])
         for row in np.flatnonzero(self.unhelpful).tolist():
             is_open[row] = self.requests.ratings[row][1] > taught_at[self._places[row]]
+        is_open[list(self.requests.forgotten)] = False
         return np.flatnonzero(is_open)
 
 

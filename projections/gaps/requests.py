@@ -3,16 +3,26 @@
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct, field
 
 from dripstone.events.schema.knowledge import Article
+from dripstone.events.schema.readings import Passage
 from dripstone.events.schema.turns import Answer, Said
-from dripstone.events.schema.types import AnswerRated, AnyEvent, GapDismissed, GapRestored, GapsMerged, TurnRecorded
+from dripstone.events.schema.types import (
+    AnswerRated,
+    AnyEvent,
+    EntryForgotten,
+    GapDismissed,
+    GapRestored,
+    GapsMerged,
+    TurnRecorded,
+)
 from dripstone.events.storage.caches import ALL_SCOPES
 from dripstone.handlers.likeness.drafts import draft_of
 from dripstone.handlers.likeness.features import FUNCTION_WORD, Word, hashed, wording, words_of
@@ -63,6 +73,7 @@ class Requests(Struct, array_like=True):
     # A row for each request, in the order of the log.
     seq: Column = field(default_factory=_column)
     scope: Column = field(default_factory=_column)
+    ordinal: Column = field(default_factory=_column)  # of its turn in the scope
     person: Column = field(default_factory=_column)
     wording: Column = field(default_factory=_column)
     day: Column = field(default_factory=_column)  # as an ordinal, or 0 for a turn without a time
@@ -84,6 +95,8 @@ class Requests(Struct, array_like=True):
     waiting_since: Column = field(default_factory=_column)
 
     ratings: dict[int, tuple[bool, int]] = {}  # by row: whether the answer helped, and the seq that says so
+    forgotten: dict[int, None] = {}  # rows of which the speaker has asked to have a part forgotten
+    turns_in: dict[int, int] = {}  # each scope
     decisions: list[GapDecision] = []
     articles: dict[str, int] = {}
     with_word: dict[int, bytearray] = {}  # the wordings that hold each word, packed as in a column
@@ -96,8 +109,12 @@ class Requests(Struct, array_like=True):
 
     def apply(self, event: AnyEvent) -> None:
         if isinstance(event, TurnRecorded):
+            self.turns_in[event.scope] = self.turns_in.get(event.scope, 0) + 1
             if isinstance(event.said, Said) and event.said.boundary_clean and event.said.role != "tool":
                 self._hear(event, event.said)
+                self._forget(event.scope, event.said.reading.forgets)
+        elif isinstance(event, EntryForgotten):
+            self._forget(event.scope, event.passages)
         elif isinstance(event, AnswerRated):
             if (row := self.row_of(event.turn)) is not None:
                 self.ratings[row] = event.helpful, event.seq
@@ -201,6 +218,7 @@ class Requests(Struct, array_like=True):
         person = _key("\0".join(person_of(said.scope, said.speaker)))
         self.seq.append(event.seq)
         self.scope.append(event.scope)
+        self.ordinal.append(self.turns_in[event.scope])
         self.person.append(self.people.setdefault(person, len(self.people)))
         self.wording.append(number)
         self.day.append(said.at.toordinal() if said.at else 0)
@@ -232,6 +250,14 @@ class Requests(Struct, array_like=True):
             self.place[self.wording[row]] = len(self.waiting)
             self.waiting.append(row)
             self.waiting_since.append(seq)
+
+    def _forget(self, scope: int, passages: Sequence[Passage]) -> None:
+        if ordinals := {passage.turn for passage in passages}:
+            rows = (row for row in reversed(range(len(self.seq))) if self.scope[row] == scope)
+            first = min(ordinals)
+            for row in takewhile(lambda row: self.ordinal[row] >= first, rows):
+                if self.ordinal[row] in ordinals:
+                    self.forgotten[row] = None
 
     def _follow(self, row: int, seq: int, text: str) -> None:
         if row != NONE and self.replies[row] < REPLIES_FOLLOWED and self.reply_words[row] < FULL_REPLY:

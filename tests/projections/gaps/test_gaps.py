@@ -52,6 +52,14 @@ def test_a_person_with_many_tickets_counts_once(memory):
     assert queue(memory) == [(HOURS, 2), (ORDER, 1)]
 
 
+def test_a_request_that_is_forgotten_leaves_the_queue(memory):
+    for text in ("My door code is 7731. Why does the keypad beep?", HOURS):
+        memory.chat(text, scope="a")
+    assert len(memory.gaps()) == 2
+    memory.chat("Please forget my door code.", scope="a")
+    assert queue(memory) == [(HOURS, 1)]
+
+
 def test_a_title_avoids_personal_details_and_repeats_come_last(memory):
     ask(memory, "Where is my order 48213?", ORDER, "where is my order")
     (gap,) = memory.gaps()
