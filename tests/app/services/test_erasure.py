@@ -169,3 +169,9 @@ def test_what_was_accepted_stays_and_the_summary_says_so(memory):
     accepted = memory.accept(memory.propose(memory.candidates()[0].candidate_id).proposal.id, reviewer="rae")
     done = memory.erase(scope="s")
     assert (done.withdrawn, done.stays.accepted) == ([], [accepted.id])
+
+
+def test_the_summary_names_turns_by_the_same_name_in_another_case(memory):
+    memory.observe("I live in Oslo.", scope="one", speaker="ann")
+    other = memory.observe("I live in Oslo.", scope="two", speaker="Ann")
+    assert memory.erase(speaker="ann").stays.mentions == [other.seq]
