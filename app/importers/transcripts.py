@@ -104,6 +104,8 @@ def _recognise(source: Source) -> str:
     for _, record in islice(json_records(replace(source, mends=True)), RECOGNISED_WITHIN):
         if isinstance(record, dict) and record.get("type") == "message" and "ts" in record:
             return "slack"
+        if isinstance(record, dict) and record.keys() >= {"requester_id", "subject"}:  # its `conversations` are replies
+            break
         if format := "otel" if is_otlp(record) else "rasa" if is_rasa(record) else chat_format(record):
             return format
         if not isinstance(record, dict) or "text" in Layout(list(record), {}).columns:

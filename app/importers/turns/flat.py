@@ -1,6 +1,6 @@
 """Formats with one turn to a record: native JSONL and CSV."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -14,11 +14,12 @@ from dripstone.importers.files.sources import Fault, Source
 from dripstone.importers.files.tables import HEADER_WITHIN, Table, find_table
 from dripstone.importers.options import ImportOptions, Tally
 from dripstone.importers.turns.layout import Layout
-from dripstone.importers.turns.messages import is_item, item_row
+from dripstone.importers.turns.messages import Json, is_item, item_row
 from dripstone.importers.turns.rows import Line, Row, Rows
 from dripstone.importers.turns.words import FIELDS
 
 MAX_LAYOUTS = 1_000  # sets of keys whose fields are remembered
+REPLY_KEYS = ("comments", "conversations", "replies")
 WRAPPERS = ("tickets", "comments", "results", "records", "data")
 
 
@@ -40,6 +41,31 @@ def native_rows(source: Source, options: ImportOptions, tally: Tally) -> Rows:
             raise Fault(place, error) from None
         if row is not None:
             yield place, row
+            if type(record) is dict and row.text and layout_of(tuple(record)).is_ticket:
+                yield from _replies(place, record, row, layout_of, tally)
+
+
+def _replies(
+    place: str, record: Json, ticket: Row, layout_of: Callable[[tuple[str, ...]], Layout], tally: Tally
+) -> Rows:
+    """The comments that a ticket holds. Unless they say otherwise, all but the requester answer for the host."""
+    comments: list[Any] = next((record[key] for key in REPLY_KEYS if isinstance(record.get(key), list)), [])
+    for count, comment in enumerate(comments, 1):
+        here = f"{place}, comment {count}"
+        try:
+            layout = layout_of(tuple(comment := comment if isinstance(comment, dict) else {"body": comment}))
+            row = layout.row(list(comment.values()), tally)
+        except InputError as error:
+            raise Fault(here, error) from None
+        if row is None or (count == 1 and ticket.text.endswith(row.text)):  # the first one is often the description
+            continue
+        if row.speaker and row.speaker in (ticket.scope, ticket.speaker):
+            row.speaker = ticket.speaker
+        elif not layout.tells_roles:
+            row.role = "assistant"
+        row.scope, row.conversation, row.source = ticket.scope, ticket.conversation, ticket.source
+        row.alone, row.former = ticket.alone, Row("")
+        yield here, row
 
 
 def _native_records(source: Source, options: ImportOptions, tally: Tally) -> Iterator[tuple[str, Any]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -14,13 +15,16 @@ from dripstone.importers.files.tables import keyword, match_columns, tidy_name
 from dripstone.importers.options import Tally
 from dripstone.importers.turns.rows import Row, name_of, row_from
 from dripstone.importers.turns.words import (
+    CUSTOMER_WORDS,
     FIELDS,
     FIRST_FIELDS,
     MESSAGE_HEADERS,
     NAME_FIELDS,
     NATIVE_FIELDS,
+    NOTE_LABELS,
     PLACEHOLDERS,
     ROLE_NAMES,
+    STAFF_WORDS,
 )
 
 # A spreadsheet shows a long number as 3.60012E+11, or as ####, and saves what it shows.
@@ -29,6 +33,7 @@ ROUNDED = re.compile(r"(?P<digits>\d(?:[.,]\d+)?)[Ee]\+(?P<power>\d{1,3})|#{3,}"
 CUT_SHORT = re.compile(r"[1-9]\d{14}0+")
 TELLING_ZEROS = 3
 TICKET_ADDRESS = re.compile(r"https?://([^/\s]+)/(?:\S*/)?(?:tickets?|browse|conversations?|cases?|incidents?)/")
+LONGEST_LABEL = 20  # characters
 NO_SUBJECT = frozenset({"", "nosubject", "none", "na", "null", "untitled"})
 
 Column = Callable[[int], Iterable[str]]  # all the cells at one position
@@ -47,21 +52,21 @@ class Layout:
         self._has_subject = "subject" in self.columns
         self._drop(chosen, ["source", "url"] if self._header("scope") == "scope" else [])
         self._drop(chosen, ["plain", "description"] if "text" in chosen else [])
-        self._is_ticket = self._has_subject and (bool(chosen.get("subject")) or self._lists_tickets())
-        if self._is_ticket and "description" in self.columns and self._header("text") not in FIELDS["description"]:
+        self.is_ticket = self._has_subject and (bool(chosen.get("subject")) or self._lists_tickets())
+        if self.is_ticket and "description" in self.columns and self._header("text") not in FIELDS["description"]:
             self.columns["text"] = self.columns["description"]
-        if self._is_ticket and self._header("kind") in ("type", "kind"):  # then it is the ticket's, such as "Internal"
+        if self.is_ticket and self._header("kind") in ("type", "kind"):  # then it is the ticket's, such as "Internal"
             self._drop(chosen, ["kind"] * (self._header("text") in FIELDS["description"]))
-        self._drop(chosen, ["description"] if self._is_ticket else ["description", "subject"])
+        self._drop(chosen, ["description"] if self.is_ticket else ["description", "subject"])
         self._drop(chosen, ["label"] if self._is_table or self.columns.keys() & {*NAME_FIELDS[:3], "role"} else [])
         self._may_be_html = not self._is_native and self._header("text") not in FIELDS["plain"]
         if not {"id", "conversation"} & chosen.keys():
-            self._find_conversation(self.columns, surely=self._is_ticket)
+            self._find_conversation(self.columns, surely=self.is_ticket)
             self._find_conversation(self._former, surely=False)
 
     @property
     def has_text(self) -> bool:
-        return "text" in self.columns or self._is_ticket
+        return "text" in self.columns or self.is_ticket
 
     def row(self, values: Sequence[Any], tally: Tally) -> Row | None:
         fields = self._fields(values, self.columns)
@@ -69,18 +74,38 @@ class Layout:
             raise InputError("the row ends before its text column")
         for field in NAME_FIELDS:
             self._check_digits(field, fields.get(field))
+        corrections = self._corrections(values, fields)
+        fields |= corrections
         written = fields.get("text")
         fields["text"] = body = self._plain(written, fields.get("plain"))
-        if self._is_ticket:
+        if self.is_ticket:
             fields["text"] = _with_subject(name_of("subject", fields.get("subject")) or "", body)
         if row := self._row(fields, tally):
             row.source = _source(fields)
-            row.alone |= not self._is_table and (self._is_ticket or "label" in fields) and _names_nobody(row)
+            row.alone |= not self._is_table and (self.is_ticket or "label" in fields) and _names_nobody(row)
             if self._has_subject and isinstance(body, str) and body.strip():  # staff edit a ticket's subject
                 row.hashed_text, row.may_change = body, not row.id
-        if body is written and self.columns == self._former:
+        if body is written and not corrections and self.columns == self._former:
             return row
         return self._with_former(row, values)
+
+    @property
+    def tells_roles(self) -> bool:
+        return bool(self.columns.keys() & {"role", "inbound", "outbound"})
+
+    def _corrections(self, values: Sequence[Any], fields: Mapping[str, Any]) -> dict[str, object]:
+        """What the row's other cells, and the rest of the table, say about its fields."""
+        others = (cell for at, cell in enumerate(values) if at not in self.columns.values() and isinstance(cell, str))
+        if not self._is_native and any(len(cell) < LONGEST_LABEL and keyword(cell) in NOTE_LABELS for cell in others):
+            return {"private": True}
+        if self._is_table and keyword(fields.get("role", "")) == "user" and self._users_are_staff:
+            return {"role": "assistant"}
+        return {}
+
+    @cached_property
+    def _users_are_staff(self) -> bool:
+        words = set(map(keyword, self._column(self.columns["role"]))) if self._column else set()
+        return bool(words & CUSTOMER_WORDS) and not words & STAFF_WORDS
 
     def _header(self, field: str) -> str:
         return keyword(self._headers[self.columns[field]]) if field in self.columns else ""
@@ -94,7 +119,7 @@ class Layout:
             return self._is_table or self._header("subject") == "subject"
         if self._header("text") in FIELDS["description"]:
             return True
-        has_replies = self.columns.keys() & {"role", "inbound"} or self._header("id") in MESSAGE_HEADERS
+        has_replies = self.tells_roles or self._header("id") in MESSAGE_HEADERS
         if self._is_table:
             return not (has_replies or self._repeats(self.columns.get("conversation", self.columns.get("id"))))
         return not (has_replies or ("conversation" in self.columns and self._header("speaker") in MESSAGE_HEADERS))

@@ -77,7 +77,19 @@ def listed_row(message: Json, tally: Tally) -> Row | None:
         "at": next((message[key] for key in ("at", "created_at", "timestamp") if key in message), None),
         "boundary_clean": message.get("boundary_clean"),
     }
+    if results := _tool_results(fields["text"]):
+        row = row_from(fields | {"text": results, "role": "tool"}, tally)
+        return row and replace(row, former=Row(""))
     return row_from(fields, tally)
+
+
+def _tool_results(content: object) -> list[object]:
+    """Anthropic's API sends what tools returned as a user's message, with no other parts."""
+    parts = content if isinstance(content, list) else []
+    if not all(isinstance(part, dict) and part.get("type") == "tool_result" for part in parts):
+        return []
+    results = (part.get("content") for part in parts)
+    return [each for result in results for each in (result if isinstance(result, list) else [result])]
 
 
 def without_markers(row: Row) -> Row:

@@ -96,6 +96,8 @@ def _role_word(fields: Mapping[str, Any]) -> str:
         return keyword(str(role)) or "?"
     if (inbound := _flag(fields, "inbound")) is not None:
         return "user" if inbound else "assistant"
+    if (outbound := _flag(fields, "outbound")) is not None:
+        return "assistant" if outbound else "user"
     return kind if (kind := _word(fields, "kind")) in ROLE_KINDS else ""
 
 

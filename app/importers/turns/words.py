@@ -31,6 +31,9 @@ _MORE_HEADERS = {
     "speaker": "emailaddress useremail fromemail clientid clientemail customernumber customeremailaddress reporterid "
     "reporteremail reporter callerid caller submitterid submitteremail submitter submittedby requestedby raisedby "
     "contactname contact fullname",
+    "role": "createdbytype fromtype actortype participanttype",
+    "inbound": "isinbound isincoming fromcustomer iscustomer",
+    "outbound": "fromagent isagent fromstaff isstaff outbound outgoing isoutbound isoutgoing",
     "id": "partid conversationpartid",
     "at": "createdate creationdate creationtime datetimeopened dateopened openedat openeddate submittedat "
     "datesubmitted requestedat receivedat",
@@ -64,7 +67,7 @@ MESSAGE_HEADERS = frozenset(
 _ROLE_WORDS: dict[Role, str] = {
     "user": "user human customer enduser client requester visitor contact lead guest member inbound incoming in",
     "assistant": "assistant agent support supportagent lightagent staff admin operator team teammate bot chatbot ai "
-    "aiagent automation workflow model gpt chatgpt bing bard claude outbound outgoing out",
+    "aiagent agentbot automation workflow model gpt chatgpt bing bard claude outbound outgoing out",
     "tool": "tool function functioncall functionresponse toolcall toolresponse toolresult observation ipython",
 }
 ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
@@ -73,6 +76,10 @@ PROMPT_ROLES = frozenset({"system", "developer"})
 ROLE_NAMES = frozenset({"system", "assistant", "agent", "support", "supportagent", "bot", "chatbot", "tool"})
 # Kinds of message that do.
 ROLE_KINDS = frozenset({"outgoing", "outbound", "ai", "bot", "assistant", "agent", "system"})
+# Where a column has one of the first and none of the second, its "user" is a user of the help desk: one of its staff.
+CUSTOMER_WORDS = frozenset({"customer", "contact"})
+STAFF_WORDS = frozenset({"agent", "admin", "staff", "support", "operator", "teammate", "assistant"})
+NOTE_LABELS = frozenset({"internalnote", "privatenote"})  # these mark a note in whatever column they stand
 PRIVATE = frozenset({"private", "internal", "internalonly", "agents", "agentsonly", "agentonly", "staff"})
 
 TRUTH = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}

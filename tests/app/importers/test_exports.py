@@ -283,6 +283,12 @@ def test_a_message_inside_a_field_is_not_taken_for_the_users_words(read):
     assert "no text: 1" in read.refusal(jsonl({"message": [inner]}))
 
 
+@pytest.mark.parametrize("content", ["Rain", [{"type": "text", "text": "Rain"}]])
+def test_a_tools_result_in_a_users_message_is_the_tools(read, content):
+    message = {"role": "user", "content": [{"type": "tool_result", "content": content}]}
+    assert said(read({"messages": [message]})) == [("tool", "Rain")]
+
+
 def test_rasa_trackers_and_their_events(read):
     events = [
         {"event": "action", "name": "action_listen", "timestamp": 1.0},

@@ -55,6 +55,7 @@ def test_a_plain_column_goes_before_markup(read):
         ("message_type", "incoming", "private_note"),
         ("Visibility", "Public", "Internal"),
         ("Direction", "Inbound", "Internal"),
+        ("channel", "email", "internal-note"),
         ("is_note", "f", "t"),
     ],
 )
@@ -62,6 +63,30 @@ def test_internal_notes_stay_out_however_they_are_marked(read, header, public, p
     assert texts(read(f"{header},body\n{public},Hi\n{private},A fraud risk.\n")) == ["Hi"]
     assert read.tally.skipped == {"internal note": 1}
     assert texts(read(jsonl({header: public, "body": "Hi"}, {header: private, "body": "A fraud risk."}))) == ["Hi"]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "roles"),
+    [
+        ("from_agent", ["false", "true"], ["user", "assistant"]),
+        ("created_by_type", ["customer", "user"], ["user", "assistant"]),
+        ("author_type", ["contact", "user", "admin"], ["user", "user", "assistant"]),
+    ],
+)
+def test_staff_are_told_from_customers(read, header, cells, roles):
+    assert [turn.role for turn in read(f"{header},body\n" + "".join(f"{cell},Hi\n" for cell in cells))] == roles
+
+
+@pytest.mark.parametrize("key", ["comments", "conversations"])
+def test_a_ticket_with_its_comments(read, key):
+    said = [(7, "It broke.", True), (9, "A fraud risk.", False), (9, "Which one?", True), (7, "The lamp.", True)]
+    comments = [{"author_id": author, "body": body, "public": public} for author, body, public in said]
+    turns = read(jsonl({"id": 1, "subject": "Help", "description": "It broke.", "requester_id": 7, key: comments}))
+    assert [(turn.scope, turn.speaker, turn.role, turn.text) for turn in turns] == [
+        ("7", "user", "user", "Help\n\nIt broke."),
+        ("7", "9", "assistant", "Which one?"),
+        ("7", "user", "user", "The lamp."),
+    ]
 
 
 def test_a_row_without_text_is_skipped_whatever_else_it_holds(read):
