@@ -61,11 +61,15 @@ class Profile:
         """How much of the article's questions the feature makes up."""
         return self._centre.get(feature, 0)
 
+    def known(self, words: Sequence[Word]) -> int:
+        """How many of the text's topic words its questions have."""
+        return len({word.feature for word in words if word.feature > 0 and self._knows(word)})
+
     def shares_too_little(self, words: Sequence[Word], nearest_place: int) -> bool:
         """Whether one topic word is all that it shares, and both sides have another: "book a taxi", "book a room"."""
-        topics = {word.feature: self._knows(word) for word in words if word.feature > 0}
+        topics = {word.feature for word in words if word.feature > 0}
         lacks = any(feature not in topics for feature, *_ in self._words[nearest_place] if feature > 0)
-        return lacks and sum(topics.values()) <= 1 < len(topics)
+        return lacks and self.known(words) <= 1 < len(topics)
 
     @cached_property
     def _essential(self) -> list[tuple[int, str]]:

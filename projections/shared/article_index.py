@@ -38,6 +38,7 @@ from dripstone.projections.store import Store, ViewKind
 MOST_SUGGESTED = 3
 COMPARED_IN_FULL = 8  # articles
 CONTENDING = 40  # the percentage of the likeliest article's score in the index that another needs to be compared
+ALSO_RANS = 5  # so many are compared in any case, where none is sure
 MOST_LOOKED_UP = 600  # entries of the index for one text, its rarest words first
 MOST_PROFILES = 2_500  # kept in memory, at about 100 KB for 20 questions
 UNKNOWN_RARITY = 80  # of a topic word that no article has
@@ -45,9 +46,10 @@ LIGHT_RARITY = 65  # of any word that is not a topic word
 
 # All in thousandths. A match is sure when its score, less the doubts about it, reaches SURE.
 SURE = 400
-CLOSE = 300
+CLOSE, CLOSE_BY_ONE_WORD = 280, 450
 WORTH_SUGGESTING = 170
 RIVAL = 650  # the part of the runner-up's score that is taken off
+LEAST_LEAD = 100  # over the runner-up, however well both fit
 LEAST_RIVAL = 250  # there is always a rival: whatever the store has no article for
 MISS_MARGIN, MISS = 120, 600  # a near miss that comes this close to the nearest question costs this part of the rest
 THIN = 170  # taken off for a match that rests on one topic word
@@ -112,14 +114,20 @@ class ArticleIndex:
             return Match()
         words = words_of(text)
         exact, barred = self._same_wording(text)
-        compared = [each for each in self._compare(words, exact) if each.slot not in barred]
-        near = [each for each in compared if each.slot in exact]
-        sure = len(near) == 1
-        near += [each for each in compared if each.slot not in exact and each.fit.score >= WORTH_SUGGESTING]
-        if near and not exact:
-            sure = _confidence(compared, words) >= SURE and not near[0].profile.swaps_a_word(words)
+        likeliest = [each for each in self._likeliest(words) if each[1] not in barred]
+        contenders = {slot for share, slot in likeliest if 100 * share >= CONTENDING * likeliest[0][0]}
+        compared = self._compare(words, exact | contenders)
+        if exact or not compared:
+            sure = len(exact) == 1
+        else:
+            sure = _confidence(compared, words) >= SURE and not compared[0].profile.swaps_a_word(words)
+        if not sure:
+            compared += self._compare(words, {slot for _, slot in likeliest[:ALSO_RANS]} - exact - contenders)
+        near = [each for each in compared if each.slot in exact or each.fit.score >= WORTH_SUGGESTING]
+        near.sort(key=lambda each: (each.slot not in exact, -each.fit.score))
         ids = tuple(self._revisions[each.slot].id for each in near[:MOST_SUGGESTED])
-        return Match(ids[0] if sure else None, ids, bool(near) and near[0].fit.score >= CLOSE)
+        close = bool(near) and near[0].fit.score >= (CLOSE_BY_ONE_WORD if near[0].profile.known(words) < 2 else CLOSE)
+        return Match(ids[0] if sure else None, ids, close)
 
     def explain(self, text: str, article_ids: Iterable[str]) -> list[Likeness]:
         """Why each of these articles, if it is in use, fits the text as it does."""
@@ -195,15 +203,15 @@ class ArticleIndex:
         index._slots = {article_id: slot for article_id, slot in latest.items() if revisions[slot].article}
         return index
 
-    def _compare(self, words: Sequence[Word], also: set[int]) -> list[_Compared]:
-        """The likeliest articles, the best first."""
-        slots = also.union(self._likeliest(words))
+    def _compare(self, words: Sequence[Word], slots: set[int]) -> list[_Compared]:
+        """The best first."""
         vector = self._vector(words) if slots else {}
         profiles = ((slot, self._profile(slot)) for slot in slots)
         compared = [_Compared(profile.fit(vector), slot, profile) for slot, profile in profiles]
         return sorted(compared, key=lambda each: (-each.fit.score, each.slot))
 
-    def _likeliest(self, words: Sequence[Word]) -> list[int]:
+    def _likeliest(self, words: Sequence[Word]) -> list[tuple[int, int]]:
+        """The slots that share most with the text by the index alone, each after its score there."""
         held = sorted((len(self._holders[key]) // 4, key) for key in topic_features(words) if key in self._holders)
         scores: dict[int, int] = {}
         looked_up = 0
@@ -215,8 +223,7 @@ class ArticleIndex:
             for packed in memoryview(self._holders[key]).cast("I"):
                 slot = packed >> _SHARE_BITS
                 scores[slot] = scores.get(slot, 0) + weight * (packed & 0xFF)
-        least = max(scores.values(), default=0) * CONTENDING // 100
-        return [slot for _, slot in nlargest(COMPARED_IN_FULL, [(n, slot) for slot, n in scores.items() if n >= least])]
+        return nlargest(COMPARED_IN_FULL, zip(scores.values(), scores, strict=True))
 
     def _vector(self, words: Sequence[Word]) -> dict[int, int]:
         rarities = {}
@@ -326,9 +333,9 @@ def _whole(wording: str) -> int:
 
 def _confidence(compared: Sequence[_Compared], words: Sequence[Word]) -> int:
     best = compared[0].fit
-    if best.miss > best.nearest:
-        return 0
     rival = max(LEAST_RIVAL, compared[1].fit.score if len(compared) > 1 else 0)
+    if best.miss > best.nearest or best.score - rival < LEAST_LEAD:
+        return 0
     miss = max(0, best.miss + MISS_MARGIN - best.nearest)
     thin = THIN if compared[0].profile.shares_too_little(words, best.nearest_place) else 0
     evidence = EVIDENCE * log2(1 + len({word.feature for word in words if word.feature > 0}), 1) // 16

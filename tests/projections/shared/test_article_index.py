@@ -68,6 +68,11 @@ def test_a_question_that_two_articles_share_is_sure_of_neither():
     assert index.at_risk("b") == [("a", "Where can I park?")]
 
 
+def test_two_articles_that_fit_equally_well_are_both_suggested():
+    index = index_of(a=article(["When will I get my deposit back?"]), b=article(["When do I get my deposit back?"]))
+    assert index.match("When can I get my deposit back?")[:2] == (None, ("a", "b"))
+
+
 def test_a_referenced_turn_helps_until_it_is_erased_and_its_words_are_not_shown():
     referring = Article(title="Lockers", text="An answer.", questions=(7,))
     index, text = index_of({7: "My zq91x padlock is jammed"}, a=referring), "The padlock is jammed!"
