@@ -30,7 +30,9 @@ def chat(
         if wants_json():
             emit(turn)
         else:
-            say(turn.reply or "")
+            # An article keeps its lines. Quoted words stay on one, where they cannot pose as another reply.
+            reply, has_article = turn.reply or "", any(citation.kind == "article" for citation in turn.citations)
+            say(*reply.splitlines() if has_article else [reply])
             sys.stdout.flush()
 
 

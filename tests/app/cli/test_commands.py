@@ -174,6 +174,12 @@ def test_a_drawn_table_shows_markup_as_text(capsys):
     assert "[bold]x[/bold] :smile: \\u001b[2J" in capsys.readouterr().out
 
 
+def test_chat_prints_an_article_with_its_lines(desk):
+    (proposal,) = rows("teach", "1. Take a reading\n2. Tell us the date", "--question", "How do I move house?")
+    run("review", proposal["id"], "--accept", "--reviewer", "rae")
+    assert "2. Tell us the date" in run("chat", "How do I move house?", "--scope", "x").stdout.splitlines()
+
+
 def test_chat_takes_lines_from_a_pipe():
     assert (
         "Lisbon" in rows("chat", typed="My sister lives in Lisbon.\r\n\r\nWhere does my sister live?\r\n")[1]["reply"]
