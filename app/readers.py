@@ -14,12 +14,13 @@ from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, get_type_hints
+from typing import IO
 
 import msgspec
 
 from dripstone.diagnostics import report
 from dripstone.events.schema.messages import Message
+from dripstone.handlers.reading.drafts import Draft
 from dripstone.handlers.reading.host_claims import read_message
 from dripstone.handlers.rules.lexicon import Lexicon
 
@@ -47,14 +48,13 @@ class Readers:
         self._children: dict[int, subprocess.Popen[bytes]] = {}  # by the thread that talks to it
         self._threads = ThreadPoolExecutor(count, "dripstone-reader")
         # Not pickle: the log leaves out a field whose value is its very default, and a copy of that would be written.
-        reading: Any = get_type_hints(read_message)["return"]
-        self._decode = msgspec.msgpack.Decoder(list[reading]).decode
+        self._decode = msgspec.msgpack.Decoder(list[Draft]).decode
         self._due: deque[Future[bytes]] = deque()
 
     def give(self, batch: bytes) -> None:
         self._due.append(self._threads.submit(self._read, batch))
 
-    def take(self) -> list[Any] | None:
+    def take(self) -> list[Draft] | None:
         """None if a child could not start or has died. The caller can then read the rest itself."""
         try:
             return self._decode(self._due.popleft().result())

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
-from typing import Any
 
 import msgspec
 
 from dripstone.events.schema.messages import Message
+from dripstone.handlers.reading.drafts import Draft
 from dripstone.handlers.rules.lexicon import Lexicon
 from dripstone.readers import Readers, can_start
 
@@ -36,7 +36,7 @@ class Spool:
             self._readers = Readers(self._jobs, self.lexicon)
         self._read_ahead(0)
 
-    def batches(self) -> Iterator[tuple[list[Message], list[Any] | None]]:
+    def batches(self) -> Iterator[tuple[list[Message], list[Draft] | None]]:
         """Each batch, with its readings if another process has made them."""
         decode = msgspec.msgpack.Decoder(list[Message]).decode
         for number in range(len(self._ends) - 1):

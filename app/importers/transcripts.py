@@ -108,7 +108,7 @@ def _recognise(source: Source) -> str:
             break
         if format := "otel" if is_otlp(record) else "rasa" if is_rasa(record) else chat_format(record):
             return format
-        if not isinstance(record, dict) or "text" in Layout(list(record), {}).columns:
+        if not isinstance(record, dict) or "text" in Layout(list(record), {}).columns.at:
             break
     return "native"
 

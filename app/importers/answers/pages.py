@@ -7,6 +7,7 @@ from dripstone.importers.answers.pairs import QUESTION_MARKS, Pair
 from dripstone.importers.files.markdown import Page, Section
 
 LABELLED_QUESTION = re.compile(r"(?:Q|Question) ?\d*[:.)] +", re.IGNORECASE)
+ANSWER_LABEL = re.compile(r"\A(\*\*|__|)(?:A|Ans|Answer)(?::\1|\1:)\s+")
 NUMBERING = re.compile(rf"{LABELLED_QUESTION.pattern}|\d+[.)] +|\d+(?:\.\d+)+[.)] +", re.IGNORECASE)
 TITLE_OF_MANY = re.compile(r"\b(?:faqs?|questions|q ?& ?a|help cent(?:er|re)|knowledge base)\b|^help$", re.IGNORECASE)
 PART_OF_AN_ANSWER = re.compile(
@@ -38,7 +39,7 @@ def _pairs(page: Page, section: Section, stacked: list[str], unused: list[int]) 
         ]
         answer = page.text(section.text_start, children[0].start if children else section.end)
         if answer or not children:
-            yield Pair(f"line {section.start + 1}", [*stacked, _question(section)], answer)
+            yield Pair(f"line {section.start + 1}", [*stacked, _question(section)], ANSWER_LABEL.sub("", answer))
     elif _own_text(page, section):
         unused.append(section.start + 1)
     stacked = []

@@ -33,7 +33,7 @@ def native_rows(source: Source, options: ImportOptions, tally: Tally) -> Rows:
                 raise InputError('a turn must be a JSON object, such as {"text": "Hello"}')
             elif is_item(record):
                 row = item_row(record, tally)
-            elif (layout := layout_of(tuple(record))).has_text or record.keys() & {"content", "tool_calls"}:
+            elif (layout := layout_of(tuple(record))).columns.has_text or record.keys() & {"content", "tool_calls"}:
                 row = layout.row(list(record.values()), tally)
             else:
                 raise InputError("text is missing; if it has another key, name that in `columns`, as text=KEY")
@@ -41,7 +41,7 @@ def native_rows(source: Source, options: ImportOptions, tally: Tally) -> Rows:
             raise Fault(place, error) from None
         if row is not None:
             yield place, row
-            if type(record) is dict and row.text and layout_of(tuple(record)).is_ticket:
+            if type(record) is dict and row.text and layout_of(tuple(record)).columns.is_ticket:
                 yield from _replies(place, record, row, layout_of, tally)
 
 
@@ -61,7 +61,7 @@ def _replies(
             continue
         if row.speaker and row.speaker in (ticket.scope, ticket.speaker):
             row.speaker = ticket.speaker
-        elif not layout.tells_roles:
+        elif not layout.columns.tells_roles:
             row.role = "assistant"
         row.scope, row.conversation, row.source = ticket.scope, ticket.conversation, ticket.source
         row.alone, row.former = ticket.alone, Row("")
@@ -89,7 +89,7 @@ def _native_records(source: Source, options: ImportOptions, tally: Tally) -> Ite
 def _unwrapped(place: str, record: Any) -> list[tuple[str, Any]]:
     """A help desk's API gives a page of records as {"tickets": [...]}."""
     lists = [record[key] for key in WRAPPERS if isinstance(record.get(key), list)] if isinstance(record, dict) else []
-    if not lists or Layout(list(record), {}).has_text:
+    if not lists or Layout(list(record), {}).columns.has_text:
         return [(place, record)]
     return [(f"{place}, record {count}", inner) for count, inner in enumerate(lists[0], 1)]
 
@@ -97,7 +97,7 @@ def _unwrapped(place: str, record: Any) -> list[tuple[str, Any]]:
 def csv_rows(source: Source, options: ImportOptions, tally: Tally) -> Rows:
     table = _transcript_table(source, options)
     layout = Layout(table.headers, options.columns, table.column)
-    tally.note(replace(table, columns=layout.columns).summary())
+    tally.note(replace(table, columns=layout.columns.at).summary())
     for number, cells in table.cells(tally):
         try:
             row = layout.row(cells, tally)

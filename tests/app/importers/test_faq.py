@@ -75,6 +75,11 @@ def test_an_answer_keeps_its_own_headings_code_and_links(faq):
     assert read.left_out == ["line 1: text that stands under no question"]
 
 
+@pytest.mark.parametrize("label", ["A:", "**A:**", "**Answer**:"])
+def test_a_label_before_an_answer_is_no_part_of_it(faq, label):
+    assert rows(faq(f"## Q: Open?\n{label} A: at nine. B: at ten.")) == [(["Open?"], "A: at nine. B: at ten.")]
+
+
 def test_a_folder_of_pages(tmp_path):
     pages = {
         "a.md": "# Reset your password\nIt takes a minute.\n## On a phone\nTap.\n",
