@@ -2,7 +2,7 @@
 
 import re
 
-from dripstone.events.schema.readings import Claim
+from dripstone.events.schema.readings import SELF, Claim
 from dripstone.handlers.answering.thesaurus import thesaurus_of
 from dripstone.handlers.reading import cause_cues as cues
 from dripstone.handlers.reading import grammar_words as g
@@ -102,7 +102,7 @@ def _clause_end(words: Words, lexicon: Lexicon, certain: bool = False) -> Event 
         return None
     if any(word.kind in g.PRONOUN + g.AUXILIARY + g.WH for word in found.rest):
         return None
-    return happening_of(found, lexicon)
+    return None if found.subject.term == SELF and found.verb != "be" else happening_of(found, lexicon)
 
 
 def _first_clause(words: Words) -> Words:

@@ -46,7 +46,7 @@ _FROM_TO = (
 )
 _THING = r"(?P<thing>(?:my|our|the) .+? |it )"
 _POSTPONING = "move push reschedule postpone shift change bring bump delay rebook put pull extend switch"
-_REVALUING = "raise lower increase decrease reduce cut bump drop double put adjust revise"
+_REVALUING = "raise lower increase decrease reduce cut bump drop double halve put adjust revise up"
 _WHEN = r"(?:back |forward |up )?(?:from .+? )?(?:to|until|till|for) (?P<new>.+)"
 _AMOUNT = r"(?:up |down )?(?:from .+? )?to (?P<new>\W?\d.*)"
 _ONE_OR_MORE = r"(?P<new>(?:an?|two|three|\d) .+)"
@@ -100,6 +100,12 @@ CUES = (
     Cue("start", r"(?:work |working )?(?P<new>(?:at|for) .+)", "works {new}", Manner.NOW, new_is="name"),
     Cue("join", r"(?P<new>.+ as .+)", "works at {new}", Manner.NOW),
     Cue("promote", r"to (?P<new>.+)", "works as {new}", Manner.NOW, passive=True),
+    Cue(
+        "accept sign",
+        r"(?:an? |the )(?:job )?(?:offer|contract) (?:from|at|with) (?P<new>.+)",
+        "works at {new}",
+        Manner.NOW,
+    ),
     Cue("hire", r"(?:by|at) (?P<new>.+)", "works at {new}", Manner.NOW, passive=True),
     Cue("join", r"(?P<new>.+)", "joined {new}", Manner.ACQUIRES),
     Cue("turn", r"(?P<new>\d{1,3} )", "is {new} years old", Manner.NOW),
@@ -152,23 +158,20 @@ SUBJECT_ENDS = (
     (r"(?:die|sell|steal) |pass away |put (?:down|to sleep) |write off ", HAVING),
 )
 
-# Sentences that leave out their subject, each with what it would say in full.
-SHORTHANDS = (
+# Turns of phrase, each with what it says in plain words.
+IDIOMS = (
+    (r"(?:\S+ )?was my last day (?:at|with) (?P<old>.+)", "I left {old}"),
+    (r"i (?:have )?had my last day (?:at|with) (?P<old>.+)", "I left {old}"),
+    (r"i am back in (?P<new>.+? )(?:for good|permanently) ", "I moved to {new}"),
+    (r"i (?:am|went|have gone) back to (?P<new>\S+ing .+?)(?:over .+)?", "I am now {new}"),
+    (r"i would rather (?:have )?(?P<new>.+)", "I now prefer {new}"),
+    (r"no more (?P<old>.+? )for (?:me|us) .*", "I gave up {old}"),
     (
-        r"(?P<all>(?:(?:moved|switched|relocated|upgraded) (?:to|from|back)|got (?:a new|rid)|(?:gave|broke) up) .*)",
-        "I",
+        r"(?P<new>.+? )(?:has )?(?:took|taken|replaced) (?:over )?(?:.+? )?as (?:my|our) (?P<thing>.+)",
+        "my new {thing} is {new}",
     ),
-    (r"(?P<all>(?:sold|quit|left|changed|ditched|bought|adopted|stopped|cancell?ed) .+)", "I"),
-    (r"(?:\S+ )?was my last day (?:at|with) (?P<all>.+)", "I left"),
-    (r"i (?:have )?had my last day (?:at|with) (?P<all>.+)", "I left"),
-    (r"i am back in (?P<all>.+? )(?:for good|permanently) ", "I moved to"),
-    (r"i would rather (?:have )?(?P<all>.+)", "I now prefer"),
-    (r"no more (?P<all>.+? )for (?:me|us) .*", "I gave up"),
 )
-SHORTHAND_WORDS = _connectives(
-    """moved switched relocated upgraded got gave broke sold quit left changed ditched bought adopted stopped cancelled
-    canceled more last rather back"""
-)
+IDIOM_WORDS = _connectives("more last rather back took taken replaced")
 
 # A sentence that only gives a better value for the claim before.
 AMENDMENT = (
@@ -240,6 +243,8 @@ SAID_AS = {
 POSSESSIONS = _connectives("animal vehicle device instrument furniture appliance home")
 PARTNERS = ("girlfriend", "boyfriend", "partner", "fiance", "fiancee")
 NO_PART_OF_A_NAME = _connectives("old previous former own membership subscription")
+# A diet that eating this kind of food ends.
+RULED_OUT = {"meat": ("vegan", "vegetarian", "pescatarian"), "seafood": ("vegan", "vegetarian"), "dairy": ("vegan",)}
 UNDERSTOOD = {"drink": "alcohol"}  # "I stopped drinking" leaves tea alone
 TRAVELLING = _connectives("go_to fly_to travel_to visit plan")
 SWITCHED = _connectives("use is_with bank_with subscribe_to")  # what "I switched to ..." usually changes

@@ -17,7 +17,7 @@ from dripstone.handlers.reading.pronouns import IT, THEY, standing_in
 from dripstone.handlers.reading.soundness import is_informative
 from dripstone.handlers.reading.terms import term, verbatim
 from dripstone.handlers.reading.times import is_time, starts_with_time, without_time
-from dripstone.handlers.reading.words import Word, Words, part, spell, split
+from dripstone.handlers.reading.words import Word, Words, compiled, part, spell, split
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
@@ -36,13 +36,36 @@ def _group(words: Words, match: re.Match[str], name: str) -> Words:
     return next(filter(None, found), ())
 
 
+def _filled(template: str, words: Words, match: re.Match[str]) -> list[Word]:
+    pieces = (
+        standing_in(_group(words, match, each[1:-1])) if each[0] == "{" else split(each) for each in template.split()
+    )
+    return [word for piece in pieces for word in piece]
+
+
+def in_plain_words(words: Words, spelled: str) -> Words | None:
+    """For an idiom, or for a change that leaves out its "I": "Just moved to Lisbon!"."""
+    first = words[0]
+    if (first.form == "past" or first.text == "quit") and first.verb in _CUES_BY_VERB:
+        return [*split("I"), *words]
+    for pattern, says in cues.IDIOMS if not cues.IDIOM_WORDS.isdisjoint(spelled.split()) else ():
+        if match := compiled(pattern).fullmatch(spelled):
+            return _filled(says, words, match)
+    return None
+
+
 def _named(words: Words, lexicon: Lexicon, counted: bool = False) -> str:
     """The term for what is given up: "my old bike" gives "bike"."""
     words = [word for word in standing_in(words) if word.text not in cues.NO_PART_OF_A_NAME]
-    phrase = noun_phrase(words, lexicon)
+    phrase = noun_phrase(_without_reason(words), lexicon)
     if phrase is None:
         return ""
     return f"{phrase.count} {phrase.term}" if phrase.count and counted else phrase.term
+
+
+def _without_reason(words: Words) -> Words:
+    """ "Rugby" in "rugby after my operation"."""
+    return words[: next((at for at, word in enumerate(words) if at and word.text in ("after", "due", "since")), None)]
 
 
 def _is_place(words: Words, lexicon: Lexicon) -> bool:
@@ -69,9 +92,7 @@ def _fits(new: Words, cue: cues.Cue, lexicon: Lexicon) -> bool:
 
 
 def _said_plainly(found: Clause, cue: cues.Cue, match: re.Match[str], rest: Words, lexicon: Lexicon) -> list[Claim]:
-    words: list[Word] = []
-    for piece in cue.says.split():
-        words += standing_in(_group(rest, match, piece[1:-1])) if piece[0] == "{" else split(piece)
+    words = _filled(cue.says, rest, match)
     valued = found.subject.head in m.ATTRIBUTES or found.subject.head in m.CONNECTIVE_OF_ATTRIBUTE
     if valued and cue.manner is Manner.SWITCHES:  # "my number changed to ..."
         words = [*split("is"), *words[1:]]

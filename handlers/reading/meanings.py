@@ -84,7 +84,7 @@ LASTING_DEEDS = STATIVE_VERBS | listed(
 # The same for what the speaker is doing.
 LASTING_ACTIVITIES = listed(
     """live work learn study train read take use run date save plan go fly travel visit watch write build wear drive
-    rent stay expect raise teach move play recover renovate major volunteer see"""
+    rent stay expect raise eat drink smoke teach move play recover renovate major volunteer see"""
 )
 # With "I" and no past tense, these passing verbs tell of a habit or a plan, if what follows them matches.
 HABITUAL = {
@@ -104,6 +104,11 @@ CHANGING_VERBS = listed(
 EVERYDAY_VERBS = listed(
     """take drink eat pay earn spend live work run walk swim cycle play practise train teach study learn read watch wear
     drive ride park sleep like love prefer enjoy go commute weigh cost"""
+)
+# All that is worth keeping of what was done to the speaker.
+LASTING_PARTICIPLES = listed(
+    """born based married engaged divorced employed called named diagnosed raised retired enrolled registered separated
+    located insured vaccinated widowed"""
 )
 INTENDING_VERBS = listed("need have go get use manage decide")
 LINKING_VERBS = listed("become stay remain get go turn")
@@ -272,7 +277,10 @@ SAID_OF_NOTHING = listed(
     """rain snow sunny cloudy windy raining late early time depend seem look sound happen matter help mean take fine ok
     okay good great true possible worth important hard easy difficult"""
 )
-RELATIVE_QUALITIES = listed("better worse best worst different same similar easier harder faster slower bigger smaller")
+RELATIVE_QUALITIES = listed(
+    """wrong right fine current afraid better worse best worst different same similar easier harder faster slower bigger
+    smaller"""
+)
 ABILITIES = listed("speak eat drink swim drive play ride read cook sing ski walk work")
 # With "I" in the present, these narrate the steps of a task: "I open the menu, I choose Save".
 STEPS = (TASK_VERBS | listed("choose select click press enter type plug boot log load write insert pick")) - listed(

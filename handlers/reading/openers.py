@@ -63,7 +63,8 @@ RETRACTION = re.compile(
     r"|(?:i|you) (?:have )?got (?:that|it) wrong|i made a mistake|i lied|never mind that"
     r"|(?:scratch|strike|forget|ignore|disregard|undo|retract) "
     r"(?:that|what i (?:just )?said)"
-    r"|i take (?:that|it) back|i was wrong|i misspoke|i (?:was (?:just |only )?(?:kidding|joking))) (?:$|[,:-] |i |my )"
+    r"|i take (?:that|it) back|i was wrong|i misspoke"
+    r"|(?:i (?:was|am) )?(?:just |only )?(?:kidding|joking)|jk) (?:$|[,:-] |i |my )"
 )
 CORRECTION = re.compile(
     r"(?:(?:oh|well|hm+|,) )*(?:actually |correction "

@@ -110,7 +110,9 @@ def _is_complement(words: Words, at: int) -> bool:
 
 
 def _things(words: Words, claims: list[Claim]) -> Iterator[Referent]:
-    found = [Referent(claim.subject, claim.owner) for claim in claims if claim.subject != SELF]
+    definite = any(word.text == "the" or word.kind == g.NUMBER for word in words)
+    subjects = (claim for claim in claims if claim.subject != SELF)
+    found = [Referent(claim.subject if claim.owner or definite else "", claim.owner) for claim in subjects]
     for claim in claims:
         if claim.subject == SELF and claim.connective in _OWNING and not claim.negated:
             kept = claim.object.split()

@@ -31,8 +31,12 @@ def _about_nobody_in_particular(found: Clause) -> bool:
 
 def _story_of_the_moment(found: Clause) -> bool:
     """ "I just ran df", "I'm burning the disc"."""
-    if found.subject.term != SELF or found.stopped or found.participle or found.verb == "be":
+    if found.subject.term != SELF or found.stopped:
         return False
+    if found.participle:
+        return found.participle not in m.LASTING_PARTICIPLES
+    if found.verb == "be":
+        return bool(found.rest) and found.rest[0].text in ("under", "through", "over", "behind", "after", "past")
     if found.ongoing:
         return found.past or found.verb not in m.LASTING_ACTIVITIES
     if found.modal == "can":
@@ -60,8 +64,23 @@ def _garbled_subject(found: Clause) -> bool:
     first, *more = subject.words
     if first.kind == g.NUMBER or (first.text in m.ORDER_VERBS and len(more) > 1):
         return True
-    unknown = first.name and not first.capital
-    return unknown and (any(word.kind == g.PREPOSITION for word in more) or _is_misspelt(first.text))
+    if not more and not first.noun and first.form != "ing":  # "enabled isn't clicked"
+        return True
+    nickname = more and (not first.text.replace("-", "").isalpha() or any(w.kind == g.PREPOSITION for w in more))
+    return first.name and not first.capital and (bool(nickname) or _is_misspelt(first.text))
+
+
+def _unknown_throughout(found: Clause) -> bool:
+    """ "angol is jo" may be another language, and "foobar was the target" a nickname."""
+    words = found.subject.words
+    unknown = len(words) == 1 and words[0].name and not words[0].capital and not found.subject.determiner
+    return unknown and found.verb == "be" and (found.past or all(word.name for word in found.rest))
+
+
+def _have_done(found: Clause) -> bool:
+    """ "I have my drive split into two" owns no such thing."""
+    later = found.rest[2:] if found.verb == "have" else ()
+    return any(word.form in ("past", "ing") and not word.noun and not word.capital for word in later)
 
 
 def _is_misspelt(word: str) -> bool:
@@ -104,6 +123,8 @@ _UNSOUND_CLAUSES = (
     _story_of_the_moment,
     _empty_it,
     _garbled_subject,
+    _unknown_throughout,
+    _have_done,
     _doubtful_verb,
     _chatter_inside,
     _whereabouts,
@@ -143,9 +164,15 @@ def _dangling(claim: Claim) -> bool:
     """A preposition with nothing after it, or a number with nothing that it counts."""
     if not claim.object:
         return (
-            "_" in claim.connective and claim.connective.rpartition("_")[2] in m.NEEDING_AN_OBJECT and not claim.negated
+            "_" in claim.connective
+            and claim.connective.rpartition("_")[2] in m.NEEDING_AN_OBJECT
+            and not is_about_there(claim)
         )
-    return claim.connective in ("use", "run", "have") and not claim.object.strip("0123456789.-") and "." in claim.object
+    return (
+        claim.connective in ("use", "run", "have")
+        and not claim.object.strip("0123456789.-")
+        and not claim.object.isdigit()
+    )
 
 
 _UNSOUND_CLAIMS = (_subject_names_nothing, _says_nothing, _compares_with_nothing, _dangling)

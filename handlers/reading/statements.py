@@ -10,10 +10,10 @@ from dripstone.handlers.reading import cause_cues, change_cues
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.causes import causes
-from dripstone.handlers.reading.changes import changed, marked, no_longer
+from dripstone.handlers.reading.changes import changed, in_plain_words, marked, no_longer
 from dripstone.handlers.reading.claims import claims_of
 from dripstone.handlers.reading.clauses import Clause, clause, predicate
-from dripstone.handlers.reading.drafts import Change, Manner, Told
+from dripstone.handlers.reading.drafts import NO_CHANGE, Change, Manner, Told
 from dripstone.handlers.reading.instructions import instruction
 from dripstone.handlers.reading.openers import HEDGE, UNASSERTED, UNASSERTING_WORDS, opening
 from dripstone.handlers.reading.people import namings, own_name
@@ -23,7 +23,7 @@ from dripstone.handlers.reading.segments import Segment, segments
 from dripstone.handlers.reading.soundness import is_asserted, is_informative
 from dripstone.handlers.reading.templates import recognized
 from dripstone.handlers.reading.terms import term, verbatim
-from dripstone.handlers.reading.words import Words, compiled, part, spell, split
+from dripstone.handlers.reading.words import Words, part, spell, split
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
@@ -71,8 +71,10 @@ def _continued(previous: Clause, words: Words) -> Clause | None:
     first = next((word for word in words if word.kind != g.ADVERB), words[0])
     verbal = first.form in ("s", "past") or (first.form == "base" and previous.subject.term == SELF)
     known = first.verb in m.COMMON_VERBS or first.verb in m.CHANGING_VERBS or not first.noun
-    if first.kind in g.AUXILIARY + g.NOT or (
-        verbal and (len(words) > 1 or first.verb in ("quit", "stop")) and known and not first.capital
+    if (
+        first.kind in g.AUXILIARY
+        or first.text == "never"
+        or (verbal and (len(words) > 1 or first.verb in ("quit", "stop")) and known and not first.capital)
     ):
         return predicate(previous.subject, words)
     if first.form == "ing" and previous.ongoing:
@@ -225,10 +227,10 @@ def _unhedged(words: Words, spelled: str, texts: set[str], greeted: bool, lexico
         return _whole(claims, words)
     if (greeted or "call" in texts) and (name := own_name(words, spelled, greeted)):
         return [*_clauses(words, lexicon), Stated([name], 0, len(words))]
-    for pattern, lead in change_cues.SHORTHANDS if not change_cues.SHORTHAND_WORDS.isdisjoint(texts) else ():
-        match = compiled(pattern).fullmatch(spelled)
-        if match and (stated := _clauses([*split(lead), *part(words, match, "all")], lexicon)):
-            return [replace(each, start=0, end=len(words)) for each in stated]
+    if plain := in_plain_words(words, spelled):
+        changes = [each for each in _clauses(plain, lexicon) if any(told.change != NO_CHANGE for told in each.told)]
+        if changes:
+            return [replace(each, start=0, end=len(words)) for each in changes]
     return _clauses(words, lexicon)
 
 

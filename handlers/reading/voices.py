@@ -49,6 +49,8 @@ _INTRODUCES = "|".join(
         rf"\b{_NOT_THE_SPEAKER}{_SPEAK}(?: (?:this|the following|back|today|yesterday|to \w+))*:(?!\S)",
         rf"\b(?:sent|forwarded|left|wrote|got|received|found|shared|posted|pasting|pasted|copied)(?: \w+)? "
         rf"(?:this (?:\w+ )?{_TEXT}|the following|(?:this\b|{_THIS_TEXT})[^:]{{0,40}}:(?!\S))",
+        rf"\b{_NOT_THE_SPEAKER}(?:sent|wrote|posted|forwarded|texted|e-?mailed)(?: me| us)? "
+        r"this(?:[,.?!]| and | to me|$)",
         r"\b(?:got|received|found|copied) this (?:from|off|on) .{1,40}(?::(?!\S)| [-–—] )",
         r"^(?:what|which|who|where)\b[^?]{0,30}\b(?:is this from|(?:said|wrote|sang|sings) this|does this mean)\W*$",
         rf"^(?:here(?:['’]?s| is| are)|this is|below is) (?:{_THIS_TEXT}(?:[^:]*:(?!\S)| (?:from|by)\b)"
@@ -58,6 +60,9 @@ _INTRODUCES = "|".join(
         r"^(?:from|subject|fwd?):|^-* ?(?:begin )?(?:forwarded|original) message|^dear \w+",
     )
 )
+# Before an empty line, a bare "this" is the text below, unless the speaker asks to have it kept.
+_POINTS_BELOW = r"\bthis(?:[,.?!:]| (?:sound|look|read|seem|mean|ok|okay|to|for|please|make sense)\b)"
+_KEEPING = listed("remember note keep save know")
 # The same request after its text: "... Translate that into French."
 _POINTS_BACK = (
     rf"{_ASK}(?:(?:{_REWORD}|{_WORK_ON}) (?:\w+ ){{0,3}}?above\b|{_REWORD} (?:that|this|it)\b)"
@@ -66,6 +71,8 @@ _POINTS_BACK = (
 _STARTS_ROLE = (
     r"\b(?:let['’]?s|let us|can we|shall we|want to|wanna|time to|we(?:['’]ll| will| are going to)) "
     r"(?:do |start |try |play |have )?(?:an? |some )?(?:\w+ )?(?:role[- ]?play|pretend|make[- ]believe|improv\b|rp\b)"
+    r"|^(?:you are|you['’]re|you['’]ll be|you be|you play) (?:an?|the) .{1,40} and i(?:['’]m| am|['’]ll be| play) "
+    r"|\blet['’]?s play (?:a (?:\w+ )?game|d&d|dnd)\b"
     r"|^(?:role[- ]?play(?:ing)?\b(?! is| games| was)|in character\b)"
     r"|\bi(?:['’]ll| will|['’]m going to| am going to) (?:play (?:the (?:role|part)|as)|pretend|act as)\b"
     r"|\bi(?:['’]m| am) (?:role[- ]?playing|pretending|playing (?:the (?:role|part)|a character))\b"
@@ -104,7 +111,7 @@ _TASK_SIGNS = listed(
 )
 _ROLE_SIGNS = listed(
     """role roleplay roleplaying rp pretend pretending improv character imagine suppose hypothetically say act scenario
-    scene story novel campaign dungeon master tavern wizard dragon pirate knight vampire narrator npc"""
+    scene story novel campaign dungeon master tavern wizard dragon pirate knight vampire narrator npc play"""
 )
 _SPEECH_SIGNS = listed("said says told wrote asked replied texted messaged emailed posted shouted sang sings")
 _SIGNS = _TASK_SIGNS | _ROLE_SIGNS | _SPEECH_SIGNS
@@ -144,6 +151,13 @@ def may_hold_another_voice(text: str) -> bool:
     return not _SIGNS.isdisjoint(words) or bool(_MARKS.search(text)) or _may_introduce(text, words)
 
 
+def _introduces(sentence: str, words: list[str], following: str) -> bool:
+    if following in ("\n\n", "\r\n") and re.search(_POINTS_BELOW, sentence) and _KEEPING.isdisjoint(words):
+        return True
+    signed = not _TASK_SIGNS.isdisjoint(words) or "say" in words or _may_introduce(sentence, words)
+    return signed and bool(re.search(_INTRODUCES, sentence))
+
+
 def _is_reported(sentence: str) -> bool:
     return bool(_PASTED_CHAT.match(sentence) or (re.search(_QUOTED_SELF, sentence) and re.search(_REPORTS, sentence)))
 
@@ -170,7 +184,7 @@ def own_sentences(text: str) -> list[Span]:
         task = not _TASK_SIGNS.isdisjoint(words) or "say" in words
         if task and end == spans[-1][1] and ":" not in sentence and re.search(_POINTS_BACK, sentence) and own:
             own = [(start, end)]
-        elif (task or _may_introduce(sentence, words)) and re.search(_INTRODUCES, sentence):
+        elif _introduces(sentence, words, text[end : end + 2]):
             mark = re.search(": | [-–—] ", sentence)
             own.append(trimmed(text, start, start + mark.end()) if mark else (start, end))
             borrowed = not _is_closed_quotation(text[own[-1][1] :].lstrip())

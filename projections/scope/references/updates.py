@@ -63,6 +63,12 @@ class Updates(Standing):
             return found
         if valued and is_timed(claim.object):
             return found + self._scheduled(claim.subject)
+        if valued and is_measured(claim.object):  # a new dose
+            doses = self.naming(SELF, claim.subject, ("take", "use", "pay"))
+            return found + [entry for entry in doses if any(letter.isdigit() for letter in entry.key.object)]
+        if claim.connective == "eat":
+            diets = {diet for kind in self.compare.kinds_of(claim.object) for diet in cues.RULED_OUT.get(kind, ())}
+            found += [entry for entry in self.held.about(claim.subject, [c.IS]) if entry.key.object in diets]
         renamed = claim.connective == c.NAME and found and change.manner is Manner.NOW
         if renamed and claim.subject in m.PEOPLE - m.MAY_BE_SEVERAL:  # what held of my last manager is past
             found += [entry for entry in self.held.about(claim.subject) if entry.key.subject == claim.subject]
@@ -146,6 +152,9 @@ class Updates(Standing):
 
     def _amended(self, claim: Claim, change: Change) -> list[Claim]:
         entries = [entry for entry in self.conversation.meant_by_that() if not entry.key.negated]
+        if misnamed := [entry for entry in entries if entry.key.subject == change.old]:  # "my daughter, not my son"
+            claims = (replace(self.held.claim(e), subject=claim.object, span=claim.span) for e in misnamed)
+            return [self.replacing(each, [entry]) for each, entry in zip(claims, misnamed, strict=True)]
         if change.old:
             entries = [entry for entry in entries if self.compare.holds(change.old, self.fact(entry))]
         elif is_timed(claim.object) or is_measured(claim.object):
