@@ -56,8 +56,7 @@ _FAMILIES = """
     choose choice, decide decision, deliver delivery, describe description, diagnose diagnosis, die death,
     diet dietary, dyslexia dyslexic, epilepsy epileptic, explain explanation, fail failure, grow growth,
     health healthy, injure injury, marry marriage, pay payment, pregnant pregnancy, prescribe prescription,
-    recover recovery, religion religious, subscribe subscription, succeed success, weigh weight, mentor mentorship,
-    friend friendship, member membership
+    recover recovery, religion religious, subscribe subscription, succeed success, weigh weight
 """
 FAMILIES = [family.split() for family in _FAMILIES.split(",")]
 
