@@ -1,16 +1,39 @@
 """Whether a later sentence overtakes an earlier one. The vault settles this for claims; these rules cover the rest."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from enum import IntEnum
 from itertools import pairwise
-
-from msgspec.structs import replace
+from typing import NamedTuple
 
 from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.asked import Asked
 from dripstone.handlers.answering.grammar import is_modifier, object_of
-from dripstone.handlers.answering.meeting import Concerns, Meeting, meeting
-from dripstone.handlers.answering.tokens import MEANING, NAME, TIME, Token
+from dripstone.handlers.answering.meeting import Concerns, Meeting
+from dripstone.handlers.answering.tokens import KIND, MEANING, NAME, NUMBER, TIME, Token
 from dripstone.handlers.answering.told import Told
+
+_PARTICLES = ("up", "of", "off", "away", "with")
+
+
+class Change(IntEnum):
+    """What a later sentence does to an answer."""
+
+    NONE = 0
+    UNSETTLES = 1  # both are given, and no yes or no
+    REPLACES = 2
+    ENDS = 3
+
+
+class _Clause(NamedTuple):
+    asked: Asked
+    tokens: Sequence[Token]
+    mentions: list[Token]  # of the thing asked about, or of the answer's value
+    concerns: Concerns
+
+    def cues(self, *signs: str) -> Iterator[Token]:
+        """Who did not quit, or only wants to, goes on."""
+        meant = (token for token in self.tokens if token.mood not in ("wish", "future"))
+        return (cue for cue in meant if any(map(cue.means, signs)) and not (cue.verb and cue.negated))
 
 
 def gives_way(asked: Asked, older: Meeting, newer: Meeting, newer_told: Told) -> bool:
@@ -21,55 +44,121 @@ def gives_way(asked: Asked, older: Meeting, newer: Meeting, newer_told: Told) ->
         return older.denies != newer.denies
     if newer.denies:
         return not newer.values or not newer.values.isdisjoint(older.values)
-    kind = asked.need("kind")
-    only_one = asked.wanted != "thing" or (kind is not None and not asked.several)
-    return newer_told.shows("replacing") or (newer_told.shows("updating") and (only_one or asked.wanted == "number"))
+    only_one = asked.wanted != "thing" or (asked.need("kind") is not None and not asked.several)
+    return newer_told.shows("replacing") or (newer_told.shows("updating") and only_one)
 
 
-def tells_of_a_new_one(asked: Asked, clauses: Iterable[Sequence[Token]], concerns: Concerns) -> bool:
-    """Whether it says only that the thing asked about has changed: "I got a new job!"."""
+def anchors_of(asked: Asked, answer: Meeting) -> frozenset[str]:
+    """The stems by which a later sentence could speak of an answer."""
+    asked_about = (need.stem for need in asked.needs if need.role != "verb" and not need.light)
+    return answer.values | answer.things | frozenset(asked_about)
+
+
+def upsets_of(asked: Asked) -> list[str]:
+    """The signs of events that change the answer without naming it: to be laid off is to work there no more."""
+    return [sign for sign, mark in w.UPSETS.items() if any(mark in need.marks for need in asked.needs)]
+
+
+def change_in(asked: Asked, anchors: frozenset[str], clauses: Sequence[Sequence[Token]], concerns: Concerns) -> Change:
+    found = Change.NONE
+    for tokens in clauses:
+        is_theirs = any(concerns(token) == 2 for token in tokens)
+        mentions = [
+            token
+            for at, token in enumerate(tokens)
+            if token.word.stem in anchors and token.group == w.CONTENT and not token.verb
+            if concerns(token) or (token.text,) in token.holders or (is_theirs and NAME in token.marks)
+            if not is_modifier(tokens, at) or tokens[at + 1].word.stem in anchors or token.governor is None
+        ]
+        found = max(found, *(rule(_Clause(asked, tokens, mentions, concerns)) for rule in _RULES))
+    return found
+
+
+def _ended(clause: _Clause) -> Change:
+    """Reads "I sold the van", "the trip is cancelled" and "Yusuf left"."""
+    found = Change.NONE
+    for cue in clause.cues("ended", "left"):
+        for thing in clause.mentions:
+            governor = thing.governor
+            if governor is None and _has_no_object(cue, clause.tokens):
+                found = max(found, Change.ENDS if cue.means("ended") or NAME in thing.marks else Change.UNSETTLES)
+            elif governor and object_of(thing, cue, governor.text in _PARTICLES or governor.verb):
+                found = max(found, Change.ENDS if cue.means("ended") else Change.UNSETTLES)
+    return found
+
+
+def _has_no_object(cue: Token, tokens: Sequence[Token]) -> bool:
+    objects = (each for each in tokens if each.governor is cue and each.group == w.CONTENT and each.word.noun)
+    is_done = cue.word.form == "past" or cue.group == w.BE
+    return is_done and all(TIME in each.marks or each.means("relative") for each in objects)
+
+
+def _swapped(clause: _Clause) -> Change:
+    """Reads "I replaced the ThinkPad with a Framework" and "Farida took over from Bao"."""
+    for cue in clause.cues("swapping"):
+        for thing in clause.mentions:
+            if thing.governor is cue or (thing.governor and thing.governor.text == "from"):
+                return Change.REPLACES
+    return Change.NONE
+
+
+def _reset(clause: _Clause) -> Change:
+    """Reads "the release slipped to 26 March" and "they upped my dose to 20mg"."""
+    wanted = clause.asked.wanted
+    if wanted not in ("time", "clock", "number", "frequency", "thing") or not clause.mentions:
+        return Change.NONE
+    for value in (token for token in clause.tokens if token.marks & {NUMBER, TIME} and token not in clause.mentions):
+        to = value.governor
+        verb = to.governor if to and to.text == "to" else None
+        while verb and not verb.verb:
+            verb = verb.governor
+        if verb and verb.word.form == "past" and not (verb.mood or verb.negated) and verb.word.stem != "go":
+            moved = [thing for thing in clause.mentions if thing.governor in (None, verb)]
+            timed = TIME in value.marks or any(TIME in each.marks for each in clause.tokens if each.governor is to)
+            if moved and (wanted in ("time", "clock") or not timed):
+                return Change.REPLACES
+    return Change.NONE
+
+
+def _undone(clause: _Clause) -> Change:
+    """Reads "it is unblocked now", for whether it is blocked."""
+    opposites = {prefix + stem for stem in clause.asked.stems for prefix in ("un", "dis")}
+    undone = any(token.word.stem in opposites and not token.mood for token in clause.tokens)
+    return Change.REPLACES if undone and clause.mentions and clause.asked.wanted is None else Change.NONE
+
+
+def _renewed(clause: _Clause) -> Change:
+    """Reads "I got a new job!"."""
+    asked, tokens = clause.asked, clause.tokens
     need = asked.need("kind") or asked.need("verb")
     if need is None or MEANING + "job" in need.marks or asked.several or asked.wanted is None:
-        return False
-    return any(
-        new.text == "new" and need.marks & thing.marks and concerns(thing) == 2 and not (thing.mood or thing.negated)
-        for clause in clauses
-        for at, (new, thing) in enumerate(pairwise(clause), 1)
-        if not is_modifier(clause, at) and thing.governor and thing.governor.marks & {"~have", "~start", "find"}
+        return Change.NONE
+    for at, (new, thing) in enumerate(pairwise(tokens), 1):
+        got = thing.governor is not None and bool(thing.governor.marks & {"~have", "~start", "find"})
+        is_fact = not (thing.mood or thing.negated or is_modifier(tokens, at))
+        if new.text == "new" and need.marks & thing.marks and got and is_fact and clause.concerns(thing) == 2:
+            return Change.REPLACES
+    return Change.NONE
+
+
+def _upset(clause: _Clause) -> Change:
+    """Reads "I was laid off", and "I eat meat again" of a vegan."""
+    if any(clause.concerns(cue) == 2 for cue in clause.cues(*upsets_of(clause.asked))):
+        return Change.ENDS
+    diets = {name for need in clause.asked.needs for name in need.senses}
+    barred = {KIND + kind for kind, barring in w.RULED_OUT.items() if not diets.isdisjoint(barring)}
+    eats = any(token.word.stem == "eat" and not (token.negated or token.mood) for token in clause.tokens)
+    eaten = any(token.marks & barred and clause.concerns(token) == 2 for token in clause.tokens)
+    return Change.UNSETTLES if eats and eaten else Change.NONE
+
+
+def _doubted(clause: _Clause) -> Change:
+    """Whatever has changed about the thing, an older sentence no longer settles a yes or no."""
+    changed = any(clause.cues("swapping", "replacing", "left", "ended")) or any(
+        each.negated for each in clause.mentions
     )
+    specific = len({each.word.stem for each in clause.mentions}) >= len(anchors_of(clause.asked, Meeting())) > 0
+    return Change.UNSETTLES if changed and specific and clause.asked.wanted is None else Change.NONE
 
 
-def changes_it(asked: Asked, told: Told, concerns: Concerns) -> bool:
-    """Whether it gives a new value under a shorter name: "the deadline moved to May", of "my thesis deadline"."""
-    head = asked.need("kind") or next((need for need in reversed(asked.needs) if not need.light), None)
-    if head is None or asked.wanted is None or len(asked.needs) == 1 or not told.shows("replacing"):
-        return False
-    first = [token for token in told.clauses[0] if token.group == w.CONTENT][:2]
-    bare = len(first) == 2 and bool(head.marks & first[0].marks) and first[1].verb
-    return bare and meeting(replace(asked, needs=[head]), list(told.tokens()), told, concerns) is not None
-
-
-def ending_in(clauses: Iterable[Sequence[Token]], things: frozenset[str], concerns: Concerns) -> bool | None:
-    """True if a clause says that one of these things is over, False if one may say so, and else None."""
-    for clause in clauses:
-        named = [token for token in clause if token.word.stem in things and not token.verb]
-        mentions = [token for token in named if concerns(token) or (token.text,) in token.holders]
-        for cue in clause if mentions else ():
-            if not (cue.means("ended") or cue.means("left")) or cue.mood in ("wish", "future"):
-                continue
-            if cue.negated and cue.verb:
-                continue
-            if ended := [token for token in mentions if _ends(cue, token, clause)]:
-                return cue.means("ended") or (ended[0].governor is None and NAME in ended[0].marks)
-    return None
-
-
-def _ends(cue: Token, thing: Token, clause: Sequence[Token]) -> bool:
-    """Reads "I sold the van" and "the trip is cancelled"."""
-    if thing.governor is None:
-        objects = (each for each in clause if each.governor is cue and each.group == w.CONTENT and each.word.noun)
-        return (cue.word.form == "past" or cue.group == w.BE) and all(
-            TIME in each.marks or each.means("relative") for each in objects
-        )
-    phrasal = thing.governor.text in ("up", "of", "off", "away", "with") or thing.governor.word.form == "ing"
-    return object_of(thing, cue, phrasal)
+_RULES: tuple[Callable[[_Clause], Change], ...] = (_ended, _swapped, _reset, _undone, _renewed, _upset, _doubted)

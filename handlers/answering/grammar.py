@@ -114,7 +114,13 @@ def _is_verb(token: Token, earlier: list[Token], later: list[Token], has_verb: b
         return form in ("past", "ing")
     if before.text == "to":
         habit = len(earlier) > 1 and earlier[-2].text in ("used", "want", "like", "love", "plan", "hope")
-        return form == "base" and (not noun or takes_object or habit or (after == w.CONTENT and not token.senses))
+        return form == "base" and (
+            not noun
+            or takes_object
+            or habit
+            or (bool(later) and later[0].text in ("up", "off", "out"))
+            or (after == w.CONTENT and not token.senses)
+        )
     if before.verb or before.group == w.PREPOSITION:
         return form == "ing" and (not token.senses or after == w.CONTENT)
     if before.group != w.CONTENT or has_verb:

@@ -26,6 +26,12 @@ def groups_for(asked: Asked, thesaurus: Thesaurus) -> list[Group]:
     return [_group(need, asked, thesaurus) for need in asked.needs + asked.other_way]
 
 
+def terms_of_upsets(signs: list[str], asked: Asked, thesaurus: Thesaurus) -> list[str]:
+    """For what could change an answer without naming it: these signs, or a "new" one of the thing, or a meal."""
+    diet = any("diet" in thesaurus.broader(name) for need in asked.needs for name in need.senses)
+    return [*(term for sign in signs for term in _terms_by_meaning()[sign]), "new", *["eat"] * diet]
+
+
 def _group(need: Need, asked: Asked, thesaurus: Thesaurus) -> Group:
     others: list[str] = []
     for mark in sorted(need.marks - {need.stem}):
@@ -53,7 +59,7 @@ def _group(need: Need, asked: Asked, thesaurus: Thesaurus) -> Group:
 def _terms_by_meaning() -> dict[str, list[str]]:
     """For each meaning, the first telling word of each of its phrases, or else the kind that the phrase needs."""
     found: dict[str, list[str]] = {}
-    for meaning, phrases in w.MEANINGS.items():
+    for meaning, phrases in (w.MEANINGS | w.SIGNS).items():
         for phrase in phrases.split():
             words = " ".join(filter(str.islower, phrase.split("_")))
             terms = query_terms(words)

@@ -73,7 +73,7 @@ def claim_meets(asked: Asked, claim: Told, sentence: Told, read: Told, negated: 
         return None
     if asked.wanted == "number" and not any(NUMBER in token.marks or token.text in ("a", "an") for token in words):
         return None
-    return Meeting(_stems(Offer(asked, claimed, claim, {}).values), negated)
+    return Meeting(_stems(Offer(asked, claimed, claim, {}).values), negated and not asked.negated)
 
 
 class _Comparison:
@@ -114,7 +114,9 @@ class _Comparison:
         if negated != asked.negated:
             kind = asked.need("kind")
             none_at_all = negated and kind is not None and is_literal(kind, self.met[kind]) and not values
-            return Meeting(denies=True) if none_at_all else None
+            return Meeting() if none_at_all else None
+        if (kind := asked.need("kind")) and not is_literal(kind, self.met[kind]):  # the rest is circumstance
+            values = _stems([token for token in offer.values if token.governor is self.met[kind].governor])
         return Meeting(values, False, things) if gives_what_is_wanted(offer) else None
 
     def _meet(self, need: Need) -> Token | None:
@@ -156,7 +158,8 @@ class _Comparison:
             return token.verb or not is_modifier(self.clause, at)
         # A noun stands for the verb only as what one does: "I went camping", but not "a fine painting".
         start = run_start(self.clause, at)
-        is_thing = start > 0 and self.clause[start - 1].group == w.DETERMINER
+        is_doer = token.text.endswith(("er", "or"))
+        is_thing = start > 0 and self.clause[start - 1].group == w.DETERMINER and not is_doer
         return not is_thing and not is_modifier(self.clause, at)
 
     def _is_governed(self, token: Token) -> bool:
@@ -178,7 +181,8 @@ class _Comparison:
 
     def _implies_kind(self) -> bool:
         kind = self.asked.need("kind")
-        implied = _implied_kinds().get(self.verb.stem, ()) if self.verb else ()
+        verbs = [self.verb.stem, *(mark[1:] for mark in self.verb.marks if mark == "~support")] if self.verb else []
+        implied = {each for verb in verbs for each in _implied_kinds().get(verb, ())}
         return kind is not None and any(each in implied for each in (kind.stem, *kind.senses))
 
     def _for_kind(self, need: Need) -> Token | None:

@@ -11,6 +11,7 @@ from dripstone.data.english import senses
 from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.thesaurus import Thesaurus
 from dripstone.handlers.search.terms import query_terms
+from dripstone.handlers.search.words import BASE_FORMS
 
 MOST_TOKENS = 160
 
@@ -145,7 +146,13 @@ def _word(text: str) -> Word:
     terms = query_terms(text)
     stem = text if len(terms) != 1 else (verb or noun or text) if terms[0][0] == " " else terms[0]
     return Word(
-        text, w.CONTENT, stem, bool(noun or not found), noun not in (None, text), form * bool(verb), bool(found)
+        text,
+        w.CONTENT,
+        stem,
+        bool(noun or not found),
+        noun not in (None, text),
+        form * bool(verb),
+        bool(found) or text in BASE_FORMS,
     )
 
 

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
+from dripstone.data.english import senses
 from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.grammar import (
     SELF,
@@ -34,6 +35,7 @@ from dripstone.handlers.answering.tokens import (
 # On a token whose meaning holds on although its verb is past: who bought a car has one.
 LASTING = "~lasting"
 _MOODS = ("wish", "former", "future")
+_LONGEST_AGE = len("seventeen")
 _BEFORE_A_NAME = frozenset({"be", "name", "call", ",", ":", "'s", "(", "-", "–", "—"})
 
 
@@ -75,17 +77,26 @@ def _mark_meanings(clause: list[Token]) -> None:
     mark_signs(clause)
     if len(clause) > 2 and clause[-2].group == w.BE and clause[-1].text in ("off", "over"):
         clause[-2].marks.add(MEANING + "ended")
-    for at, token in enumerate(clause):
-        governor, after = token.governor, clause[at + 1] if at + 1 < len(clause) else None
-        if token.text == "with" and any(each.means("live") or each.text in w.TIES for each in clause[:at]):
-            token.marks.add(MEANING + "have")
-        if token.text == "from" and governor and governor.group == w.BE:
-            token.marks.add(MEANING + "origin")
-        if token.verb and token.word.stem == "drink" and (after is None or after.group in w.FILLER + w.JOINER):
-            token.marks.add(KIND + "alcohol")
-        bare = after is None or after.group != w.CONTENT
-        if NUMBER in token.marks and bare and governor and governor.group == w.BE and len(token.text) < 12:
-            token.marks.add(MEANING + "age")  # of a person, "is 7"
+    for at in range(len(clause)):
+        clause[at].marks.update(_marks_by_place(clause, at))
+
+
+def _marks_by_place(clause: list[Token], at: int) -> Iterator[str]:
+    """What a word means only where it stands."""
+    token, after = clause[at], clause[at + 1].group if at + 1 < len(clause) else w.JOINER
+    after_be = token.governor is not None and token.governor.group == w.BE
+    if token.text == "with" and any(each.means("live") or each.text in w.TIES for each in clause[:at]):
+        yield MEANING + "have"  # "I live with two cats"
+    elif token.text == "from" and after_be:
+        yield MEANING + "origin"
+    elif token.verb and token.word.stem == "drink" and after in w.FILLER + w.JOINER:
+        yield KIND + "alcohol"  # "I don't drink"
+    elif NUMBER in token.marks and after_be and after != w.CONTENT and len(token.text) <= _LONGEST_AGE:
+        yield MEANING + "age"  # "Maya is 7"
+    elif "://" in token.text:
+        yield MEANING + "link"
+    elif "@" in token.text:
+        yield KIND + "email"
 
 
 def mark_signs(tokens: list[Token]) -> None:
@@ -93,8 +104,8 @@ def mark_signs(tokens: list[Token]) -> None:
         if first.word.stem == "use":  # "used to", but not "am used to" or "use it to"
             counts = first.text == "used" and not (first.governor and first.governor.group == w.BE)
         else:  # a phone plan and a job change are only things
-            counts = first.verb or not (first.word.form and first.word.noun) or phrase.meaning == "relative"
-        if counts or phrase.meaning in ("updating", "adding", "reason"):
+            counts = first.verb or not (first.word.form and first.word.noun) or len(phrase.parts) > 1
+        if counts or phrase.meaning in ("updating", "adding", "reason", "relative"):
             first.marks.add(MEANING + phrase.meaning)
 
 
@@ -113,6 +124,10 @@ def _mark_holders(clause: list[Token], earlier: frozenset[Path], names: list[tup
     verb_at = next((at for at, token in enumerate(clause) if token.verb), len(clause))
     mentioned = mentions(clause[:verb_at])
     subject = _subject(clause[:verb_at], mentioned) or earlier
+    if verb_at == len(clause) and not any(
+        path and _is_surely_somebody(t) for t, path in zip(clause, mentioned, strict=True)
+    ):
+        subject = earlier  # a fragment: "Lactose intolerant, sadly."
     has = any(token.means("have") and (token.verb or token.text == "with") for token in clause)
     mentioned += mentions(clause[verb_at:], min(subject) if has else None)
     for token in clause:
@@ -122,6 +137,11 @@ def _mark_holders(clause: list[Token], earlier: frozenset[Path], names: list[tup
     for at, path in enumerate(mentioned):
         if path and clause[at].senses and is_being(clause[at]):
             _describe(clause, at, path, names)
+    for before, called, name in zip(clause, clause[1:], clause[2:], strict=False):
+        if called.text in ("called", "named") and before.group == w.CONTENT and not is_being(before):
+            called.holders = frozenset({(THING,)})  # a band called Wire does not name the speaker
+            name.holders = frozenset({(THING,), (name.text,)})
+            name.marks.add(MEANING + "name")
     _name_subject(clause, verb_at, subject, mentioned, names)
     return subject
 
@@ -134,12 +154,22 @@ def _subject(tokens: Sequence[Token], mentioned: list[Path | None]) -> frozenset
         if token.text in ("i", "we") or (path is not None and not owns and token.governor is None):
             people.append(path or SELF)
     if people:
-        return frozenset(people)
+        sure = any(
+            path is not None and _is_surely_somebody(token) for token, path in zip(tokens, mentioned, strict=True)
+        )
+        return frozenset(people if sure else [*people, (THING,)])
     things = [token for token in tokens if token.group in w.CONTENT + w.IT and TIME not in token.marks]
     owned = next((token.holders for token in reversed(things) if token.holders), None)
     if not owned and len(tokens) == len(things) == 1 and tokens[0].group == w.CONTENT:
         return frozenset({(THING,), (tokens[0].text,)})  # a word alone may be somebody's name
     return owned or frozenset({(THING,)} if things else ())
+
+
+def _is_surely_somebody(token: Token) -> bool:
+    """A sentence can open with "Rent" or with "Rose", and an unknown word in lower case may be only a misspelling."""
+    if NAME not in token.marks:
+        return True
+    return not token.written.islower() and (not token.word.known or bool(senses(token.text.title())))
 
 
 def _describe(clause: list[Token], at: int, path: Path, names: list[tuple[Path, str]]) -> None:

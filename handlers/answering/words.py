@@ -55,7 +55,7 @@ PLURAL_SELF = _listed("we us our ourselves")
 MEANINGS = {
     "like": """like enjoy love adore fond fan keen_on be_into interested_in hate dislike detest loathe despise not_stand
         not_bear not_abide | prefer favourite passion passionate obsessed crazy_about""",
-    "prefer": "prefer preference | favourite like love",
+    "prefer": "prefer preference | favourite like love choose pick book",
     "favourite": "favourite | like_best love_most prefer",
     "have": """have own possess use get follow keep | buy purchase adopt rescue drive ride rent lease switch_to trade
         upgrade_to move_to change_to be_on be_with run suffer_from diagnosed_with take wear""",
@@ -77,15 +77,16 @@ MEANINGS = {
     "play": "play practise practice | do_SPORT go_SPORT take_up",
     "speak": "speak fluent | native tongue know_LANGUAGE bilingual",
     "listen": "listen | like_MUSIC love_MUSIC be_into_MUSIC",
-    "support": "support root_for | fan supporter",
-    "get to": "commute get_to travel_to | cycle walk drive ride bike take_VEHICLE get_VEHICLE catch_VEHICLE by_VEHICLE",
+    "support": "support root_for cheer_for | fan supporter",
+    "get to": """commute get_to travel_to | cycle walk skate run drive ride bike take_VEHICLE get_VEHICLE catch_VEHICLE
+        by_VEHICLE""",
     "start": "start begin | take_up join launch open",
     "finish": "finish end complete | done",
     "stop": "stop quit give_up",
     "name": "name call nickname surname last_name first_name full_name | go_by",
     "age": "old age | turn_NUMBER",
     "birthday": "birthday date_of_birth born",
-    "marry": "marry | husband wife spouse wedding",
+    "marry": "marry | husband wife spouse wedding divorce widow",
     "engaged": "engaged | fiance fiancee",
     "wake": "wake wake_up get_up | alarm be_up_at",
     "bed": "bedtime go_to_bed go_to_sleep",
@@ -98,6 +99,7 @@ MEANINGS = {
     "due": "due deadline | expect",
     "expire": "expire expiry expiration run_out | valid_until",
     "keep": "keep store put | hide",
+    "link": "url link website",
     "password": "password passphrase passcode",
     "phone number": "phone_number mobile_number | my_number mobile_be_NUMBER phone_be_NUMBER cell_be_NUMBER",
     "address": "address | live_at",
@@ -149,6 +151,11 @@ SIGNS = {
         pass_away get_rid give_away used_to come_off rehome scrap resign ditch abandon go_off trade""",
     # After these it may be.
     "left": "leave lose drop finish stop break_up split_up divorce close return steal retire fired laid_off",
+    "swapping": "replace swap switch change trade exchange upgrade take_over",
+    "out of work": """laid_off be_fired get_fired be_sacked get_sacked made_redundant lose_job quit_job leave_job resign
+        be_unemployed be_let_go accept_offer""",
+    "single again": "divorce separated widowed split_up break_up",
+    "gave birth": "give_birth miscarry miscarriage",
     "replacing": """instead switch change swap replace move reschedule postpone push extend delay correction go_up_to
         go_down_to bring_forward put_back upped raise increase lower reduce bump upgrade""",
     "updating": "now new actually current currently nowadays these_days turn_NUMBER promoted update",
@@ -158,6 +165,9 @@ SIGNS = {
     "relative": """today tonight tomorrow yesterday ago recently soon next_TIME last_TIME this_TIME coming_TIME
         in_NUMBER_TIME right_now at_moment on_WEEKDAY""",
 }
+
+# Signs of an event that ends something, each with the mark of a question about that.
+UPSETS = {"out of work": "~work", "single again": "~marry", "gave birth": "#pregnant"}
 
 TIME_UNITS = _listed(
     """second minute hour day week fortnight month year decade weekend weekday morning afternoon evening night lunchtime

@@ -64,7 +64,9 @@ def answer(
     sources = _WITHOUT_A_QUESTION if question is None else SOURCES
     grounds = next(filter(None, (source(asking) for source in sources)), Grounds())
     if effort is Effort.RELATED and question and grounds.source == "none" and asking.recollection:
-        return grounds._replace(citations=grounds.citations + related_sentences(asking.recollection))
+        return grounds._replace(
+            citations=grounds.citations + related_sentences(asking.recollection, asking.remembered.leads)
+        )
     return grounds
 
 

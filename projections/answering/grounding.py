@@ -13,7 +13,7 @@ from dripstone.handlers.answering.thesaurus import thesaurus_of
 from dripstone.handlers.rules.conflict import NO_OWNER, entailed
 from dripstone.projections.answering.entries import find_entries
 from dripstone.projections.answering.recollection import Recollection
-from dripstone.projections.answering.remembering import remember
+from dripstone.projections.answering.remembering import Recalled, remember
 from dripstone.projections.remembered import Remembered
 from dripstone.projections.shared.article_index import Match
 from dripstone.projections.shared.corpus import TaughtChain
@@ -56,13 +56,13 @@ class Asking:
         return Recollection(self.said, self.past, thesaurus_of(self.knowledge.lexicon))
 
     @cached_property
-    def remembered(self) -> tuple[list[Citation], bool | None]:
+    def remembered(self) -> Recalled:
         if self.past is None or not self.past.state.data.turns:
-            return [], None
+            return Recalled()
         found = find_entries(self.said, self.question, self.knowledge, self.past)
         by_sentence = self.effort is not Effort.CLAIMS
         if not (found.entries or by_sentence) or self.recollection is None:
-            return [], None
+            return Recalled()
         return remember(self.recollection, found, self.question, self.knowledge, by_sentence=by_sentence)
 
     @property
@@ -96,8 +96,8 @@ def from_corpus(asking: Asking, *, shipped: bool) -> Grounds | None:
 
 
 def from_vault(asking: Asking) -> Grounds | None:
-    citations, verdict = asking.remembered
-    return Grounds("vault", tuple(citations), verdict) if citations else None
+    citations, verdict, _ = asking.remembered
+    return Grounds("vault", citations, verdict) if citations else None
 
 
 def from_packs(asking: Asking, *, protected: bool) -> Grounds | None:

@@ -7,12 +7,13 @@ from itertools import islice
 from dripstone.events.schema.readings import SELF as SELF_TERM
 from dripstone.events.schema.turns import Said
 from dripstone.handlers.answering import words as w
-from dripstone.handlers.answering.asked import Asked, asked_in
+from dripstone.handlers.answering.asked import Asked
 from dripstone.handlers.answering.grammar import SELF
 from dripstone.handlers.answering.looking import Group, groups_for
 from dripstone.handlers.answering.matching import Shelf
 from dripstone.handlers.answering.meeting import Concerns
 from dripstone.handlers.answering.people import Audience
+from dripstone.handlers.answering.questions import asked_in
 from dripstone.handlers.answering.thesaurus import Thesaurus
 from dripstone.handlers.answering.tokens import Path
 from dripstone.handlers.rules import connectives as c
@@ -79,10 +80,14 @@ class Recollection:
     def shortlist(self) -> Shortlist:
         return self.search(self.groups + self.person_groups, only_theirs=self.asked.own and not self.asked.shared)
 
+    @cached_property
+    def turns(self) -> int:
+        """How many came before the question."""
+        return self.past.index.turns_before(self.past.before)
+
     def search(self, groups: list[Group], *, only_theirs: bool) -> Shortlist:
         index, wanted = self.past.index, _FLAGS.get(self.asked.wanted or "", 0)
-        until = index.turns_before(self.past.before)
-        return index.shortlist(Search(groups, self.speakers, only_theirs, self.periods, wanted, until))
+        return index.shortlist(Search(groups, self.speakers, only_theirs, self.periods, wanted, self.turns))
 
     @cached_property
     def candidates(self) -> list[Sentence]:
@@ -92,11 +97,6 @@ class Recollection:
         required = [[group] for group in self.groups if group.required] or [self.groups + self.person_groups]
         found = [each for each in sentences if all(_holds(each, groups) for groups in required)]
         return found + [each for each in self._self_names() if each not in found]
-
-    @cached_property
-    def bearing(self) -> list[Sentence]:
-        """The sentences with any of the question's words."""
-        return [each for each in self.read(self.shortlist.fullest(MOST_TURNS)) if self.bears_on_it(each)]
 
     def _self_names(self) -> Iterator[Sentence]:
         """An introduction tells much without a word to find it by: "I am Ann Lee, 29"."""

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from dripstone.events.schema.readings import Intent, Question
 from dripstone.events.schema.turns import Citation, EpistemicStatus
-from dripstone.handlers.answering.changes import changes_it, ending_in, gives_way, tells_of_a_new_one
-from dripstone.handlers.answering.looking import Group
 from dripstone.handlers.answering.meeting import Meeting, claim_meets, meeting
 from dripstone.handlers.answering.told import told_in
 from dripstone.projections.answering.entries import Found
-from dripstone.projections.answering.recollection import MOST_TURNS, Recollection
+from dripstone.projections.answering.recollection import Recollection
 from dripstone.projections.answering.sentences import Sentence, Stated, key_words
+from dripstone.projections.answering.updates import Answering, as_answer, current
 from dripstone.projections.shared.knowledge import Knowledge
 
 MOST_SENTENCES = 3
@@ -21,17 +20,15 @@ MOST_OF_SEVERAL = 5  # where the question asks for a list
 _ASKS_WHAT_WAS_SAID = (Intent.RECALL, Intent.VERIFICATION, Intent.DEFINITION)
 
 
-class Answering(NamedTuple):
-    sentence: Sentence
-    stated: Stated | None
-    meeting: Meeting
-    by_claim: bool = False  # the reader's claim is the very one asked for
+class Recalled(NamedTuple):
+    citations: tuple[Citation, ...] = ()  # the newest first
+    verdict: bool | None = None
+    leads: tuple[Sentence, ...] = ()  # where nothing answers: "I left Acme", for where I work
 
 
 def remember(
     recollection: Recollection, found: Found, question: Question, knowledge: Knowledge, *, by_sentence: bool
-) -> tuple[list[Citation], bool | None]:
-    """What answers the question, the newest first, and the yes or no that it gives."""
+) -> Recalled:
     said, asked = recollection.said, recollection.asked
     claimed = list(_by_claim(recollection, found, question))
     general = said.reading.intent not in _ASKS_WHAT_WAS_SAID
@@ -41,8 +38,9 @@ def remember(
     else:
         sentences = {answer.sentence for answer in claimed}
         answers = claimed + [each for each in _by_sentence(recollection) if each.sentence not in sentences]
-        answers = answers or list(_successors(recollection))
-        answers = _current(recollection, sorted(answers, key=lambda answer: answer.sentence.age, reverse=True))
+        answers = current(recollection, answers or list(_successors(recollection)))
+    if asked.wanted and answers and all(answer.meeting.denies for answer in answers):
+        return Recalled(leads=tuple(answer.sentence for answer in answers))
     answers = list({answer.sentence.text: answer for answer in reversed(answers)}.values())[::-1]
     answers = answers[: MOST_OF_SEVERAL if asked.several or found.is_overview else MOST_SENTENCES]
 
@@ -56,7 +54,7 @@ def remember(
         if stated and stated[0].status is EpistemicStatus.CONTESTED:
             citations += _opposition(recollection, found, stated, knowledge)
     settled = answers and answers[0].by_claim and not answers[0].sentence.told.shows("relative")
-    return list(dict.fromkeys(citations)), found.verdict if settled else None
+    return Recalled(tuple(dict.fromkeys(citations)), found.verdict if settled else None)
 
 
 def _by_claim(recollection: Recollection, found: Found, question: Question) -> Iterator[Answering]:
@@ -102,55 +100,7 @@ def _successors(recollection: Recollection) -> Iterator[Answering]:
                 claimed = told_in(key_words(entry.key), recollection.thesaurus).marks
                 is_the_one = verb is None or verb.light or not verb.marks.isdisjoint(claimed)
                 if is_the_one and (new := recollection.sentences.replacing(entry, old.said.speaker)):
-                    yield _as_answer(new)
-
-
-def _current(recollection: Recollection, answers: list[Answering]) -> list[Answering]:
-    """Leaves out what a later sentence plainly overtakes, where the reader made no claim of one of the two."""
-    asked, kept = recollection.asked, list[Answering]()
-    for answer in answers:
-        newer = (each for each in kept if each.sentence.said.speaker == answer.sentence.said.speaker)
-        if not any(gives_way(asked, answer.meeting, each.meeting, each.sentence.told) for each in newer):
-            kept.append(answer)
-    if asked.tense in ("present", "future") and kept:
-        kept = _news_since(recollection, kept[0].sentence) or kept
-        kept = [each for answer in kept[:MOST_OF_SEVERAL] for each in _with_its_ending(recollection, answer)]
-    return [answer for answer in kept if not answer.meeting.denies or asked.wanted is None] or kept[:1]
-
-
-def _news_since(recollection: Recollection, newest: Sentence) -> list[Answering]:
-    """A later "I got a new job!", with the sentence after it, or a later "The deadline has moved to May"."""
-    asked, speaker = recollection.asked, newest.said.speaker
-    later = [each for each in recollection.bearing if each.age > newest.age and each.said.speaker == speaker]
-    for news in sorted(later, key=lambda sentence: sentence.age, reverse=True):
-        concerns = recollection.concerns(news)
-        if tells_of_a_new_one(asked, news.clauses, concerns):
-            return [_as_answer(each) for each in recollection.read([news.ordinal]) if news in (each, each.earlier)]
-        # With another sentence on such a thing in between, it may be that one which has changed.
-        if all(each.age >= news.age for each in later) and changes_it(asked, news.told, concerns):
-            return [_as_answer(news)]
-    return []
-
-
-def _as_answer(sentence: Sentence, denies: bool = False) -> Answering:
-    return Answering(sentence, sentence.standing[0] if sentence.standing else None, Meeting(denies=denies))
-
-
-def _with_its_ending(recollection: Recollection, answer: Answering) -> list[Answering]:
-    """The answer, or the later sentence that ends it, or both where it may do so."""
-    things = answer.meeting.values | answer.meeting.things
-    if answer.meeting.denies or not things:
-        return [answer]
-    shortlist = recollection.search([Group([thing], []) for thing in sorted(things)], only_theirs=False)
-    ordinals = [at for at in shortlist.fullest(MOST_TURNS) if at >= answer.sentence.ordinal]
-    for later in sorted(recollection.read(ordinals), key=lambda sentence: sentence.age, reverse=True):
-        is_theirs = later.said.speaker == answer.sentence.said.speaker
-        if is_theirs and later.age > answer.sentence.age and not things.isdisjoint(later.terms):
-            surely = ending_in(later.clauses, things, recollection.concerns(later))
-            if surely is not None:
-                ending = _as_answer(later, denies=surely)
-                return [ending] if surely else [ending, answer]
-    return [answer]
+                    yield as_answer(new, denies=all(entry.key.negated for entry, _ in new.standing))
 
 
 def _opposition(recollection: Recollection, found: Found, stated: Stated, knowledge: Knowledge) -> Iterator[Citation]:

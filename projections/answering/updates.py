@@ -1,0 +1,78 @@
+"""Which of the sentences that answer a question still hold, in the light of what their speakers said later."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dripstone.events.schema.readings import Intent
+from dripstone.handlers.answering.changes import Change, anchors_of, change_in, gives_way, upsets_of
+from dripstone.handlers.answering.looking import Group, terms_of_upsets
+from dripstone.handlers.answering.meeting import Meeting
+from dripstone.projections.answering.recollection import MOST_TURNS, Recollection
+from dripstone.projections.answering.sentences import Sentence, Stated
+
+MOST_CHECKED = 5  # answers
+TURNS_TO_CORRECT_IN = 2  # so that the assistant can reply in between
+
+
+class Answering(NamedTuple):
+    sentence: Sentence
+    stated: Stated | None
+    meeting: Meeting
+    by_claim: bool = False  # the reader's claim is the very one asked for
+
+
+def as_answer(sentence: Sentence, *, denies: bool = False) -> Answering:
+    return Answering(sentence, sentence.standing[0] if sentence.standing else None, Meeting(denies=denies))
+
+
+def current(recollection: Recollection, answers: list[Answering]) -> list[Answering]:
+    """The newest first. A sentence that changes an answer comes in its place, or before it where that is unsure."""
+    asked, kept = recollection.asked, list[Answering]()
+    for answer in sorted(answers, key=lambda each: each.sentence.age, reverse=True):
+        newer = (each for each in kept if each.sentence.said.speaker == answer.sentence.said.speaker)
+        if not any(gives_way(asked, answer.meeting, each.meeting, each.sentence.told) for each in newer):
+            kept.append(answer)
+    if asked.tense in ("present", "future"):
+        answering = {each.sentence: each for each in kept}
+        updated = (each for answer in kept[:MOST_CHECKED] for each in _updated(recollection, answer))
+        kept = [answering.get(each.sentence, each) for each in updated]
+    return [answer for answer in kept if not answer.meeting.denies or asked.wanted is None] or kept[:1]
+
+
+def _updated(recollection: Recollection, answer: Answering) -> list[Answering]:
+    if answer.meeting.denies:
+        return [answer]
+    asked, anchors = recollection.asked, anchors_of(recollection.asked, answer.meeting)
+    changes = (
+        (change_in(asked, anchors, later.clauses, recollection.concerns(later)), later)
+        for later in _later(recollection, answer.sentence, anchors)
+    )
+    change, later = max(changes, key=lambda each: (min(each[0], Change.REPLACES), each[1].age), default=(0, None))
+    if later is None or not change:
+        return [*map(as_answer, _corrections(recollection, answer.sentence)), answer]
+    if change is Change.UNSETTLES:
+        return [as_answer(later), answer]
+    # "I got a new job!" leaves it to the next sentence to say which.
+    rest = [each for each in recollection.read([later.ordinal]) if each.earlier is later and change is Change.REPLACES]
+    return [as_answer(later, denies=change is Change.ENDS), *map(as_answer, rest)]
+
+
+def _later(recollection: Recollection, sentence: Sentence, anchors: frozenset[str]) -> Iterator[Sentence]:
+    """The speaker's later sentences that name what the answer does, or may tell of an event that upsets it."""
+    events = terms_of_upsets(upsets_of(recollection.asked), recollection.asked, recollection.thesaurus)
+    groups = [*(Group([anchor], []) for anchor in sorted(anchors)), Group([], events)]
+    found = recollection.search(groups, only_theirs=False).fullest(MOST_TURNS)
+    terms = anchors.union(events)
+    for later in recollection.read(at for at in found if at >= sentence.ordinal):
+        if later.age > sentence.age and later.said.speaker == sentence.said.speaker and later.terms & terms:
+            yield later
+
+
+def _corrections(recollection: Recollection, sentence: Sentence) -> list[Sentence]:
+    """The speaker's next words, if they correct something and the reader could not tell what."""
+    last = min(sentence.ordinal + TURNS_TO_CORRECT_IN, recollection.turns)
+    following = recollection.read(range(sentence.ordinal + 1, last + 1))
+    theirs = [each for each in following if each.said.speaker == sentence.said.speaker and each.said.role == "user"]
+    reading = theirs[0].said.reading if theirs else None
+    unsettled = reading and reading.intent is Intent.CORRECTION and not (reading.claims or reading.withdraws)
+    return [each for each in theirs if each.ordinal == theirs[0].ordinal] if unsettled else []
