@@ -56,7 +56,7 @@ def _route(call: Call, memory: Runtime, keys: Keys) -> Route:
 
     def run(key: Key, body: bytes) -> Response:
         try:
-            arguments = dict(shape.model_validate_json(body))
+            arguments = dict(shape.model_validate_json(body or b"{}"))
         except ValidationError as error:
             problems = (f"{'.'.join(map(str, each['loc']))[:80] or 'body'}: {each['msg']}" for each in error.errors())
             raise InputError("; ".join(list(problems)[:_MOST_PROBLEMS])) from None

@@ -50,7 +50,9 @@ LIMIT = "|".join(
         rf"{_WHO}(?:was|got|have been|has been) {_DEGREE}diagnosed\b",
         rf"{_I}(?:follow|am on|are on|adhere to|stick to) {_FEW_WORDS}diet\b",
         rf"(?:as|being) (?:an? |someone (?:with|who is|who has) )?(?:\w+ )?{_LIMITED}",
-        rf"(?:\w+ly )?(?:allergic to|{_LIMITED} here)|who (?:is|are|has|have) {_FEW_WORDS}(?:allerg|intoleran)",
+        rf"(?:\w+ly )?allergic to|(?:\w+ )?{_LIMITED} here|(?:been|am|went) (?:\w+ )?{_LIMITED}",
+        rf"{_RELATIVE}.{{0,60}}\b(?:he|she|they) (?:cannot (?:eat|have|drink)|{_BEING} {_FEW_WORDS}{_LIMITED})",
+        rf"who (?:is|are|has|have) {_FEW_WORDS}(?:allerg|intoleran)",
         rf"{_WHO}(?:cannot|must not|should not|am not (?:allowed|able|supposed) to|am unable to) {_DEGREE}"
         + any_of(
             r"eat(?! another), drink, do stairs, have(?! been| \w+ed| told|\W*$), consume, digest, take, walk, climb, "
@@ -157,7 +159,8 @@ HABIT = "|".join(
 )
 HEDGE = any_of("i (?:think|guess|suspect|suppose), maybe, perhaps, possibly, probably, might, (?:i|we) may, not sure")
 # A quick first test: every pattern above needs one of these.
-MAY_TELL = r"\b(?:i|me|my|we|our|as|being|who|fan|not|cannot|here|deal)\b|al+[eé]rg|breaker|我"
+MAY_TELL = r"\b(?:i|me|my|we|our|as|being|who|fan|not|cannot|here|deal|been|am|went)\b|al+[eé]rg|breaker|我"
+CONTINUES = r"(?:he|she|they) "  # about somebody whom the sentence before named
 SPEAKS_OF_SELF = any_of("i, me, my, we, our")
 OPENS_WITH_SELF = r"^(?:(?:since|as|because|given that) )?(?:i|my|we|our|an?)\b"
 

@@ -89,6 +89,8 @@ STANDS_ALONE = "|".join(
         rf"{_START}(?:talk|speak|write|reply|respond) to me (?:only )?(?:in|like|as)\b",
     )
 )
+# A few words that name a manner, and no verb: "Metric units only", "Going forward, British spelling".
+VERBLESS = rf"(?:{FROM_NOW_ON},? \w+(?: \w+){{0,2}}|(?:\w+ ){{1,3}}(?:only|{FROM_NOW_ON}))(?:,? (?:please|thanks))?\W*$"
 FORBIDS = rf"^{_POLITE}(?:do not|never|no|avoid|skip|stop)\b"
 MERELY_ASKS = r"^(?!.*\b(?:can|could|would|will) you\b).*\?\W*$"
 NEGATIVE = any_of("never, not, no, stop, quit, avoid, skip, drop, without, hate, dislike")

@@ -42,13 +42,15 @@ def instruction_in(sentence: str, *, beside_task: bool) -> Instruction | None:
         has(cues.MAY_BE_ALWAYS, sentence) and has(cues.ALWAYS, sentence),
         opens(cues.STANDS_ALONE, sentence),
     )
-    if not (releases or commands or always or stands_alone):
+    verbless = not beside_task and opens(cues.VERBLESS, sentence)
+    if not (releases or commands or always or stands_alone or verbless):
         return None
     if has(FOR_NOW, compiled(cues.FROM_NOW_ON).sub("", sentence)) or has(cues.MERELY_ASKS, sentence):
         return None
     condition, settings, terms = compiled(cues.CONDITION).search(sentence), _settings(sentence), _terms(sentence)
     stands = (
         stands_alone
+        or (verbless and bool(settings))
         or (commands and has(cues.FROM_NOW_ON, sentence))
         or (commands and not beside_task and _looks_ahead(sentence, settings))
         or (always and (not beside_task or bool(settings)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dripstone.handlers.lasting import cues
 from dripstone.handlers.lasting.instructions import Instruction, instruction_in
-from dripstone.handlers.lasting.plain import compiled, has, opens_a_clause, plain
+from dripstone.handlers.lasting.plain import compiled, has, opens, opens_a_clause, plain
 
 Span = tuple[int, int]
 
@@ -38,6 +38,12 @@ def what_lasts(text: str, own_sentences: Sequence[Span]) -> Iterator[Lasting]:
     spans = [(start, end) for start, end in own_sentences[:_MOST_SENTENCES] if end - start <= _LONGEST_SENTENCE]
     sentences = [plain(text[start:end]) for start, end in spans]
     needs = [_need_of(sentence) for sentence in sentences]
+    for at in range(1, len(spans)):
+        # "My son is 4. He can't have eggs." is one limit, which needs both sentences.
+        if needs[at] is None and needs[at - 1] is not Need.LIMIT and opens(cues.CONTINUES, sentences[at]):
+            adjacent = not text[spans[at - 1][1] : spans[at][0]].strip()
+            if adjacent and _need_of(" ".join(sentences[at - 1 : at + 1])) is Need.LIMIT:
+                spans[at], needs[at - 1], needs[at] = (spans[at - 1][0], spans[at][1]), None, Need.LIMIT
     tasks = [has(cues.SETS_A_TASK, sentence) for sentence in sentences]
     sets_a_scene = any(has(cues.ROLE_PLAY, sentence) for sentence in sentences)
     has_material = has(cues.CODE, text) or sum(end - start for start, end in own_sentences) < len(text) * 3 // 4 - 8

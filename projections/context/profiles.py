@@ -15,14 +15,17 @@ from dripstone.events.schema.turns import Said
 from dripstone.events.schema.types import AnyEvent, TurnRecorded
 from dripstone.handlers.lasting.areas import AREA, topics_of
 from dripstone.handlers.lasting.instructions import Instruction, takes_back
-from dripstone.handlers.lasting.sorting import Need, Span, what_lasts
+from dripstone.handlers.lasting.sorting import Lasting, Need, Span, what_lasts
 from dripstone.handlers.reading import own_sentences
 from dripstone.handlers.search.terms import TERMS_VERSION
+from dripstone.projections.answering.quotable import overlap
+from dripstone.projections.context.layout import meaning_of
 from dripstone.projections.store import SCOPE_VIEWS, ViewKind
 
-_VERSION = f"6 {TERMS_VERSION}"  # raise it when handlers/lasting/ sorts any sentence differently
+_VERSION = f"7 {TERMS_VERSION}"  # raise it when handlers/lasting/ sorts any sentence differently
 MOST_INSTRUCTIONS = 100  # of one speaker; beyond that the oldest lapses
 _NEWEST_BY_TOPIC = 16
+_RECENT = 64  # sentences of one need
 _RARE = 4  # sentences that share a term
 
 
@@ -37,7 +40,8 @@ class Kept(Struct, frozen=True, array_like=True, gc=False):
     need: Need
     hedged: bool
     topics: tuple[str, ...]
-    instruction: Instruction | None
+    instruction: Instruction | None = None
+    meaning: str = ""  # of a correction, which does not say by itself what it corrects
 
 
 class Profile:
@@ -62,6 +66,13 @@ class Profile:
             holders = self._by_topic.setdefault((topic, kept.need is Need.LIMIT), {})
             holders.pop((kept.need, key), None)
             holders[kept.need, key] = None
+
+    def need_in(self, turns: set[int]) -> Need | None:
+        """The greatest need among the recent sentences of these turns, instructions and asides apart."""
+        for need in (Need.LIMIT, Need.IDENTITY, Need.TASTE):
+            if any(kept.turn in turns for kept in islice(reversed(self.by_need[need].values()), _RECENT)):
+                return need
+        return None
 
     def bearing_on(self, topics: Iterable[str]) -> list[Kept]:
         """The sentences that share a term or an area with a message, the closest and then the newest first."""
@@ -110,7 +121,9 @@ class Profiles:
             standing = self.of(said.speaker).by_need[Need.INSTRUCTION]
             for key in [key for key, kept in standing.items() if kept.turn >= turn - 2]:  # a reply may lie between
                 self._end(standing.pop(key))
-        for (start, end), need, hedged, instruction in what_lasts(said.text, own_sentences(said.text)):
+        lasting = list(what_lasts(said.text, own_sentences(said.text)))
+        self._take_corrections(turn, said, lasting)
+        for (start, end), need, hedged, instruction in lasting:
             profile = self._profiles[said.speaker] = self.of(said.speaker)
             text = said.text[start:end]
             topics = () if instruction else tuple(topics_of(text))
@@ -119,6 +132,17 @@ class Profiles:
                 self._instruct(profile, kept, instruction)
             else:
                 profile.add(kept)
+
+    def _take_corrections(self, turn: int, said: Said, lasting: list[Lasting]) -> None:
+        """After "I'm allergic to peanuts", the words "sorry, I meant cashews" are a limit too."""
+        for claim in said.reading.claims:
+            if not claim.replaces or any(overlap(each.span, claim.span) and each.need < Need.HABIT for each in lasting):
+                continue
+            profile = self.of(said.speaker)
+            if need := profile.need_in({earlier.turn for earlier in claim.replaces}):
+                text, meaning = said.text[slice(*claim.span)], meaning_of(said, claim.span)
+                topics = tuple(topics_of(f"{text} {meaning}"))
+                profile.add(Kept(turn, said.id, said.at, claim.span, text, need, claim.hedged, topics, None, meaning))
 
     def _instruct(self, profile: Profile, new: Kept, instruction: Instruction) -> None:
         standing, stands = profile.by_need[Need.INSTRUCTION], not instruction.releases

@@ -33,7 +33,7 @@ class Quoter:
         return length if length <= self._longest_whole else _EXCERPT
 
     def sentence(self, kept: Kept, speaker: str) -> list[Line]:
-        key = self._profiles.seqs[kept.turn], self._standing(kept.turn), kept.span
+        key = self._profiles.seqs[kept.turn], self._standing(kept.turn), kept.span, kept.need
         if (lines := self._made.get(key)) is None:
             lines = self._made[key] = sentence_lines(self._state, kept, speaker)
         return lines

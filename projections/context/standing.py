@@ -30,7 +30,8 @@ def sentence_lines(state: ScopeState, kept: Kept, speaker: str) -> list[Line]:
     lines = []
     for span in spans:
         text, own = kept.text[span[0] - start : span[1] - start], _stated(state, kept.turn, span) if gone else stated
-        note = Note(_SECTIONS.get(kept.need, "about"), Passage(kept.turn, span), None, _marks(own, kept.hedged))
+        marks = (*_marks(own, kept.hedged), "a correction") if kept.meaning else _marks(own, kept.hedged)
+        note = Note(_SECTIONS.get(kept.need, "about"), Passage(kept.turn, span), None, marks)
         citation = Citation("turn", kept.turn_id, text, None, speaker, kept.turn, "reader", kept.at)
         for entry, statement in own:
             if stands(entry, statement):
@@ -38,7 +39,7 @@ def sentence_lines(state: ScopeState, kept: Kept, speaker: str) -> list[Line]:
                     "entry", entry.id, text, entry.status, speaker, kept.turn, statement.origin, kept.at
                 )
                 break
-        lines.append(line_of(note, citation, kept.at))
+        lines.append(line_of(note, citation, kept.at, meaning=kept.meaning))
     return lines
 
 

@@ -12,7 +12,7 @@ from dripstone.events.schema.messages import MAX_TEXT, check_text
 from dripstone.events.schema.readings import Passage
 from dripstone.events.schema.turns import Citation, Note, Said, Told
 from dripstone.events.schema.types import TurnRecorded
-from dripstone.projections.context.layout import HEADINGS, Line, Mark, line_of, written
+from dripstone.projections.context.layout import HEADINGS, Line, Mark, line_of, meaning_of, written
 from dripstone.projections.context.profiles import PROFILES
 from dripstone.projections.context.taught import article_line, chain_line
 from dripstone.projections.store import Store
@@ -82,7 +82,8 @@ def _turn_line(store: Store, note: Note, seqs: "array[int]", until: int) -> Line
     event = store.event(seqs[turn]) if 0 < turn < len(seqs) and seqs[turn] <= until else None
     if not (isinstance(event, TurnRecorded) and isinstance(said := event.said, Said)):
         return None
-    return line_of(note, Citation("turn", said.id, said.text[start:end], speaker=said.speaker), said.at, said.role)
+    citation = Citation("turn", said.id, said.text[start:end], speaker=said.speaker)
+    return line_of(note, citation, said.at, said.role, meaning=meaning_of(said, (start, end)))
 
 
 def _taught_line(store: Store, note: Note, seq: int) -> Line | None:

@@ -6,6 +6,8 @@ from dripstone.handlers.lasting.sorting import Need, what_lasts
 from dripstone.handlers.reading import own_sentences
 
 INSTRUCTIONS = """
+metric units only, thanks
+Going forward, British spelling please.
 Always reply in lowercase.
 Always capitalize headings.
 Do not include disclaimers in your responses.
@@ -38,6 +40,10 @@ Please respond in Dutch.
 Sign off every message with a joke.
 """
 LIMITS = """
+Lactose intolerant here. What's a good dessert?
+Been vegan for 6 years now
+My son's 4 and he can't have eggs
+My daughter is six. She is allergic to cats.
 I'm allergic to peanuts.
 I have a severe nut allergy.
 As a vegan, what can I order at a steakhouse?
@@ -95,6 +101,7 @@ I've always preferred paper books.
 I don't respond well to competitive environments.
 """
 PASSING = """
+In French please
 Tell me the funniest joke ever.
 Explain why Pluto is not a planet anymore
 Stop motion animation tips

@@ -46,6 +46,7 @@ def test_a_block_holds_what_lasts_and_what_matches_and_records_nothing(memory):
 
 def test_a_shrinking_budget_gives_up_the_least_needed_first(memory):
     tell(memory, "Thai basil is sold at the market.", "I love mango.", "I'm allergic to nuts.", "Never use emojis.")
+    assert told(memory, budget=len(told(memory))) == told(memory)
     lengths = {}
     for budget in range(400):
         text = told(memory, budget=budget)
@@ -87,6 +88,14 @@ def test_what_is_replaced_or_lifted_is_not_quoted_even_as_a_past_message(memory)
 def test_never_mind_lifts_only_an_instruction_that_was_just_given(memory):
     tell(memory, "Use metric units.", "Hello.", "Always answer in French.", "Actually, never mind.")
     assert under("instructions", told(memory)) == '- "Use metric units."'
+
+
+def test_a_correction_takes_the_place_of_what_it_corrects_and_says_what_it_means(memory):
+    tell(memory, "I'm allergic to peanuts.", "Sorry, I meant cashews.")
+    block = memory.context(RECIPE, scope="ann")
+    assert under("limits", block.text) == '- "Sorry, I meant cashews." (a correction), meaning "allergic to cashew"'
+    (reply,) = tell(memory, "Try larb.", role="assistant", context=block)
+    assert memory.audit(reply.id, scope="ann").told == block.text.splitlines()
 
 
 def test_an_old_export_does_not_replace_a_newer_instruction(memory):
