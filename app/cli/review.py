@@ -51,7 +51,10 @@ def review(wanted: str | None, reviewer: str | None, note: str, **flags: bool) -
     """Decide a proposal, or rule on an entry. Without an ID, walk the queue."""
     decisions = [name for name, given in flags.items() if given]
     if len(decisions) != (wanted is not None):
-        raise InputError("give an ID with one of --accept, --reject and --withdraw, or neither to walk the queue")
+        raise InputError(
+            "give an ID with one of --accept, --reject and --withdraw, or neither to walk the queue; "
+            "`dripstone proposals ID` shows one"
+        )
     memory = open_memory()
     if wanted is None:
         _walk(memory, reviewer)

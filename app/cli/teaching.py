@@ -100,7 +100,9 @@ def report_proposal(memory: Runtime, proposal: Proposal) -> None:
         if proposal.state == "pending":
             hint(f"Nothing changes until: dripstone review {short(proposal.id)} --accept --reviewer NAME")
         else:
-            hint("If the change is right, propose it with --supersedes ID, or with --amend SPLIT FILE for its cases.")
+            broke_a_case = any(case.passed_after is False and not case.outgrown for case in proposal.gate.cases)
+            remedy = "--amend SPLIT FILE for its cases" if broke_a_case else "--supersedes ID for what it replaces"
+            hint(f"If the change is right, propose it with {remedy}.")
     if proposal.state == "rejected":
         click.get_current_context().exit(1)
 

@@ -124,6 +124,8 @@ def _terms(shared: Shared, proposed: ChangeProposed) -> Iterator[Difference]:
         fit = fitted(shared, edit, proposed.seq)
         for name in edit.removals:
             yield Difference("term", "removes", name, meaning(name) or name, None)
+            orphans = (term for term in lexicon.terms.values() if lexicon.name(term.parent or "") == name)
+            yield from (Difference("parent", "removes", term.name, name, None) for term in orphans)
         for term in fit.left_out:
             if term.definition or term.synonyms:
                 yield Difference("term", "leaves out", term.name, meaning(term.name), term.definition)

@@ -96,7 +96,7 @@ def proposal_row(store: Store, record: ProposalRecord) -> Proposal:
         blocked=standing.lapsed_evidence(store, proposed) or standing.doomed(store, record),
         outdated=standing.is_outdated(shared, record),
         rivals=standing.rivals(shared, record),
-        warnings=[] if withheld else list(standing.warnings(store, proposed)),
+        warnings=[] if withheld else standing.warnings(store, record),
     )
 
 

@@ -1,6 +1,6 @@
 """How a waiting proposal stands today: what blocks it, what competes with it, and what its reviewer should know."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from dripstone.projections.gaps.unanswered import stated_about
 from dripstone.projections.scope.rows import Turn
 from dripstone.projections.shared.acceptance import additions_of, as_if_accepted
 from dripstone.projections.shared.admission import corpus_faults, objections
+from dripstone.projections.shared.article_index import article_index
 from dripstone.projections.shared.fold import ProposalRecord, Shared
 from dripstone.projections.shared.lineage import worded_from
 from dripstone.projections.shared.phrasings import resolved, title_of, titled
@@ -25,6 +26,7 @@ from dripstone.replay.gate.takeover import takeovers
 
 MOST_CHAINS_FOR_DISSENT = 20
 MOST_STATEMENTS_READ = 200  # for each chain, from the newest scopes
+MOST_QUESTIONS_TRIED = 1_000
 MOST_NAMED = 8
 
 
@@ -53,17 +55,9 @@ def lapsed_evidence(store: Store, proposed: ChangeProposed) -> str | None:
 
 def doomed(store: Store, record: ProposalRecord) -> str | None:
     """Why the gate would reject it now, as far as that shows without running cases."""
-    shared, proposed = store.shared, record.proposed
-    if not is_outdated(shared, record):
+    if not is_outdated(store.shared, record):
         return None
-    today = shared.basis(), store.last_erasure
-    if record.remembered.get("doomed on") != today:
-        if not (reasons := objections(shared, proposed)):
-            after = as_if_accepted(shared, titled(store, proposed), store.position + 1).now
-            reasons = [*corpus_faults(shared.now, after), *takeovers(store, shared.now, after)]
-        record.remembered |= {"doomed on": today, "doomed": reasons[0] if reasons else None}
-    reason: str | None = record.remembered["doomed"]
-    return reason
+    return next(iter(_for_now(store, record, _faults)), None)
 
 
 def rivals(shared: Shared, record: ProposalRecord) -> list[str]:
@@ -95,8 +89,44 @@ def dissent(store: Store, proposed: ChangeProposed) -> list[ClaimRef]:
     return found
 
 
-def warnings(store: Store, proposed: ChangeProposed) -> Iterator[str]:
+def warnings(store: Store, record: ProposalRecord) -> list[str]:
     """What the gate cannot judge, and a reviewer should."""
+    checks = _answered_elsewhere, _borrowed_words, _everyday_synonyms
+    return [warning for check in checks for warning in _for_now(store, record, check)]
+
+
+def _for_now(
+    store: Store, record: ProposalRecord, check: Callable[[Store, ChangeProposed], Iterable[str]]
+) -> list[str]:
+    """What a check finds, remembered until something lands or is erased."""
+    today = store.shared.basis(), store.last_erasure
+    if record.remembered.get(check.__name__, (None,))[0] != today:
+        record.remembered[check.__name__] = today, list(check(store, record.proposed))
+    found: list[str] = record.remembered[check.__name__][1]
+    return found
+
+
+def _faults(store: Store, proposed: ChangeProposed) -> list[str]:
+    shared = store.shared
+    if reasons := objections(shared, proposed):
+        return reasons
+    after = as_if_accepted(shared, titled(store, proposed), store.position + 1).now
+    return [*corpus_faults(shared.now, after), *takeovers(store, shared.now, after)]
+
+
+def _answered_elsewhere(store: Store, proposed: ChangeProposed) -> Iterator[str]:
+    """Two articles for one question would give two answers, depending on the wording."""
+    change, now = proposed.change, store.shared.now
+    involved = {*change.supersedes, *(edit.id for edit in change.article_edits)}
+    typed = (q for part in change.article_parts for q in (part.title, *part.questions) if q and isinstance(q, str))
+    for question in islice(typed, MOST_QUESTIONS_TRIED):
+        if (other := article_index(store).match(question).sure) and other not in involved:
+            involved.add(other)
+            title = now.articles.last_form(other).title
+            yield f'Article {other} ("{title}") answers "{question}" today. If that is the same, edit that one.'
+
+
+def _borrowed_words(store: Store, proposed: ChangeProposed) -> Iterator[str]:
     for article in proposed.change.articles:
         if article.title_from and isinstance(turn := resolved(store, article.title_from), Turn):
             yield (
@@ -106,11 +136,10 @@ def warnings(store: Store, proposed: ChangeProposed) -> Iterator[str]:
             yield from _personal("title", title_of(store, turn.seq), [turn.speaker])
         if proposed.source_turn:
             yield from _personal("text", article.text, [])
-    if proposed.change.packs:
-        yield from _everyday_synonyms(store.shared, proposed)
 
 
-def _everyday_synonyms(shared: Shared, proposed: ChangeProposed) -> Iterator[str]:
+def _everyday_synonyms(store: Store, proposed: ChangeProposed) -> Iterator[str]:
+    shared = store.shared
     added = [pack for edit in proposed.change.packs if not (pack := additions_of(shared, edit)).background]
     known = shared.now.lexicon
     synonyms = {w: t.name for pack in added for t in pack.terms for w in t.synonyms if known.name(w) != t.name}

@@ -85,6 +85,11 @@ def test_the_gate_rejects_taking_over_another_articles_question(memory, returns)
     assert rival.state == "rejected" and returns in rival.gate.reasons[0]
 
 
+def test_a_question_that_another_article_answers_is_pointed_out(memory, returns):
+    assert returns in memory.teach("No returns.", questions=["How can I return an item?"]).warnings[0]
+    assert memory.teach("No returns.", questions=["How can I return an item?"], supersedes=[returns]).warnings == []
+
+
 def test_of_two_waiting_articles_with_one_question_only_one_lands(memory):
     first, second = (memory.teach(text, questions=["When do you open?"]) for text in ("At nine.", "At ten."))
     assert second.rivals == [first.id]
