@@ -63,6 +63,7 @@ def _pages(memory: Runtime, sample: Sample, gap: str) -> dict[str, str]:
         "scopes": "/turns",
         "turns, a late page": f"/turns?scope={SCOPE}&page={late}",
         "turns, a search": f"/turns?scope={SCOPE}&q=slow+server",
+        "turns, a search of all scopes": "/turns?q=slow+server",
         "turn": f"/audit/seq:{memory.turns(scope=SCOPE, limit=1)[0].seq}",
         "log": "/log/live",
     }

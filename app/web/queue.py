@@ -15,10 +15,10 @@ def queue(visit: Visit) -> Response:
     memory, paging = visit.memory, visit.paging(size=CARDS_PER_PAGE)
     search, dismissed = visit["q"] or None, bool(visit["dismissed"])
     if visit["with"] and not search:
-        gaps = memory.similar_gaps(visit["with"], limit=paging.size)
+        gaps = memory.similar_gaps(visit["with"], limit=paging.size, leads=False)
         total = len(gaps)
     else:
-        gaps = memory.gaps(search=search, dismissed=dismissed, offset=paging.offset, limit=paging.size)
+        gaps = memory.gaps(search=search, dismissed=dismissed, offset=paging.offset, limit=paging.size, leads=False)
         total = memory.count_gaps(search=search, dismissed=dismissed)
     return visit.page(
         "queue",
