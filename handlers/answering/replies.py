@@ -30,11 +30,14 @@ def article_reply(article: Citation, title: str) -> str:
 
 def ungrounded_reply(citations: Sequence[Citation], titles: Sequence[str], asker: str) -> str:
     """The first citations are the articles with these titles, and the rest are quotations."""
-    parts = ["I'm not sure. Did you mean:" if titles else DONT_KNOW]
-    parts += (f"\n- {title} [article {each.id[:SHORT_ID]}]" for title, each in zip(titles, citations, strict=False))
+    parts = [("I'm not sure. Did you mean:" + suggestions(citations, titles)) if titles else DONT_KNOW]
     if quotations := citations[len(titles) :]:
         parts.append(("\n" if titles else " ") + " ".join(["This may be related:", *_sources(quotations, asker)]))
     return "".join(parts)
+
+
+def suggestions(articles: Sequence[Citation], titles: Sequence[str]) -> str:
+    return "".join(f"\n- {title} [article {each.id[:SHORT_ID]}]" for title, each in zip(titles, articles, strict=False))
 
 
 def acknowledgement(reading: Reading, *, heard: bool) -> str:

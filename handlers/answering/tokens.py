@@ -163,7 +163,7 @@ def stem_of(text: str) -> str:
 def phrases_in(tokens: Sequence[Token], table: dict[str, list[Phrase]]) -> Iterator[tuple[Phrase, list[Token]]]:
     """Each phrase of the table that the tokens hold, with its tokens. Verbs and governors must be known."""
     for at, token in enumerate(tokens):
-        for mark in token.marks & table.keys():
+        for mark in sorted(token.marks & table.keys()):
             for phrase in table[mark]:
                 if found := _spelled(phrase.parts, tokens, at):
                     yield phrase, found

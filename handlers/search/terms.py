@@ -13,7 +13,7 @@ from dripstone.handlers.search.words import BASE_FORMS, FAMILIES, STOP_WORDS
 # A stop word's term starts with this, which no other term can, so "does" never meets the stem of "doe".
 STOP = " "
 # Terms made under other versions may differ, and an index of them must be rebuilt.
-TERMS_VERSION = f"3 stemmer {Stemmer.version()} unicode {unicodedata.unidata_version}"
+TERMS_VERSION = f"4 stemmer {Stemmer.version()} unicode {unicodedata.unidata_version}"
 
 _LONGEST_WORD = 40
 _LONGEST_TERM = 128

@@ -53,10 +53,10 @@ BASE_FORMS = {form: base for base, *forms in map(str.split, f"{_IRREGULAR},{_VAR
 # Words of one family that a stemmer leaves with different stems.
 _FAMILIES = """
     allergy allergen, anxiety anxious, arrive arrival, asthma asthmatic, autism autistic, believe belief,
-    choose choice, decide decision, deliver delivery, describe description, diagnose diagnosis, die death,
-    diet dietary, dyslexia dyslexic, epilepsy epileptic, explain explanation, fail failure, grow growth,
-    health healthy, injure injury, marry marriage, pay payment, pregnant pregnancy, prescribe prescription,
-    recover recovery, religion religious, subscribe subscription, succeed success, weigh weight
+    choose choice, deliver delivery, describe description, diagnose diagnosis, die death, diet dietary,
+    dyslexia dyslexic, epilepsy epileptic, explain explanation, fail failure, grow growth, health healthy,
+    injure injury, marry marriage, pay payment, pregnant pregnancy, prescribe prescription, recover recovery,
+    religion religious, subscribe subscription, succeed success, weigh weight
 """
 FAMILIES = [family.split() for family in _FAMILIES.split(",")]
 

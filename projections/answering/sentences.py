@@ -15,6 +15,7 @@ from dripstone.handlers.answering.told import Told, told_in
 from dripstone.handlers.reading import own_sentences, sentence_spans
 from dripstone.handlers.rules.conflict import NO_OWNER, ClaimKey
 from dripstone.handlers.search.cues import asks
+from dripstone.handlers.search.dates import microseconds
 from dripstone.handlers.search.terms import turn_terms
 from dripstone.projections.answering.quotable import Span, outside, overlap, stands
 from dripstone.projections.remembered import Remembered
@@ -51,9 +52,9 @@ class Sentence:
         return replaced and any(token.verb for clause in self.clauses for token in clause)
 
     @property
-    def age(self) -> tuple[float, int, int]:
+    def age(self) -> tuple[int, int, int]:
         """Sorts the newest last. An old export may be recorded after newer turns."""
-        return self.said.at.timestamp() if self.said.at else 0, self.ordinal, self.span[0]
+        return microseconds(self.said.at) if self.said.at else 0, self.ordinal, self.span[0]
 
     @cached_property
     def terms(self) -> set[str]:

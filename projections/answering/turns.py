@@ -4,7 +4,7 @@ from dripstone.events.schema.messages import LIVE_ID_PREFIX, Message
 from dripstone.events.schema.readings import Reading
 from dripstone.events.schema.turns import Answer, Said
 from dripstone.events.schema.types import TurnRecorded
-from dripstone.handlers.answering.replies import acknowledgement
+from dripstone.handlers.answering.replies import acknowledgement, suggestions
 from dripstone.projections.answering.answer import answer, reply_to
 from dripstone.projections.answering.grounding import Effort
 from dripstone.projections.remembered import Remembered
@@ -50,6 +50,8 @@ def observed(said: Said, past: Remembered) -> Answer | None:
 def replied(said: Said, past: Remembered) -> Answer:
     reading = said.reading
     grounds = answer(said, past.state.vault.knowledge, past, effort=Effort.RELATED)
-    if reading.question is None and not grounds.citations:
-        return Answer("none", acknowledgement(reading, heard=said.role == "user" and said.boundary_clean))
+    if reading.question is None and grounds.source == "none" and (reading.claims or not grounds.citations):
+        noted = acknowledgement(reading, heard=said.role == "user" and said.boundary_clean)
+        offer = " This may help:" + suggestions(grounds.citations, grounds.titles) if grounds.citations else ""
+        return Answer("none", noted + offer, grounds.citations)
     return Answer(grounds.source, reply_to(said, grounds), grounds.citations)
