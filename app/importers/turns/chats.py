@@ -145,7 +145,8 @@ class ChatReader:
         value = None if at is None else record[keys[at]]
         scope = name_of("scope", value or None if isinstance(value, dict) else value)
         if at is not None and keys[at] != "scope" and str(scope).casefold() in PLACEHOLDERS:
-            return None
+            self._lens.met_former = True
+            return scope if self._lens.former else None
         if format != "claude" or scope is None or self._options.scope is None:
             return scope
         # Every Claude export names its account, by a number that nobody would ask for: `scope` renames it.

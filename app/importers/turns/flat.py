@@ -98,13 +98,24 @@ def csv_rows(source: Source, options: ImportOptions, tally: Tally) -> Rows:
     table = _transcript_table(source, options)
     layout = Layout(table.headers, options.columns, table.column)
     tally.note(replace(table, columns=layout.columns.at).summary())
-    for number, cells in table.cells(tally):
+    for number, cells in _without_footer(table, tally):
         try:
             row = layout.row(cells, tally)
         except InputError as error:
             raise Fault(f"line {number}", error) from None
         if row is not None:
             yield f"line {number}", row
+
+
+def _without_footer(table: Table, tally: Tally) -> Iterator[tuple[int, list[str]]]:
+    """A report can end with lines of one cell each, such as its name and who made it."""
+    held: list[tuple[int, list[str]]] = []
+    for row in table.cells(tally):
+        held.append(row)
+        if len(row[1]) > 1 or table.columns.get("text", table.columns.get("subject")) == 0:
+            yield from held
+            held = []
+    tally.skip("line below the table", len(held))
 
 
 def _transcript_table(source: Source, options: ImportOptions) -> Table:

@@ -18,7 +18,9 @@ from dripstone.importers.turns.rows import Row, name_of, row_from
 from dripstone.importers.turns.words import (
     CUSTOMER_WORDS,
     FIELDS,
+    FIRST_PLACEHOLDERS,
     NAME_FIELDS,
+    NO_CUSTOMER,
     NOTE_LABELS,
     PLACEHOLDERS,
     ROLE_NAMES,
@@ -43,7 +45,7 @@ class Layout:
         self._whole_numbers: set[int] = set()  # positions that are known to have kept their digits
 
     def row(self, values: Sequence[Any], tally: Tally) -> Row | None:
-        fields = self._fields(values, self.columns.at)
+        fields = self._fields(values)
         if self._is_table and "text" in self.columns.at and "text" not in fields:
             raise InputError("the row ends before its text column")
         for field in NAME_FIELDS:
@@ -59,7 +61,8 @@ class Layout:
             row.alone |= not self._is_table and (self.columns.is_ticket or "label" in fields) and _names_nobody(row)
             if self.columns.has_subject and isinstance(body, str) and body.strip():  # staff edit a ticket's subject
                 row.hashed_text, row.may_change = body, not row.id
-        if body is written and not corrections and self.columns.at == self.columns.formerly_at:
+        lacks_a_name = any(not fields.get(field) for field in self.columns.at.keys() & NAME_FIELDS)
+        if body is written and not (corrections or lacks_a_name) and self.columns.at == self.columns.formerly_at:
             return row
         return self._with_former(row, values)
 
@@ -72,22 +75,35 @@ class Layout:
             len(cell) < LONGEST_LABEL and keyword(cell) in NOTE_LABELS for cell in others
         ):
             return {"private": True}
-        if self._is_table and keyword(fields.get("role", "")) == "user" and self._users_are_staff:
-            return {"role": "assistant"}
-        return {}
+        return {"role": "assistant"} if self._is_from_staff(fields) else {}
+
+    def _is_from_staff(self, fields: Mapping[str, Any]) -> bool:
+        """Some help desks call a member of staff a "user", and their reply a "message"."""
+        role, kind = (keyword(str(fields.get(field) or "")) for field in ("role", "kind"))
+        if role != "user":
+            return kind == "message" and not self.columns.tells_roles and "customer" in self._kinds
+        is_outgoing = kind in ("outgoing", "outbound") or (kind, fields["role"]) == ("1", "User")  # Chatwoot's number
+        return is_outgoing or self._users_are_staff
+
+    @cached_property
+    def _kinds(self) -> set[str]:
+        return set(map(keyword, self.columns.cells(self.columns.at["kind"])))
 
     @cached_property
     def _users_are_staff(self) -> bool:
         words = set(map(keyword, self.columns.cells(self.columns.at["role"])))
         return bool(words & CUSTOMER_WORDS) and not words & STAFF_WORDS
 
-    def _fields(self, values: Sequence[Any], columns: Mapping[str, int]) -> dict[str, Any]:
-        fields = {field: values[at] for field, at in columns.items() if at < len(values)}
-        if self._is_table:
-            for field in fields.keys() & NAME_FIELDS:
-                fields[field] = "" if fields[field].casefold() in PLACEHOLDERS else tidy_name(fields[field])
-        elif str(fields.get("scope")).casefold() in PLACEHOLDERS and self.columns.header("scope") != "scope":
+    def _fields(self, values: Sequence[Any]) -> dict[str, Any]:
+        fields = self._picked(values, self.columns.at, PLACEHOLDERS)
+        if str(fields.get("scope")).casefold() in NO_CUSTOMER and self.columns.header("scope") != "scope":
             fields["scope"] = None
+        return fields
+
+    def _picked(self, values: Sequence[Any], at: Mapping[str, int], placeholders: frozenset[str]) -> dict[str, Any]:
+        fields = {field: values[position] for field, position in at.items() if position < len(values)}
+        for field in fields.keys() & NAME_FIELDS if self._is_table else ():
+            fields[field] = "" if fields[field].casefold() in placeholders else tidy_name(fields[field])
         return fields
 
     def _check_digits(self, field: str, name: object) -> None:
@@ -129,7 +145,9 @@ class Layout:
     def former_row(self, values: Sequence[Any]) -> Row:
         """The row as 0.1.0 read it."""
         try:
-            row = self._row({"text": None} | self._fields(values, self.columns.formerly_at), Tally())
+            row = self._row(
+                {"text": None} | self._picked(values, self.columns.formerly_at, FIRST_PLACEHOLDERS), Tally()
+            )
         except InputError:
             row = None
         return Row("") if row is None else row.former or row

@@ -27,16 +27,17 @@ _DESCRIPTION = "description ticketdescription descriptiontext casedescription is
 _PLAIN = "bodytext plainbody textbody bodyplain plaintext descriptiontext"
 _MORE_HEADERS = {
     "text": f"{_DESCRIPTION} {_PLAIN} partbody htmlbody bodyhtml",
-    "conversation": "incidentid incidentnumber requestid ticketref ticketkey",
+    "conversation": "incidentid incidentnumber requestid ticketref ticketkey recordid",
     "speaker": "emailaddress useremail fromemail clientid clientemail customernumber customeremailaddress reporterid "
     "reporteremail reporter callerid caller submitterid submitteremail submitter submittedby requestedby raisedby "
-    "contactname contact fullname",
+    "contactname associatedcontact contact fullname",
     "role": "createdbytype fromtype actortype participanttype",
     "inbound": "isinbound isincoming fromcustomer iscustomer",
     "outbound": "fromagent isagent fromstaff isstaff outbound outgoing isoutbound isoutgoing",
     "id": "partid conversationpartid",
     "at": "createdate creationdate creationtime datetimeopened dateopened openedat openeddate submittedat "
     "datesubmitted requestedat receivedat",
+    "public": "ispublished visibletocustomer customervisible",
     "private": "isnote isinternalnote isprivatenote",
     "subject": "subject ticketsubject casesubject emailsubject shortdescription summary tickettitle ticketname title",
     "description": _DESCRIPTION,
@@ -85,9 +86,14 @@ PRIVATE = frozenset({"private", "internal", "internalonly", "agents", "agentsonl
 TRUTH = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
 TRUTH |= {"t": True, "f": False}  # as PostgreSQL writes them
 # Cells that name nobody. Taken as a customer, each would put strangers in one scope.
-PLACEHOLDERS = frozenset(
+FIRST_PLACEHOLDERS = frozenset(
     {"-", "--", "?", "n/a", "#n/a", "null", "none", "(none)", "nan", "\\n", "unknown", "anonymous", "guest", "visitor"}
+)
+PLACEHOLDERS = (
+    FIRST_PLACEHOLDERS
     | {"#ref!", "#value!", "#name?", "#num!", "#null!", "#error!", "(blank)", "(empty)", "(null)", "<null>", "<na>"}
     | {"undefined", "[object object]", "(not set)", "not set", "–", "—", "redacted", "[redacted]", "deleted"}
     | {"[deleted]", "deleted user", "permanently deleted user", "unknown user", "anonymous user", "guest user"}
+    | {"(deleted)", "(unknown)", "(anonymous)", "(guest)", "(no name)", "no name"}
 )
+NO_CUSTOMER = PLACEHOLDERS | {"0", "-1"}  # shops give these ids to every guest

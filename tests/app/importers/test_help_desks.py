@@ -56,6 +56,7 @@ def test_a_plain_column_goes_before_markup(read):
         ("Visibility", "Public", "Internal"),
         ("Direction", "Inbound", "Internal"),
         ("channel", "email", "internal-note"),
+        ("Is Published", "1", "0"),
         ("is_note", "f", "t"),
     ],
 )
@@ -70,6 +71,8 @@ def test_internal_notes_stay_out_however_they_are_marked(read, header, public, p
     [
         ("from_agent", ["false", "true"], ["user", "assistant"]),
         ("created_by_type", ["customer", "user"], ["user", "assistant"]),
+        ("type", ["customer", "message"], ["user", "assistant"]),
+        ("sender_type,message_type", ["User,outgoing", "User,1", "user,1"], ["assistant", "assistant", "user"]),
         ("author_type", ["contact", "user", "admin"], ["user", "user", "assistant"]),
     ],
 )
@@ -87,6 +90,16 @@ def test_a_ticket_with_its_comments(read, key):
         ("7", "9", "assistant", "Which one?"),
         ("7", "user", "user", "The lamp."),
     ]
+
+
+def test_guests_share_no_scope(read):
+    assert scopes(read("customer,body\n0,a\n0,b\n(deleted),c\n(deleted),d\n")) == [0, 1, 2, 3]
+
+
+def test_a_reports_footer_is_skipped(read):
+    assert texts(read("Case,Body\n1,Hi\n\nMy report\nMade by Eve\n")) == ["Hi"]
+    assert read.tally.skipped == {"line below the table": 2}
+    assert "line 2: the row ends" in read.refusal("Case,Body\n1\n2,Hi\n")
 
 
 def test_a_row_without_text_is_skipped_whatever_else_it_holds(read):

@@ -91,6 +91,11 @@ def test_turns_that_are_now_read_better_count_as_recorded_or_erased(memory, file
     assert outcome(memory, later) == (0, 0, 2)
 
 
+def test_guests_whom_0_1_0_put_in_one_scope_are_not_added_again(memory, file):
+    record_as_0_1_0_did(memory, path := file("customer,body\n0,Hi\n0,Bye\n"))
+    assert (outcome(memory, path), memory.scopes()) == ((0, 2, 0), ["0"])
+
+
 def test_a_garbled_channel_moves_to_its_right_name_without_what_was_erased(memory, tmp_path):
     record_as_0_1_0_did(memory, path := slack(tmp_path, "T1", days=3, channel="général"))
     memory.erase(scope="g├⌐n├⌐ral", turn="1709284400.49")
