@@ -3,15 +3,12 @@
 import re
 from functools import cache
 
+from dripstone.handlers.likeness.letters import body_of
 from dripstone.handlers.likeness.requests import telling_words
 
 LONGEST_REPLY = 20_000  # characters
 
 _SENTENCE = r"\S(?:[^\n.!?]|[.!?]+(?![\s.!?]|$))*[.!?]*\s*"
-_GREETING = r"^(?:(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening))\b(?: [\w'.-]+){0,2} ?[,!.:\n]|@\w+[,:]?)\s*"
-_SIGNATURE = (
-    r"(?is)(?:^|(?<=[.!?])\s|\n)(?:(?:best|kind|warm|many) )?(?:regards|wishes|sincerely|cheers|thanks|best),.{0,80}$"
-)
 # A sentence that holds one of these is about the conversation, and not about what was asked.
 _FILLER = r"""(?ix) \b (?:
     let\ me\ (?!know) | (?:i|we)(?:'ll|\ will|\ am\ going\ to|'m\ going\ to|\ can)\ (?:\w+ly\ |just\ )?
@@ -34,8 +31,8 @@ def draft_of(reply: str, to: str = "") -> str:
     text = reply[:LONGEST_REPLY].strip()
     if to and text.casefold().startswith(tuple(to.casefold() + mark for mark in ":,;")):
         text = text[len(to) + 1 :].lstrip()
-    text, greeted = _pattern(_GREETING).subn("", text)
-    sentences = _pattern(_SENTENCE).findall(_pattern(_SIGNATURE).sub("", text))
+    body = body_of(text)
+    sentences, greeted = _pattern(_SENTENCE).findall(body), not text.startswith(body)
     kept = [sentence for sentence in sentences if not _is_filler(sentence)]
     if not any(telling_words(sentence) or "://" in sentence for sentence in kept):
         return ""

@@ -14,10 +14,11 @@ from operator import mul
 from typing import NamedTuple
 
 from dripstone.handlers.likeness import words as english
+from dripstone.handlers.likeness.letters import body_of
 from dripstone.handlers.search.terms import STOP, TERMS_VERSION, query_terms
 
 # What was derived under another version must be derived again.
-FEATURES_VERSION = f"1 terms {TERMS_VERSION}"
+FEATURES_VERSION = f"2 terms {TERMS_VERSION}"
 LONGEST_READ = 2_000  # characters; the rest of a long text is seldom its request
 UNIT = 1 << 10  # the length of a normalised vector
 
@@ -50,8 +51,8 @@ class Word(NamedTuple):
 
 
 def words_of(text: str) -> list[Word]:
-    """Without courtesies, links and e-mail addresses."""
-    return list(chain.from_iterable(map(_chunks.__getitem__, text[:LONGEST_READ].split())))
+    """Of its body, without courtesies, links and e-mail addresses."""
+    return list(chain.from_iterable(map(_chunks.__getitem__, body_of(text[:LONGEST_READ]).split())))
 
 
 def without_codes(words: Iterable[Word]) -> list[Word]:

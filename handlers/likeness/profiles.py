@@ -67,9 +67,35 @@ class Profile:
 
     def shares_too_little(self, words: Sequence[Word], nearest_place: int) -> bool:
         """Whether one topic word is all that it shares, and both sides have another: "book a taxi", "book a room"."""
-        topics = {word.feature for word in words if word.feature > 0}
-        lacks = any(feature not in topics for feature, *_ in self._words[nearest_place] if feature > 0)
-        return lacks and self.known(words) <= 1 < len(topics)
+        topics = _topics(words)
+        return self.known(words) <= 1 < len(topics) and not _topics(self._words[nearest_place]) <= topics
+
+    def denies(self, words: Sequence[Word]) -> bool:
+        """Whether the text has a negation and no question has, or the other way round."""
+        negated = any(word.term == "not" for word in words)
+        return all(negated != any(word.term == "not" for word in question) for question in self._words)
+
+    def asks_otherwise(self, words: Sequence[Word], nearest_place: int) -> bool:
+        """Whether a small change gives the text another meaning, however many words it shares."""
+        for word, particle in pairwise(words):
+            usual = particle.opposite and self.weight(neighbours(word.feature, particle.opposite))
+            if usual and not self.weight(neighbours(word.feature, particle.feature)):
+                return True  # "turn on" for "turn off"
+        topics, nearest = _topics(words), _topics(self._words[nearest_place])
+        if topics == nearest and self.denies(words):
+            return True
+        if len(topics) > SHORT:
+            return False
+        given = [word.feature for word in words]
+        lacking = [(feature, kind) for feature, kind in self._essential if feature not in given]
+        if len(nearest - topics) == len(topics) - self.known(words) == 1:
+            lacking += [(feature, "topic") for feature in nearest - topics]
+        for place, word in enumerate(words):
+            for gone in (feature for feature, kind in lacking if kind == _kind(word) and not self._knows(word)):
+                restored = [*given[max(0, place - 1) : place], gone, *given[place + 1 : place + 2]]
+                if any(self.weight(neighbours(*pair)) for pair in pairwise(restored)):
+                    return True  # "ship to Peru" for "ship to Chile"
+        return False
 
     @cached_property
     def _essential(self) -> list[tuple[int, str]]:
@@ -79,23 +105,9 @@ class Profile:
     def _knows(self, word: Word) -> bool:
         return any(self.weight(feature) for feature, _ in word.own)
 
-    def swaps_a_word(self, words: Sequence[Word]) -> bool:
-        """Whether the text asks the same of something else: "Do you ship to Peru?" for "Do you ship to Chile?"."""
-        for word, particle in pairwise(words):
-            usual = particle.opposite and self.weight(neighbours(word.feature, particle.opposite))
-            if usual and not self.weight(neighbours(word.feature, particle.feature)):
-                return True
-        given = [word.feature for word in words]
-        if len({feature for feature in given if feature > 0}) > SHORT:
-            return False
-        lacking = [(feature, kind) for feature, kind in self._essential if feature not in given]
-        for place, word in enumerate(words):
-            if lacking and not self._knows(word):
-                for gone in (feature for feature, kind in lacking if kind == _kind(word)):
-                    restored = [*given[max(0, place - 1) : place], gone, *given[place + 1 : place + 2]]
-                    if any(self.weight(neighbours(*pair)) for pair in pairwise(restored)):
-                        return True
-        return False
+
+def _topics(words: Sequence[Word]) -> set[int]:
+    return {word.feature for word in words if word.feature > 0}
 
 
 def _kind(word: Word) -> str:

@@ -5,6 +5,7 @@ from functools import cache
 
 from dripstone.events.schema.readings import Reading
 from dripstone.handlers.likeness.features import LONGEST_READ, words_of
+from dripstone.handlers.likeness.letters import body_of
 from dripstone.handlers.likeness.words import CHATTER
 
 # These patterns read lower-case text without apostrophes.
@@ -18,7 +19,8 @@ _QUESTION = rf"""
 _QUESTION_MARK = "[?？¿؟]"
 _WISH = rf"""
     \b (?:i|we) _ (?:\w+ly_|just_|also_|still_)? (?:want|wanna|need|wish|require|would_(?:like|love)) \b
-    | \b (?:id|wed) _ (?:like|love) \b | \b (?:im|am|are|was) _ (?:looking_for|trying_to|wondering|interested_in) \b
+    | \b and_(?:want|need|would_like) \b | \b (?:id|wed) _ (?:like|love) \b
+    | \b (?:im|am|are|was) _ (?:looking_for|trying_to|wondering|interested_in) \b
     | \b (?:please|pls|plz|kindly|help_me) \b
     | {_OPENING} (?: (?:tell|show|give|send|call|email|get) _ (?:me|us)
                    | need | explain | (?:speak|talk)_(?:to|with)
@@ -35,7 +37,11 @@ _TROUBLE = r"""
            |overdue|complain\w*|(?:is|are|was)_(?:\w+_)?(?:late|slow|down)) \b
     | (?:nt|\bnot) \b [^.!?]{0,40} \b yet \b
 """
-_SETBACK = r"\b(?:but|only|too|still|help|didnt|did_not|wasnt|was_not|could_not|(?:have|is)_no|is_off)\b"
+# Signs that a statement tells of something that has happened, and not of how things always are.
+_SETBACK = r"""
+    \b (?: but|only|too|still|help|didnt|did_not|wasnt|could_not | (?:have|is)_no | (?:is|are)_\w+ing
+         | (?:is|are|am|im)_(?:out|off|behind|blank|dead|empty) | (?:has|have|ive|was|were)_(?:\w+ed|gone|been|not) ) \b
+"""
 _OF_ONESELF = r"""
     ^\W* (?:(?:hi|hello|hey)\W+)? (?: my_(?:name|favou?rite) | (?:im|i_am)_(?:an?|from|allergic) | i_cant_(?:eat|drink)
         | (?:i|we)_(?:really_|dont_)?(?:like|love|hate|prefer|live|work|use) ) \b [^.,;]* \W*$
@@ -93,8 +99,11 @@ def is_request(text: str, reading: Reading, opens: bool = False, ticket: bool = 
 
 def title_in(text: str) -> str:
     """A request on one line. A long one gives its subject line, or else its first question, or else its beginning."""
-    lines = [" ".join(line.split()) for line in text[:LONGEST_READ].splitlines() if line.strip()]
-    whole = " ".join(lines) or text.strip()[:LONGEST_TITLE]
+    text = text[:LONGEST_READ].strip() or text.strip()[:LONGEST_READ]
+    if (body := body_of(text)) and body != text:
+        text = body[0].upper() + body[1:]
+    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+    whole = " ".join(lines)
     if len(whole) <= LONGEST_TITLE and len(lines) <= 1:
         return whole
     questions = re.findall(r"[^\s.!?][^.!?]*\?", whole)
@@ -129,7 +138,7 @@ def is_well_put(text: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    return text[:LONGEST_READ].lower().replace("'", "").replace("’", "")
+    return body_of(text[:LONGEST_READ]).lower().replace("'", "").replace("’", "")
 
 
 def _has(pattern: str, plain: str) -> bool:

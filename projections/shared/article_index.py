@@ -53,6 +53,7 @@ LEAST_LEAD = 100  # over the runner-up, however well both fit
 LEAST_RIVAL = 250  # there is always a rival: whatever the store has no article for
 MISS_MARGIN, MISS = 120, 600  # a near miss that comes this close to the nearest question costs this part of the rest
 THIN = 170  # taken off for a match that rests on one topic word
+DENIED = 80  # taken off for a negation on one side only
 EVIDENCE = 55  # added for each doubling of the text's topic words
 
 _SHARE_BITS = 8
@@ -120,7 +121,7 @@ class ArticleIndex:
         if exact or not compared:
             sure = len(exact) == 1
         else:
-            sure = _confidence(compared, words) >= SURE and not compared[0].profile.swaps_a_word(words)
+            sure = _confidence(compared, words) >= SURE
         if not sure:
             compared += self._compare(words, {slot for _, slot in likeliest[:ALSO_RANS]} - exact - contenders)
         near = [each for each in compared if each.slot in exact or each.fit.score >= WORTH_SUGGESTING]
@@ -332,11 +333,11 @@ def _whole(wording: str) -> int:
 
 
 def _confidence(compared: Sequence[_Compared], words: Sequence[Word]) -> int:
-    best = compared[0].fit
+    best, _, profile = compared[0]
     rival = max(LEAST_RIVAL, compared[1].fit.score if len(compared) > 1 else 0)
-    if best.miss > best.nearest or best.score - rival < LEAST_LEAD:
+    if best.miss > best.nearest or best.score - rival < LEAST_LEAD or profile.asks_otherwise(words, best.nearest_place):
         return 0
     miss = max(0, best.miss + MISS_MARGIN - best.nearest)
-    thin = THIN if compared[0].profile.shares_too_little(words, best.nearest_place) else 0
+    doubt = THIN * profile.shares_too_little(words, best.nearest_place) + DENIED * profile.denies(words)
     evidence = EVIDENCE * log2(1 + len({word.feature for word in words if word.feature > 0}), 1) // 16
-    return best.score + evidence - thin - (RIVAL * rival + MISS * miss) // 1000
+    return best.score + evidence - doubt - (RIVAL * rival + MISS * miss) // 1000

@@ -3,6 +3,7 @@ import pytest
 from dripstone import read
 from dripstone.handlers.likeness.drafts import draft_of
 from dripstone.handlers.likeness.features import wording
+from dripstone.handlers.likeness.letters import body_of
 from dripstone.handlers.likeness.personal import personal_details
 from dripstone.handlers.likeness.requests import is_request, title_in
 
@@ -62,6 +63,30 @@ def test_wording_ignores_courtesy_and_case_but_not_meaning():
     assert wording("Hi, where is my ORDER please??") == wording("Where is my order")
     different = ["Can I pay?", "Can't I pay?", "Turn it on", "Turn it off", "Room 1", "Room 2", "Hello", "Thanks", "?"]
     assert len(set(map(wording, different))) == len(different)
+
+
+@pytest.mark.parametrize(
+    "letter",
+    [
+        "Hello,\n\n{}\n\nKind regards,\nJoan Smith\nSent from my iPhone",
+        "Dear Sir or Madam,\r\nI hope you are well. {}\r\nMany thanks\r\nJoan\r\nAcme Ltd, 12 High Street",
+        "Hi there, {} Thanks, Bob",
+        "Hi, my name is Joan Smith. {}",
+        "{}\n\nBest,\nJo\n\nOn Mon, 3 Mar 2025, Shop wrote:\n> Did the parcel come?",
+        "{}\n-- \nJoan Smith | Buyer",
+    ],
+)
+def test_a_letter_is_read_and_titled_by_its_body(letter):
+    question = "Can I have a smart meter?"
+    assert wording(letter.format(question)) == wording(question)
+    assert title_in(letter.format(question)) == question
+
+
+@pytest.mark.parametrize(
+    "text", ["Best price?", "Which is best, Basic or Pro", "Thanks.\nAnd where do I park?", "Hi-fi repair, how much?"]
+)
+def test_a_body_keeps_what_only_looks_like_a_courtesy(text):
+    assert body_of(text) == text
 
 
 def test_a_long_ticket_is_titled_by_its_subject_line_or_its_question():

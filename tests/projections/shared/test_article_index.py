@@ -46,6 +46,7 @@ def test_the_same_question_about_something_else_is_only_a_suggestion():
         ("Do you ship to Mexico?", "canada"),
         ("How do I reset my router?", "password"),
         ("How do I book a massage?", "class"),
+        ("I can't book a class", "class"),
         ("How do I turn on notifications?", "alerts"),
     ]:
         alone = index_of(**{name: article(QUESTIONS[name])})
