@@ -42,10 +42,12 @@ R = TypeVar("R")
 
 
 def _call(use_case: Callable[Concatenate[Session, P], R]) -> Callable[Concatenate["Runtime", P], R]:
-    """For a use case that takes the locks that it needs."""
+    """For a use case that takes the locks that it needs. Where it takes a list that may be left out, None does that."""
+    lists = [name for name, default in (use_case.__kwdefaults__ or {}).items() if default == ()]
 
     @wraps(use_case)
     def call(self: "Runtime", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        kwargs.update((name, ()) for name in lists if kwargs.get(name) is None)
         result = use_case(self._session, *args, **kwargs)
         self._session.tidy()
         return result

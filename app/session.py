@@ -7,13 +7,13 @@ import weakref
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from datetime import datetime
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from dripstone.diagnostics import report
 from dripstone.events.errors import DripstoneError, InputError, StoreError
 from dripstone.events.schema.messages import instant
-from dripstone.events.schema.types import FORMAT_VERSION, RulesUpgraded, StoreCreated
 from dripstone.events.storage.batcher import Batcher
 from dripstone.events.storage.file_log import FileLog
 from dripstone.events.storage.log import Log
@@ -22,9 +22,11 @@ from dripstone.handlers.rules.lexicon import Lexicon
 from dripstone.handlers.rules.version import RULES_VERSION
 from dripstone.projections import upkeep
 from dripstone.projections.store import Store
-from dripstone.replay.upgrade import divergences
+from dripstone.replay.upgrade import Divergence, divergences
 from dripstone.sinks import Clock, DiscoveryCandidateSink
 from dripstone.transaction import Transaction
+
+_IMPORTED_LATE = frozenset({"lemminflect", "numpy", "scipy", "scipy.sparse", "structlog", "watchfiles"})
 
 
 def open_log(path: Path) -> FileLog:
@@ -54,6 +56,7 @@ class Session:
         self._main = _Lane(Store(self._new_log(), self.until))
         self._side = _Lane(Store(self._new_log(), self.until))
         self._upgraded = False
+        self._upgrade_plan: tuple[int, list[Divergence]] = 0, []
         self.arrivals: Batcher[Any, Any] = Batcher()  # turns that wait to be written together
         self.last_lexicon: Lexicon | None = None  # lets a turn be read before its thread takes any lock
 
@@ -84,9 +87,19 @@ class Session:
         if self.until is not None:
             raise InputError("a view of the past cannot be written to")
         if not self._upgraded:
-            self._upgrade()
-        with self._transaction() as transaction:
-            yield transaction
+            self._plan_upgrade()
+        with self._main.lock:
+            self._check_open()
+            with self._main.store.log.locked(), self._caught_up(self._main) as store:
+                try:
+                    transaction = Transaction(store, self.now)
+                    self._upgraded = store.shared.rules == RULES_VERSION
+                    if not self._upgraded:
+                        transaction.upgrade(self._divergences(store.log, store.position))
+                    yield transaction
+                finally:
+                    if store.staged:
+                        store.forget()  # the views have run ahead of the log
 
     def tidy(self) -> None:
         """Call it between use cases, when this thread holds no view."""
@@ -119,43 +132,30 @@ class Session:
                     lane.store.forget()  # Ctrl-C may have stopped a view halfway through an event
                 raise
 
-    @contextmanager
-    def _transaction(self) -> Iterator[Transaction]:
-        store = self._main.store
-        with self._main.lock:
-            self._check_open()
-            with store.log.locked(), self._caught_up(self._main):
-                try:
-                    yield Transaction(store, self.now)
-                finally:
-                    if store.staged:
-                        store.forget()  # the views have run ahead of the log
-
-    def _upgrade(self) -> None:
-        """The first write to an older store folds it under today's rules, and records that in one batch."""
+    def _plan_upgrade(self) -> None:
+        """Fold an older store under today's rules before any lock is taken. It usually has not moved by then."""
         with self.reading() as store:
             position, outdated = store.position, store.shared.rules < RULES_VERSION
         if outdated:
             with self.own_log() as log:
-                found = divergences(log, position)
-            with self._transaction() as tx:
-                if tx.store.shared.rules < RULES_VERSION:  # else another process got there first
-                    if tx.store.position != position:
-                        found = divergences(tx.store.log, tx.store.position)
-                    for scope, since, trace in found:
-                        tx.add(
-                            RulesUpgraded, scope, at=tx.now(), rules=RULES_VERSION, moved=(), since=since, trace=trace
-                        )
-                    tx.add(StoreCreated, tx.now(), FORMAT_VERSION, RULES_VERSION)
-                    tx.commit()
-                    # An older release decodes a file at a time. It must meet this before any event that it does not
-                    # know, or it would report damage where it should ask to be upgraded.
-                    tx.store.log.start_segment()
-        self._upgraded = True
+                self._divergences(log, position)
+
+    def _divergences(self, log: Log, position: int) -> list[Divergence]:
+        if (known := self._upgrade_plan)[0] != position:
+            known = self._upgrade_plan = position, divergences(log, position)
+        return known[1]
 
     def _check_open(self) -> None:
         if self._closed:
             raise StoreError("this runtime is closed")
+
+
+def _finish_imports() -> None:
+    """A child would wait for ever for a module that another thread was importing at the fork."""
+    for name in [*sys.modules]:
+        if name in _IMPORTED_LATE or name.startswith("dripstone."):
+            with suppress(ImportError):
+                import_module(name)  # which waits for that thread
 
 
 def _start_afresh() -> None:
@@ -168,4 +168,4 @@ def _start_afresh() -> None:
 
 _every_session: weakref.WeakSet[Session] = weakref.WeakSet()
 if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_start_afresh)
+    os.register_at_fork(before=_finish_imports, after_in_child=_start_afresh)

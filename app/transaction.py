@@ -6,8 +6,10 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from msgspec.structs import replace
 
-from dripstone.events.schema.types import AnyEvent, ContentErased
+from dripstone.events.schema.types import FORMAT_VERSION, AnyEvent, ContentErased, RulesUpgraded, StoreCreated
+from dripstone.handlers.rules.version import RULES_VERSION
 from dripstone.projections.store import Store, View
+from dripstone.replay.upgrade import Divergence
 
 P = ParamSpec("P")
 E = TypeVar("E", bound=AnyEvent)
@@ -19,6 +21,7 @@ class Transaction:
     def __init__(self, store: Store, clock: Callable[[], datetime]) -> None:
         self.store = store
         self.now = clock
+        self._upgrade_events = 0
 
     @property
     def next_seq(self) -> int:
@@ -34,15 +37,31 @@ class Transaction:
         """Add an event that was made with `next_seq`. `folded` is a view that has seen it already."""
         self.store.stage(event, folded)
 
+    def upgrade(self, divergences: Sequence[Divergence]) -> None:
+        """Start with the events that carry an older store over. They are stored only if something else is."""
+        for scope, since, trace in divergences:
+            self.add(RulesUpgraded, scope, at=self.now(), rules=RULES_VERSION, moved=(), since=since, trace=trace)
+        self.add(StoreCreated, self.now(), FORMAT_VERSION, RULES_VERSION)
+        self._upgrade_events = len(self.store.staged)
+
     def commit(self) -> None:
         """Store all that has been added, whole or not at all. It is on disk when this returns."""
-        if self.store.staged:
-            self.store.log.append(self.store.staged)
-            self.store.staged = []
+        if len(self.store.staged) > self._upgrade_events:
+            self._store_staged()
+
+    def _store_staged(self) -> None:
+        log, staged = self.store.log, self.store.staged
+        if self._upgrade_events:
+            log.append(staged[: self._upgrade_events])
+            # An older release decodes a file at a time. It must meet the upgrade before any event that it does not
+            # know, or it would report damage where it should ask to be upgraded.
+            log.start_segment()
+        log.append(staged[self._upgrade_events :])
+        self.store.staged, self._upgrade_events = [], 0
 
     def erase(self, erasures: Sequence[ContentErased]) -> list[ContentErased]:
         """Commit, then number these and carry them out in one pass over the log."""
-        self.commit()
+        self._store_staged()
         numbered = [replace(erasure, seq=seq) for seq, erasure in enumerate(erasures, self.next_seq)]
         after = ((each.scope, min((*each.turns, *each.answers), default=each.seq) - 1) for each in numbered)
         self.store.log.erase(numbered, [seq for each in after for seq in self.store.directory.newest_first(*each)])

@@ -1,6 +1,7 @@
 """Working out all that an erasure must blank in one scope, what it must uphold, and what it moves."""
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from dripstone.events.schema.messages import LIVE_ID_PREFIX
 from dripstone.events.schema.readings import StatementRef
 from dripstone.events.schema.turns import Answer, EpistemicStatus, Said, Trace
-from dripstone.events.schema.types import BLANK, BLANK_USER_TURN, ContentErased, Erased, TurnRecorded, Upheld
+from dripstone.events.schema.types import BLANK, BLANK_USER_TURN, ContentErased, Erased, Event, TurnRecorded, Upheld
 from dripstone.handlers.rules.hashing import erased_id
 from dripstone.projections.scope.entries import EntryState, Statement
 from dripstone.projections.scope.fold import ScopeState
@@ -40,8 +41,13 @@ class _Picked(NamedTuple):
     id: str | None  # None for one that Dripstone gave, which no import can bring back
 
 
-def plan_erasure(store: Store, scope: int, doomed: Callable[[Said, int], bool], at: datetime, key: str) -> Plan | None:
-    """`doomed` is asked about each turn that is not erased yet, with its ordinal. None if it picks none."""
+def plan_erasure(
+    store: Store, scope: int, doomed: Callable[[Said, int], bool], at: datetime, key: str, *, revives: bool = True
+) -> Plan | None:
+    """`doomed` is asked about each turn that is not erased yet, with its ordinal. None if it picks none.
+
+    Unless it `revives`, what the erased turns replaced stays given up.
+    """
     seqs = store.directory.seqs(scope)
     picked = _picked(store, seqs, doomed)
     turns, ordinals = [turn.seq for turn in picked.values()], picked.keys()
@@ -64,7 +70,7 @@ def plan_erasure(store: Store, scope: int, doomed: Callable[[Said, int], bool], 
     )
     # An entry's id is a hash of its claim, so an answer that cites it must go even if it quoted somebody else.
     entries, answers = {entry.id for entry in touched}, []
-    after = ScopeState(store.shared.moments, erasures=[*store.erasures_in(scope), event])
+    remaining = []
     for each in store.fetch(seqs):
         if isinstance(each, TurnRecorded) and isinstance(each.said, Said):
             if each.seq in erased:
@@ -75,11 +81,32 @@ def plan_erasure(store: Store, scope: int, doomed: Callable[[Said, int], bool], 
             ):
                 answers.append(each.seq)
                 each = replace(each, answer=Erased(BLANK))
-        after.apply(each)
-    after.merge(store.position)
+        remaining.append(each)
+    after = _folded(store, event, remaining)
+    if not revives and (given_up := tuple(_revived(before, after, turns))):
+        event = replace(event, upheld=event.upheld + given_up)
+        after = _folded(store, event, remaining)
     gone = sum(bool(entry.holders) and all(each.seq in erased for each in entry.statements) for entry in touched)
     event = replace(event, answers=tuple(answers), trace=Trace(after.data.digest))
     return Plan(event, list(_moved(before, after)), gone)
+
+
+def _folded(store: Store, erasure: ContentErased, events: Iterable[Event]) -> ScopeState:
+    state = ScopeState(store.shared.moments, erasures=[*store.erasures_in(erasure.scope), erasure])
+    for event in events:
+        state.apply(event)
+    state.merge(store.position)
+    return state
+
+
+def _revived(before: ScopeState, after: ScopeState, erased: list[int]) -> Iterator[Upheld]:
+    """What speakers would stand by again. Each is taken back at the first erased turn after it."""
+    for entry in after.data.entries:
+        (was,) = before.vault.named_by([_reference(entry.statements[0])])
+        for speaker in (each for each in entry.holders if each not in was.holders):
+            own = [statement for statement in entry.statements if statement.speaker == speaker]
+            if (later := bisect_right(erased, own[-1].seq)) < len(erased):
+                yield from (Upheld(erased[later], _reference(statement), "retracted") for statement in own)
 
 
 def _picked(store: Store, seqs: list[int], doomed: Callable[[Said, int], bool]) -> dict[int, _Picked]:

@@ -199,7 +199,7 @@ def _plan(store: Store, scope: int, selection: _Selection, at: datetime, key: st
     def doomed(said: Said, ordinal: int) -> bool:
         return selection.covers(said) and (ordinal in forgotten or not selection.forgotten)
 
-    plan = plan_erasure(store, scope, doomed, at, key)
+    plan = plan_erasure(store, scope, doomed, at, key, revives=not selection.forgotten)
     store.unload(scope)  # or an erasure across the store would hold every scope in memory
     return plan
 

@@ -49,7 +49,11 @@ def evaluate(store: Store, split: SplitName = "dev") -> Evaluation:
 
 def gate(store: Store, baseline: Baseline | None = None) -> GateCheck:
     """Run dev and public as they stand, against results saved from an earlier `GateCheck.baseline()`."""
-    return check_against(store, baseline)
+    try:
+        saved = None if baseline is None else msgspec.convert(baseline, dict[str, dict[str, bool]])
+    except msgspec.ValidationError as error:
+        raise InputError(f"`baseline` is not what a gate's baseline() returns: {error}") from None
+    return check_against(store, saved)
 
 
 def add_cases(session: Session, cases: Iterable[Case], split: SplitName = "dev") -> None:

@@ -61,6 +61,8 @@ def verify(
     progress: Progress | None = None,
 ) -> Verification:
     """Check every byte of the log, the versors, the caches, and replay against what the live run recorded."""
+    if not isinstance(checkpoint, Checkpoint | TreeHead | None):
+        raise InputError("`checkpoint` must be what checkpoint() or read_checkpoint() returns")
     with session.own_log() as log:
         return checks.verify(log, checkpoint, _workers(session, executor, shares), progress)
 

@@ -18,7 +18,7 @@ from dripstone.handlers.reading.host_claims import read_message
 from dripstone.handlers.rules.discovery import DiscoveryCandidate
 from dripstone.handlers.rules.lexicon import Lexicon
 from dripstone.handlers.secrets import without_secrets
-from dripstone.projections.answering.turns import replied, take_turn
+from dripstone.projections.answering.turns import observed, replied, take_turn
 from dripstone.projections.remembered import StoredScope
 from dripstone.projections.scope.rows import Turn, turn_row
 from dripstone.projections.store import IDS, SEARCH, Store
@@ -65,6 +65,8 @@ def chat(session: Session, text: str, *, scope: str, **options: Unpack[TurnOptio
 
 def attach_discovery_sink(session: Session, sink: DiscoveryCandidateSink) -> None:
     """Send it each candidate that a turn recorded through this runtime raises from now on."""
+    if not callable(getattr(sink, "emit", None)):
+        raise InputError("a sink must have a method `emit`")
     session.sinks.append(sink)
 
 
@@ -144,7 +146,7 @@ def _redacted(read: ReadMessage) -> ReadMessage:
 
 
 def _repeat(store: Store, read: ReadMessage) -> Recorded | None:
-    """Sending a turn again stores nothing. If it was only observed, `chat` still replies, from what is known now."""
+    """Sending a turn again stores nothing. It is answered anew if it has no reply, or one that may be forgotten."""
     if was_erased(store, read.message):
         raise InputError("a turn with this id was erased, and cannot be recorded again")
     if (found := recorded_as(store, read.message)) is None:
@@ -152,8 +154,11 @@ def _repeat(store: Store, read: ReadMessage) -> Recorded | None:
     event, said = found
     if said.text != read.message.text:
         raise InputError(f"the scope already has a turn with this id and other text (event {event.seq})")
-    if read.with_reply and not (isinstance(event.answer, Answer) and event.answer.reply):
-        event = replace(event, answer=replied(said, StoredScope(store, event.scope)))
+    past, stored = StoredScope(store, event.scope), event.answer if isinstance(event.answer, Answer) else Answer("none")
+    if any(citation.turn in past.state.data.forgotten for citation in stored.citations):
+        event = replace(event, answer=replied(said, past) if read.with_reply else observed(said, past))
+    elif read.with_reply and not stored.reply:
+        event = replace(event, answer=replied(said, past))
     return Recorded(event, [])
 
 
@@ -172,7 +177,7 @@ def _message(
 ) -> Message:
     try:
         given = None if claims is None else msgspec.convert(msgspec.to_builtins(list(claims)), tuple[Claim, ...])
-    except (msgspec.ValidationError, TypeError) as error:
+    except (msgspec.ValidationError, TypeError, UnicodeEncodeError) as error:
         raise InputError(f"claims: {error}") from None
     when = session.now() if at is None else instant(at)
     told = told_of(context, scope)

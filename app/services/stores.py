@@ -56,7 +56,7 @@ def open_store(
     starter: bool,
 ) -> Session:
     root = checked_path(path).expanduser().absolute()
-    extra = [load_pack(source)[0] for source in packs]
+    extra = [load_pack(source)[0] for source in packs or ()]
     exists = FileLog.exists(root)
     if not exists and not create:
         raise NoStoreError(f"there is no store at {path}")
@@ -154,5 +154,5 @@ def _create(session: Session, config: RuntimeConfig | None, extra: list[Pack], s
 def _checked(config: RuntimeConfig) -> RuntimeConfig:
     try:
         return msgspec.convert(msgspec.to_builtins(config), RuntimeConfig)
-    except (msgspec.ValidationError, TypeError) as error:
+    except (msgspec.ValidationError, TypeError, UnicodeEncodeError) as error:
         raise InputError(f"settings: {error}") from None

@@ -56,7 +56,7 @@ class AnswerRated(ScopeEvent, frozen=True, tag="answer_rated"):
 
 
 class Upheld(Record, frozen=True):
-    """What happened at a turn that an erasure leaves, and would no longer follow from the turns that remain."""
+    """What happened at a turn, and would no longer follow from the turns that remain."""
 
     seq: int  # of that turn
     statement: StatementRef

@@ -46,10 +46,17 @@ class Batcher(Generic[T, R]):
         finally:
             if self._leader is job:
                 self._hand_over(batch, failure)
+            elif job.outcome is None:
+                self._withdraw(job)
         if isinstance(job.outcome, DripstoneError):
             raise job.outcome
         assert job.outcome is not None
         return job.outcome
+
+    def _withdraw(self, job: _Job[T, R]) -> None:
+        """Its thread was interrupted while it waited. Left in the queue, it could be written at any later time."""
+        with self._changed:
+            self._waiting = [each for each in self._waiting if each is not job]
 
     def _hand_over(self, batch: list[_Job[T, R]], failure: DripstoneError | None) -> None:
         with self._changed:

@@ -127,6 +127,10 @@ class ScopeState:
             from_user, said_parts, reading = said.startswith(BLANK_USER_TURN), None, None
             data.clock = vault.clock = vault.clock + from_user
             data.take_backs.note_erased_turn()
+            for reference in self._held(seq, "retracted"):
+                for entry, statement in vault.stated_in(reference.turn):
+                    if statement.claim == reference.claim:
+                        vault.retract(entry, statement.speaker, None)
         if from_user and vault.due and vault.knowledge.settings.vault_promotion_enabled:
             vault.promote_due()
 

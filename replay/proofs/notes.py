@@ -96,6 +96,8 @@ class SignerKey:
 
 def read_checkpoint(note: str, verifier: str | None = None) -> TreeHead:
     """What a signed checkpoint says. Its signature is checked only if the `verifier` key is given."""
+    if not isinstance(note, str):
+        raise InputError("a signed checkpoint is text")
     return _note_parts(note)[0] if verifier is None else VerifierKey.parse(verifier).open(note)
 
 

@@ -127,6 +127,9 @@ def test_chat_replies_to_a_turn_that_was_only_observed(memory):
         lambda memory: memory.accept(None, reviewer="rae"),
         lambda memory: memory.falsify(None, reviewer="rae"),
         lambda memory: memory.as_of(None),
+        lambda memory: memory.verify("checkpoint.json"),
+        lambda memory: memory.gate("baseline.json"),
+        lambda memory: memory.attach_discovery_sink(None),
         lambda memory: memory.ingest("a\0b"),
         lambda memory: memory.replay(out="a\0b"),
         lambda memory: Runtime.open("a\0b"),
@@ -137,6 +140,30 @@ def test_a_bad_argument_is_a_dripstone_error(memory, call):
     memory.observe("I like tea.", scope="s")
     with pytest.raises(DripstoneError):
         call(memory)
+
+
+def test_a_turn_sent_again_does_not_repeat_what_has_been_forgotten_since(memory):
+    memory.observe("My PIN is zq4412.", scope="s")
+    assert "zq4412" in memory.chat("What is my PIN?", scope="s", id="q").reply
+    memory.chat("Forget my PIN.", scope="s")
+    for call in (memory.chat, memory.observe):
+        assert "zq4412" not in repr(call("What is my PIN?", scope="s", id="q"))
+
+
+def test_a_turn_that_is_interrupted_while_it_waits_is_never_written(on_disk, monkeypatch):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    with held_in(monkeypatch, disk, "sync", lambda: on_disk.observe("first", scope="s")):
+        monkeypatch.setattr(on_disk._session.arrivals._changed, "wait", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            on_disk.observe("interrupted", scope="s")
+    on_disk.observe("last", scope="s")
+    assert [turn.text for turn in on_disk.turns(scope="s")] == ["first", "last"]
+
+
+def test_none_leaves_a_list_out(memory):
+    assert memory.teach(CAUSE, supersedes=None, cases=None).state == "pending"
 
 
 def test_a_limit_may_be_any_size(memory):

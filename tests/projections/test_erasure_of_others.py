@@ -135,3 +135,10 @@ def test_without_room_to_finish_nothing_is_erased_and_the_store_goes_on(cached, 
             assert stored_bytes(cached / "log") == before
             memory.observe("hello", scope="bob")
         assert memory.erase(scope="ann").turns == 41
+
+
+def test_erasing_what_is_forgotten_does_not_bring_back_what_it_replaced(memory):
+    memory.observe("I live in Ghent.", scope="s")
+    memory.forget(memory.observe("I live in Zagreb.", scope="s").id, scope="s")
+    assert memory.erase(forgotten=True).moved == []
+    assert statuses(memory) == {"I live in Ghent.": "falsified"} and memory.verify().ok

@@ -11,7 +11,7 @@ import pytest
 from faulty_disk import POWER_CUTS, FaultyDisk, Killed
 from talk import CAUSE, QUESTION, stored_bytes, wait
 
-from dripstone import Checkpoint, Runtime, RuntimeConfig
+from dripstone import Checkpoint, NotFoundError, Runtime, RuntimeConfig
 from dripstone.events.storage import disk
 from dripstone.projections.scope import vault
 
@@ -64,7 +64,7 @@ def test_it_reads_whole_and_reading_writes_nothing(written, root):
         assert memory.verify(Checkpoint(**checkpoint)).ok and memory.gate(baseline).passed
         assert memory.replay().digest == digest
         assert [(e.id, e.status) for e in memory.all_entries()] == [(e["id"], e["status"]) for e in entries]
-        assert memory.search("timeouts", scope="settled") and memory.gaps() == []
+        assert memory.search("timeouts", scope="settled") and memory.coverage().requests and memory.status().turns
     assert stored_bytes(root) == before
 
 
@@ -79,6 +79,17 @@ def test_the_first_write_upgrades_and_what_was_saved_still_works(written, root):
     with Runtime.in_memory() as fresh:
         fresh.accept(fresh.import_course(written / "course.json").id, reviewer="pat")
         assert fresh.chat(QUESTION, scope="s").grounding_source == "corpus"
+
+
+def test_a_write_that_is_refused_or_changes_nothing_does_not_upgrade(root):
+    before = stored_bytes(root / "log")
+    with Runtime.open(root) as memory:
+        with pytest.raises(NotFoundError):
+            memory.forget("abcdef", scope="team")
+        memory.add_cases([])
+        assert stored_bytes(root / "log") == before
+        memory.observe("hello", scope="quiet")
+        assert upgrades(memory) == [("store_created", None)] and memory.verify().ok
 
 
 def test_the_release_then_refuses_it_and_says_why(release, root, tmp_path):
