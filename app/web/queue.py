@@ -46,7 +46,7 @@ def tidy(visit: Visit) -> Response:
 
 
 def gap(visit: Visit, error: DripstoneError | None = None) -> Response:
-    """The form comes back here with all that was typed and ticked, after an error or a button that sends nothing."""
+    """The form comes back here with all that was typed and ticked, after an error or a button that proposes nothing."""
     memory = visit.memory
     found, shown = memory.gap(visit["id"]), visit.numbers("shown")
     limit = max(QUESTIONS_AT_ONCE, len(shown) + QUESTIONS_AT_ONCE * (visit["do"] == "more"))
@@ -73,18 +73,19 @@ def answer(visit: Visit) -> Response:
         return gap(visit)
     memory, ticked = visit.memory, visit.numbers("ticked")
     unticked = [seq for seq in visit.numbers("shown") if seq not in ticked]
+    questions: list[int | str] = [*ticked, *visit.lines("questions")]
     try:
         if not ticked:
             raise InputError("tick at least one of the questions")
         if visit["add_to"]:
             proposal = memory.edit_article(
-                visit["add_to"], gap=visit["id"], questions=ticked, not_for=unticked, author=visit.reviewer
+                visit["add_to"], gap=visit["id"], questions=questions, not_for=unticked, author=visit.reviewer
             )
         else:
             proposal = memory.teach(
                 visit["text"],
                 title=visit["title"],
-                questions=[*ticked, *visit.lines("questions")],
+                questions=questions,
                 not_for=unticked,
                 gap=visit["id"],
                 lead=visit.number("lead", 0) or None,

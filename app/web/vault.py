@@ -4,6 +4,7 @@ from starlette.responses import Response
 
 from dripstone.events.errors import InputError, NotFoundError, RefusedError
 from dripstone.replay.audit.entry_story import EntryStory
+from dripstone.services.browsing import Listing
 from dripstone.web.plot import energy_plot
 from dripstone.web.visit import CARDS_PER_PAGE, Visit
 
@@ -15,20 +16,16 @@ def vault(visit: Visit) -> Response:
     memory, paging, status = visit.memory, visit.paging(), visit["status"] or None
     scopes = memory.find_scopes(visit["scope"])
     scope = visit["scope"] or (scopes.rows[0] if scopes.total == 1 else "")
+    recalled = []
+    if visit["q"] and scope:
+        recalled = memory.recall(visit["q"], scope=scope, top_k=MOST_RECALLED, min_status=status or "falsified")
     if visit["q"]:
-        found = (
-            memory.recall(visit["q"], scope=scope, top_k=MOST_RECALLED, min_status=status or "falsified")
-            if scope
-            else []
-        )
-        matching = [entry for entry in found if status in (None, entry.status)]
-        rows, total, cut = matching[paging.offset : paging.end], len(matching), len(found) == MOST_RECALLED
+        matching = [entry for entry in recalled if status in (None, entry.status)]
+        listing = Listing(matching[paging.offset : paging.end], len(matching))
     else:
         listing = memory.browse_entries(scope=scope or None, status=status, offset=paging.offset, limit=paging.size)
-        rows, total, cut = listing.rows, listing.total, False
-    return visit.page(
-        "vault", rows=rows, total=total, paging=paging, scope=scope, scopes=scopes, cut_at=cut and MOST_RECALLED
-    )
+    cut_at = MOST_RECALLED if len(recalled) == MOST_RECALLED else None
+    return visit.page("vault", listing=listing, paging=paging, scope=scope, scopes=scopes, cut_at=cut_at)
 
 
 def conflicts(visit: Visit) -> Response:

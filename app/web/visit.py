@@ -35,7 +35,7 @@ _TEMPLATES = Environment(
 )
 
 
-def address(path: str, **fields: object) -> str:
+def address(path: str, /, **fields: object) -> str:
     """Fields with no value are left out."""
     query = urlencode({name: value for name, value in fields.items() if value})
     return f"{path}?{query}" if query else path
@@ -89,7 +89,7 @@ class Visit:
         return self.fields.get(name, "").replace("\r\n", "\n")  # which is how a browser sends each line's end
 
     def changed(self, name: str) -> str | None:
-        """None if the field still holds what the form began with, which may since have been edited by another."""
+        """None if it still holds what the form began with, so that an old form undoes nobody else's edit."""
         return None if self[name] == self[f"{name}_was"] else self[name]
 
     def lines(self, name: str) -> list[str]:
@@ -116,11 +116,12 @@ class Visit:
 
     @property
     def kept(self) -> dict[str, str]:
-        """The fields that another page of the same list needs, which news of what was just done is not."""
+        """What links to this page carry on. `done` and `to` report an action, and are shown only once."""
         fields = {**self.query, "back": self.back}
         return {name: value for name, value in fields.items() if value and name not in ("done", "to")}
 
-    def here(self, **changes: object) -> str:
+    def here(self, /, **changes: object) -> str:
+        """This page's address, with some fields changed."""
         return address(quote(self.path), **{**self.kept, **changes})
 
     def at(self, path: str) -> "Visit":

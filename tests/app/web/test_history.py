@@ -28,7 +28,7 @@ def test_no_turn_is_repeated_or_lost_across_pages(client, on_disk):
     on_disk.erase(scope="s", turn=on_disk.observe("gone", scope="s").id)
     for number in range(60):
         on_disk.observe(f"kiosk {number}", scope="s")
-    for path in ("/turns?scope=s", "/turns?scope=s&q=kiosk"):
+    for path in ("/turns?scope=s&path=stray", "/turns?scope=s&q=kiosk", "/turns?q=kiosk"):
         assert sorted(map(int, re.findall(r"kiosk (\d+)", " ".join(client.pages(path))))) == list(range(60))
 
 

@@ -60,7 +60,8 @@ def test_a_gap_is_added_to_an_article_that_is_found_by_search(client, on_disk, a
     (article,) = on_disk.accept(taught.id, reviewer="rae").article_ids
     gap = client.follow(client.get("/"), "opening hours")
     assert client.values(answer(client, gap, do="find", find="visit"), "add_to") == [article]
-    accept(client, answer(client, gap, do="", add_to=article))
+    accept(client, answer(client, gap, do="", add_to=article, questions="Are you open late?"))
+    assert "Are you open late?" in on_disk.article(article).questions
     assert "Nine to five." in on_disk.chat(HOURS[0], scope="new").reply and "opening hours" not in client.words("/")
 
 
