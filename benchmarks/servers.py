@@ -1,4 +1,4 @@
-"""MCP's tools, the HTTP API and the console's pages, through real clients. The first call, which loads, is left out."""
+"""MCP's tools and the HTTP API, through real clients. The first call, which loads, is left out."""
 
 import asyncio
 import json
@@ -8,11 +8,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import traffic
 from mcp import Client, StdioServerParameters
-from stores import Sample, median_seconds
+from stores import Sample
 
 SCOPE = "scope-0"
 ROUNDS = 5
@@ -76,32 +75,3 @@ def http_turns(sample: Sample, clients: int, turns: int = 3_200) -> tuple[float,
         finally:
             server.terminate()
             sample.run("key", "revoke", name)
-
-
-def page_seconds(sample: Sample) -> dict[str, float]:
-    entry = sample.rows("vault", "--scope", SCOPE, "--limit", 1)[0]["id"]
-    last_page = max(1, sample.turns // sample.scopes // 50 - 1)
-    pages = {
-        "queue": "/",
-        "vault": "/vault?status=coherent",
-        "conflicts": "/conflicts",
-        "turns, a late page": f"/turns?scope={SCOPE}&page={last_page}",
-        "turns, a search": f"/turns?scope={SCOPE}&q=slow+server",
-        "entry": f"/audit/{entry}",
-        "log": "/log/live",
-    }
-    browser, seconds = build_opener(ProxyHandler({}), HTTPCookieProcessor()), {}
-    with subprocess.Popen(
-        sample.command("serve", "--port", 0), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as server:
-        try:
-            link = server.stdout.readline().decode().strip()
-            with browser.open(link) as home:
-                root = home.url.removesuffix("/")
-            for name, path in pages.items():
-                address = root + path
-                browser.open(address).read()
-                seconds[name] = median_seconds(lambda address=address: browser.open(address).read(), ROUNDS)
-        finally:
-            server.terminate()
-    return seconds
