@@ -120,6 +120,15 @@ def _reset(clause: _Clause) -> Change:
     return Change.NONE
 
 
+def _recounted(clause: _Clause) -> Change:
+    """Reads "so three kids now"."""
+    counted = (
+        thing for before, thing in pairwise(clause.tokens) if NUMBER in before.marks and thing in clause.mentions
+    )
+    is_news = clause.asked.wanted == "number" and any(clause.cues("updating")) and not any(clause.cues("adding"))
+    return Change.REPLACES if is_news and any(counted) else Change.NONE
+
+
 def _undone(clause: _Clause) -> Change:
     """Reads "it is unblocked now", for whether it is blocked."""
     opposites = {prefix + stem for stem in clause.asked.stems for prefix in ("un", "dis")}
@@ -161,4 +170,13 @@ def _doubted(clause: _Clause) -> Change:
     return Change.UNSETTLES if changed and specific and clause.asked.wanted is None else Change.NONE
 
 
-_RULES: tuple[Callable[[_Clause], Change], ...] = (_ended, _swapped, _reset, _undone, _renewed, _upset, _doubted)
+_RULES: tuple[Callable[[_Clause], Change], ...] = (
+    _ended,
+    _swapped,
+    _reset,
+    _recounted,
+    _undone,
+    _renewed,
+    _upset,
+    _doubted,
+)

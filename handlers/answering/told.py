@@ -1,6 +1,7 @@
 """What a sentence tells: of whom each word is said, and whether as a fact, a denial, a wish or a thing of the past."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from msgspec import Struct
@@ -51,7 +52,9 @@ class Told(Struct):
         return MEANING + sign in self.marks
 
 
+@lru_cache(maxsize=1024)
 def told_in(sentence: str, thesaurus: Thesaurus) -> Told:
+    """The result is shared, and must not be changed."""
     told = Told(clauses_of(tokens_of(sentence, thesaurus)), [], set())
     subject, mood = frozenset({SELF}), ""  # people leave out "I"
     for number, clause in enumerate(filter(None, told.clauses)):
@@ -105,13 +108,18 @@ def mark_signs(tokens: list[Token]) -> None:
             counts = first.text == "used" and not (first.governor and first.governor.group == w.BE)
         else:  # a phone plan and a job change are only things
             counts = first.verb or not (first.word.form and first.word.noun) or len(phrase.parts) > 1
-        if counts or phrase.meaning in ("updating", "adding", "reason", "relative"):
+        if counts or phrase.meaning in ("updating", "adding", "reason", "relative", "reporting"):
             first.marks.add(MEANING + phrase.meaning)
 
 
 def _mark_stance(clause: list[Token], mood: str) -> str:
-    negated = False
+    negated = others = False
     for token in clause:
+        if others and token.means("reporting"):
+            mood = "wish"  # what others say of the speaker is no more a fact than a wish is
+        others = token.group not in w.ME + w.FILLER + w.NOT + w.DO + w.JOINER + w.MODAL or (
+            others and token.group != w.ME
+        )
         negated |= token.group == w.NOT
         negated ^= token.means("dislike")
         mood = mood or next((each for each in _MOODS if token.means(each)), "")

@@ -43,8 +43,8 @@ SPELLED_OUT = {
     **{f"{verb}nt": f"{verb} not" for verb in _listed("do does did is are was were has have had could would should")},
     **dict.fromkeys(("can't", "cant", "cannot"), "can not"),
     **dict.fromkeys(("won't", "wont"), "will not"),
-    **{f"{word}s": f"{word} is" for word in _listed("what that there where who how when")},
-} | {"im": "i am", "ive": "i have", "gonna": "going to", "wanna": "want to", "let's": "let us"}
+    **{f"{word}s": f"{word} is" for word in _listed("what that there where who how when he she")},
+} | {"w": "with", "im": "i am", "ive": "i have", "gonna": "going to", "wanna": "want to", "let's": "let us"}
 ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}
 SAME_IN_THE_PAST = _listed("quit put set cut hit let split shut")
 TITLES = _listed("dr mr mrs ms miss prof professor doctor sir")
@@ -144,6 +144,7 @@ SIGNS = {
     "dislike": "hate dislike detest loathe despise",  # these are likings, denied
     "wish": """want wish hope would might could should if unless dream consider think_of think_about look_for need_to
         supposed meant_to almost nearly apply_for apply_to""",
+    "reporting": "think say believe assume reckon pretend be_like_i",
     "future": "will plan going_to_VERB about_to intend",
     "former": "my_old our_old used_to previous previously former formerly ex",
     # After these, a thing is over.

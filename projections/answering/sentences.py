@@ -67,6 +67,8 @@ class Sentence:
     @cached_property
     def clauses(self) -> list[list[Token]]:
         """Those that are not forgotten, and on which no fallen claim rests."""
+        if not (self.fallen or self.forgotten):
+            return self.told.clauses
         withheld = [range(*span) for span in self._withheld]
         return [each for each in self.told.clauses if not any(t.start in span for t in each for span in withheld)]
 
@@ -74,6 +76,8 @@ class Sentence:
     def _withheld(self) -> list[Span]:
         """Within its text. Of "I am a nurse at Elmwood", after leaving Elmwood, that is only the name."""
         start, spans = self.span[0], list(self.forgotten)
+        if not (spans or self.fallen):
+            return []
         kept = {
             token.word.stem for entry, _ in self.standing for token in tokens_of(key_words(entry.key), self.thesaurus)
         }

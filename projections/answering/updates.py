@@ -28,7 +28,10 @@ def as_answer(sentence: Sentence, *, denies: bool = False) -> Answering:
 def current(recollection: Recollection, answers: list[Answering]) -> list[Answering]:
     """The newest first. A sentence that changes an answer comes in its place, or before it where that is unsure."""
     asked, kept = recollection.asked, list[Answering]()
+    latest: dict[tuple[str, str], Answering] = {}  # of each thing said more than once
     for answer in sorted(answers, key=lambda each: each.sentence.age, reverse=True):
+        latest.setdefault((answer.sentence.said.speaker, answer.sentence.text), answer)
+    for answer in latest.values():
         newer = (each for each in kept if each.sentence.said.speaker == answer.sentence.said.speaker)
         if not any(gives_way(asked, answer.meeting, each.meeting, each.sentence.told) for each in newer):
             kept.append(answer)
