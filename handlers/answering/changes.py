@@ -68,10 +68,19 @@ def change_in(asked: Asked, anchors: frozenset[str], clauses: Sequence[Sequence[
             for at, token in enumerate(tokens)
             if token.word.stem in anchors and token.group == w.CONTENT and not token.verb
             if concerns(token) or (token.text,) in token.holders or (is_theirs and NAME in token.marks)
-            if not is_modifier(tokens, at) or tokens[at + 1].word.stem in anchors or token.governor is None
+            if not _is_another(tokens, at, anchors)
         ]
         found = max(found, *(rule(_Clause(asked, tokens, mentions, concerns)) for rule in _RULES))
     return found
+
+
+def _is_another(tokens: Sequence[Token], at: int, anchors: frozenset[str]) -> bool:
+    """Gate D is not gate C, and a Denver flight is not Denver."""
+    after = tokens[at + 1] if at + 1 < len(tokens) else None
+    if after is None or after.group != w.CONTENT or after.word.stem in anchors:
+        return False
+    labelled = NUMBER in after.marks or len(after.text) == 1
+    return (labelled and not tokens[at].senses) or (is_modifier(tokens, at) and tokens[at].governor is not None)
 
 
 def _ended(clause: _Clause) -> Change:

@@ -137,6 +137,8 @@ class _Comparison:
         by_kind = any(mark[0] == KIND for mark in need.marks & token.marks)
         if token.width > 1 and not by_kind and clause[at - 1].word.stem not in stems:
             return False  # an email address is no address
+        if token.text == "name" and at and clause[at - 1].group == w.CONTENT and clause[at - 1].word.stem not in stems:
+            return clause[at - 1].text in ("first", "full", "real")  # a middle name is not one's name
         if is_modifier(clause, at) and not (by_kind and at and not token.written.islower()):
             head = clause[at + 1]
             asked_too = head.word.stem in stems or any(head.marks & each.marks for each in self.asked.needs)

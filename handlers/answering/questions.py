@@ -29,6 +29,9 @@ from dripstone.handlers.answering.told import mark_signs
 
 def asked_in(question: str, thesaurus: Thesaurus) -> Asked:
     tokens = _without_aside(tokens_of(question, thesaurus))
+    if _is_a_bare_topic(tokens):
+        topic = " ".join(token.written for token in tokens if token.group == w.CONTENT)
+        tokens = tokens_of(f"what is my {topic}", thesaurus)
     asked = Asked([], {token.word.stem for token in tokens})
     asked.foreign = _is_foreign(tokens)
     framing = {token for _, found in phrases_in(tokens, _frames()) for token in found}
@@ -49,6 +52,13 @@ def asked_in(question: str, thesaurus: Thesaurus) -> Asked:
         asked.needs = [replace(need, broader=_just_above(need, thesaurus)) for need in asked.needs]
     asked.open_ended = not asked.needs or first is None or _is_open_ended(first, tokens, asked)
     return asked
+
+
+def _is_a_bare_topic(tokens: list[Token]) -> bool:
+    """Reads "door code?" and "my allergies"."""
+    words = tokens[1:] if tokens and tokens[0].text in ("my", "any") else tokens
+    plain = all(token.group == w.CONTENT and token.word.known and token.word.form != "past" for token in words)
+    return 0 < len(words) <= 3 and plain and words[-1].word.noun and (len(tokens) > 1 or bool(words[0].senses))
 
 
 def _with_alternatives(needs: list[Need], alternatives: set[str]) -> list[Need]:

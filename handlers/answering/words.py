@@ -144,7 +144,7 @@ SIGNS = {
     "dislike": "hate dislike detest loathe despise",  # these are likings, denied
     "wish": """want wish hope would might could should if unless dream consider think_of think_about look_for need_to
         supposed meant_to almost nearly apply_for apply_to""",
-    "reporting": "think say believe assume reckon pretend be_like_i",
+    "reporting": "think say believe assume reckon pretend be_like",
     "future": "will plan going_to_VERB about_to intend",
     "former": "my_old our_old used_to previous previously former formerly ex",
     # After these, a thing is over.
