@@ -33,9 +33,7 @@ def gaps(
     """Groups of unanswered requests, by how many people asked. `search` keeps those asked with all its words."""
     number = _scope_filter(store, scope)
     queue, rows, ranked = _ranked(store, number, search, dismissed)
-    shown = page(ranked, offset, limit)
-    members = zip(shown, queue.members(rows, shown), strict=True)
-    return [described(store, queue, each, rows, dismissed, number, leads) for each, rows in members]
+    return _all_described(store, queue, page(ranked, offset, limit), rows, bool(dismissed), number, leads)
 
 
 def count_gaps(store: Store, *, scope: str | None = None, search: str | None = None, dismissed: bool = False) -> int:
@@ -44,7 +42,9 @@ def count_gaps(store: Store, *, scope: str | None = None, search: str | None = N
 
 def gap(store: Store, gap_id: str) -> Gap:
     queue = _queue(store)
-    return described(store, queue, *queue.find(gap_id))
+    if found := described(store, queue, *queue.find(gap_id)):
+        return found
+    raise NotFoundError(f"the requests of gap {gap_id} have been erased", kind="gap")
 
 
 def asked(store: Store, gap_id: str, *, offset: int = 0, limit: int | None = None) -> list[Turn]:
@@ -61,8 +61,7 @@ def similar_gaps(store: Store, gap_id: str, *, limit: int | None = 5, leads: boo
     own, rows = queue.find(gap_id)[0], queue.rows()
     near = queue.requests.near(turn.text for turn in asked(store, gap_id, limit=1))
     shown = page((each for each in queue.ranked(queue.worded(rows, near)) if each != own), 0, limit)
-    members = zip(shown, queue.members(rows, shown), strict=True)
-    return [described(store, queue, each, rows, False, leads=leads) for each, rows in members]
+    return _all_described(store, queue, shown, rows, False, None, leads)
 
 
 def dismiss_gap(session: Session, gap_id: str, *, reviewer: str = "", note: str = "") -> Gap:
@@ -142,6 +141,13 @@ def _ranked(store: Store, scope: int | None, search: str | None, dismissed: bool
     rows = queue.rows(bool(dismissed), scope)
     found = queue.worded(rows, queue.requests.holding_all(search)) if search and search.strip() else None
     return queue, rows, queue.ranked(rows, found)
+
+
+def _all_described(
+    store: Store, queue: "Queue", shown: list[int], rows: "Rows", dismissed: bool, scope: int | None, leads: bool
+) -> list[Gap]:
+    members = zip(shown, queue.members(rows, shown), strict=True)
+    return [found for each, own in members if (found := described(store, queue, each, own, dismissed, scope, leads))]
 
 
 def _turns_of(session: Session, gap_ids: list[str], dismissed: bool, at_least: int = 1) -> tuple[int, ...]:

@@ -64,9 +64,10 @@ def _growing(store: Store, queue: Queue, rows: Rows, days: Rows) -> list[Growth]
     return [
         Growth(
             queue.id_of(queue.first_place(members, gap)),
-            title_in(typical_turns(store, queue, members, end=1)[0].text),
+            title_in(turn.text),
             int(recent[gap]),
             int(before[gap]),
         )
         for gap, members in zip(grown, queue.members(rows, grown), strict=True)
+        for turn in typical_turns(store, queue, members, end=1)
     ]

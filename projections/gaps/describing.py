@@ -26,15 +26,18 @@ def typical_turns(store: Store, queue: "Queue", rows: "Rows", start: int = 0, en
     """A gap's requests from `start` up to `end`. Of the most typical few, the one that makes the best title leads."""
     seqs = queue.requests.seq
     first = turns_at(store, (seqs[row] for row in rows[:TITLES_CONSIDERED]))
-    first.insert(0, first.pop(min(range(len(first)), key=lambda place: _unfit_for_a_title(first[place], place))))
+    if first:
+        first.insert(0, first.pop(min(range(len(first)), key=lambda place: _unfit_for_a_title(first[place], place))))
     rest = rows[max(start, TITLES_CONSIDERED) : end]
     return first[start:end] + turns_at(store, (seqs[row] for row in rest))
 
 
 def described(
     store: Store, queue: "Queue", gap: int, rows: "Rows", dismissed: bool, scope: int | None = None, leads: bool = True
-) -> Gap:
-    turns = typical_turns(store, queue, rows, end=MOST_EXAMPLES)
+) -> Gap | None:
+    """None if another process has just erased its requests."""
+    if not (turns := typical_turns(store, queue, rows, end=MOST_EXAMPLES)):
+        return None
     title, lexicon = turns[0], store.shared.now.lexicon
     parsed = _question_in(store, title)
     question = in_todays_terms(parsed or Question(title.subject), lexicon)

@@ -20,7 +20,7 @@ SCOPES_SEARCHED = 20
 
 
 def turns_at(store: Store, seqs: Iterable[int]) -> list[Turn]:
-    """In the order given."""
+    """In the order given, less any that another process has just erased."""
     wanted = list(seqs)
     turns = {turn.seq: turn for turn in map(turn_row, store.fetch(sorted(set(wanted)))) if turn}
     return [turns[seq] for seq in wanted if seq in turns]
@@ -28,8 +28,8 @@ def turns_at(store: Store, seqs: Iterable[int]) -> list[Turn]:
 
 def reply_leads(store: Store, requests: Requests, rows: Iterable[int]) -> list[Lead]:
     """The replies to these requests, each of which has one. One that others agree with comes first."""
-    replied = list(islice(rows, REPLIES_COMPARED))
-    replies = turns_at(store, (requests.reply[row] for row in replied))
+    asked_at = {requests.reply[row]: requests.seq[row] for row in islice(rows, REPLIES_COMPARED)}
+    replies = turns_at(store, asked_at)
     drafts = [draft_of(reply.text) for reply in replies]
     vectors = [normalised(vector_of(words_of(draft))) for draft in drafts]
     centre: dict[int, int] = {}
@@ -43,9 +43,10 @@ def reply_leads(store: Store, requests: Requests, rows: Iterable[int]) -> list[L
         distinct.setdefault(wording(drafts[place]), place)
     leads = []
     for place in islice(distinct.values(), MOST_LEADS):
-        reply, (asked,) = replies[place], turns_at(store, [requests.seq[replied[place]]])
-        draft = draft_of(reply.text, to=asked.speaker) or drafts[place]
-        personal = personal_details(draft, [reply.speaker, asked.speaker])
+        reply = replies[place]
+        asker = next((turn.speaker for turn in turns_at(store, [asked_at[reply.seq]])), "")
+        draft = draft_of(reply.text, to=asker) or drafts[place]
+        personal = personal_details(draft, [reply.speaker, asker])
         leads.append(Lead(reply.seq, reply.scope, reply.speaker, reply.text, draft=draft, personal=personal))
     return leads
 

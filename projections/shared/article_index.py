@@ -45,13 +45,13 @@ UNKNOWN_RARITY = 80  # of a topic word that no article has
 LIGHT_RARITY = 65  # of any word that is not a topic word
 
 # All in thousandths. A match is sure when its score, less the doubts about it, reaches SURE.
-SURE = 400
+SURE = 392
 CLOSE, CLOSE_BY_ONE_WORD = 280, 450
 WORTH_SUGGESTING = 170
 RIVAL = 650  # the part of the runner-up's score that is taken off
 LEAST_LEAD = 100  # over the runner-up, however well both fit
 LEAST_RIVAL = 250  # there is always a rival: whatever the store has no article for
-MISS_MARGIN, MISS = 120, 600  # a near miss that comes this close to the nearest question costs this part of the rest
+MISS_MARGIN, MISS = 150, 750  # a near miss that comes this close to the nearest question costs this part of the rest
 THIN = 170  # taken off for a match that rests on one topic word
 DENIED = 80  # taken off for a negation on one side only
 EVIDENCE = 55  # added for each doubling of the text's topic words
@@ -118,10 +118,7 @@ class ArticleIndex:
         likeliest = [each for each in self._likeliest(words) if each[1] not in barred]
         contenders = {slot for share, slot in likeliest if 100 * share >= CONTENDING * likeliest[0][0]}
         compared = self._compare(words, exact | contenders)
-        if exact or not compared:
-            sure = len(exact) == 1
-        else:
-            sure = _confidence(compared, words) >= SURE
+        sure = len(exact) == 1 if exact or not compared else _confidence(compared, words) >= SURE
         if not sure:
             compared += self._compare(words, {slot for _, slot in likeliest[:ALSO_RANS]} - exact - contenders)
         near = [each for each in compared if each.slot in exact or each.fit.score >= WORTH_SUGGESTING]
@@ -144,10 +141,6 @@ class ArticleIndex:
             miss = not_for[fit.miss_place].phrasing if fit.miss > fit.nearest else None
             found.append(Likeness(article_id, fit.score, words, questions[fit.nearest_place].phrasing, miss))
         return found
-
-    def shared_words(self, text: str, article_id: str) -> list[str]:
-        """The text's own words that make it fit the article, those that count most first."""
-        return [word for likeness in self.explain(text, [article_id]) for word in likeness.words]
 
     def at_risk(self, article_id: str) -> list[tuple[str, Phrasing]]:
         """The questions of other articles that this one could take over, each with its article's id.
