@@ -96,6 +96,12 @@ def _marked_question(words: Words, spelled: str, lexicon: Lexicon) -> Asked | No
         return verification(words, lexicon)
     if len(words) > 1 and words[0].kind == g.MY:
         return _wrapped(words, False, True, lexicon)
+    if len(words) > 1 and words[0].text == "favourite":
+        return _wrapped([*split("my"), *words], False, True, lexicon)
+    if len(words) > 1 and words[-1].noun in m.ATTRIBUTES - m.CONTEXTUAL_NOUNS:
+        return UNREAD  # "Wifi password?"
+    if len(words) == 2 and words[0].text == "any" and words[1].plural and words[1].noun not in m.EMPTY_NOUNS:
+        return UNREAD  # "Any allergies?"
     return None
 
 

@@ -22,6 +22,7 @@ PRACTISING = HAVING | _connectives(
     "eat drink take smoke play learn study do go practise practice read watch train_for teach go_to attend see"
 )
 PLANNING = _connectives("have go_to fly_to travel_to visit plan book attend train_for subscribe_to use pay_for")
+CHOSEN = frozenset({c.NAME, c.EQUALS, c.IS})  # "I switched dentists" ends who my dentist is
 COUPLED = _connectives("date married_to engaged_to live_with see")
 ANY_TIE = PRACTISING | BELONGING | PLANNING
 JUST_SAID = PRACTISING | WORKING  # with nothing named, these end only what the last turn said
@@ -58,6 +59,7 @@ CUES = (
     Cue(_POSTPONING, _WHEN, "is on {new}", Manner.NOW, new_is="time"),
     Cue(_POSTPONING, _WHEN, "is on {new}", Manner.NOW, new_is="time", passive=True),
     Cue(_POSTPONING, _THING + _WHEN, "{thing} is on {new}", Manner.NOW, new_is="time"),
+    Cue(_REVALUING, "it " + _AMOUNT, "", Manner.AMENDS),
     Cue(_REVALUING, _THING + _AMOUNT, "{thing} is {new}", Manner.NOW),
     Cue(_REVALUING, _AMOUNT, "is {new}", Manner.NOW, passive=True),
     Cue("go rise fall drop increase decrease jump come", _AMOUNT, "is {new}", Manner.NOW),
@@ -84,7 +86,8 @@ CUES = (
         "",
         Manner.SWITCHES,
     ),
-    Cue("move transfer", _FROM_TO, "moved to {new}", Manner.SWITCHES),
+    Cue("transfer", _FROM_TO, "", Manner.SWITCHES, _connectives("study_at work_at work_in go_to attend")),
+    Cue("move", _FROM_TO, "moved to {new}", Manner.SWITCHES),
     Cue("go", r"from (?P<old>.+? )to (?P<new>.+)", "", Manner.SWITCHES),
     Cue("go", r"back to (?P<new>.+)", "", Manner.SWITCHES),
     Cue(
@@ -124,7 +127,7 @@ CUES = (
         passive=True,
     ),
     Cue("graduate drop pull withdraw back", r"(?:out )?(?:from|of) (?P<old>.+)", "", Manner.ENDS, ANY_TIE),
-    Cue("change switch", r"(?P<old>(?:\S+ ){0,2}\S+s )", "", Manner.ENDS, HAVING),
+    Cue("change switch", r"(?P<old>(?:\S+ ){0,2}\S+s )", "", Manner.ENDS, CHOSEN),
     Cue("graduate", r"", "is graduated", Manner.NOW),
     Cue("quit stop give", r"(?:up )?", "", Manner.ENDS, JUST_SAID),
     Cue("leave", r"(?P<old>.+)", "", Manner.ENDS, BELONGING),
@@ -164,6 +167,8 @@ IDIOMS = (
     (r"i (?:have )?had my last day (?:at|with) (?P<old>.+)", "I left {old}"),
     (r"i am back in (?P<new>.+? )(?:for good|permanently) ", "I moved to {new}"),
     (r"i (?:am|went|have gone) back to (?P<new>\S+ing .+?)(?:over .+)?", "I am now {new}"),
+    (r"use (?P<new>\S+@\S+ )(?:from now on|instead|now|going forward) ", "my new email is {new}"),
+    (r".* so (?:that is )?(?P<new>(?:\d+|two|three|four|five) \S+s )now ", "I now have {new}"),
     (r"i would rather (?:have )?(?P<new>.+)", "I now prefer {new}"),
     (r"no more (?P<old>.+? )for (?:me|us) .*", "I gave up {old}"),
     (
@@ -171,14 +176,14 @@ IDIOMS = (
         "my new {thing} is {new}",
     ),
 )
-IDIOM_WORDS = _connectives("more last rather back took taken replaced")
+IDIOM_WORDS = _connectives("now use more last rather back took taken replaced")
 
 # A sentence that only gives a better value for the claim before.
 AMENDMENT = (
     r"(?:(?:no|nope|sorry|oops|whoops|wait|actually|oh|typo|my bad|my mistake|[,:-]) )*"
     r"(?:(?P<outright>make (?:that|it)|i meant?|change (?:that|it) to|(?:(?:that|it) )?should (?:be|have been)"
     r"|(?:typo|correction) [,:-])"
-    r"|(?<=\S )(?:it|that) is|(?<=, )) ?(?:not (?P<old2>[^,]+ ), (?:it is |but )?)?"
+    r"|(?<=\S )(?:(?:it|that) is|its)|(?<=, )) ?(?:not (?P<old2>[^,]+ ), (?:it is |but )?)?"
     r"(?P<new>[^,]+? )(?:(?:, )?not (?P<old>[^,]+ ))?(?:instead )?(?:$|, )"
 )
 

@@ -103,7 +103,9 @@ def _said_plainly(found: Clause, cue: cues.Cue, match: re.Match[str], rest: Word
 
 
 def _told_by_cue(found: Clause, cue: cues.Cue, match: re.Match[str], rest: Words, lexicon: Lexicon) -> list[Told]:
-    if cue.pattern.startswith("me "):  # "my doctor switched me to ..."
+    if cue.manner is Manner.AMENDS:
+        found = replace(found, subject=Phrase(IT))
+    elif cue.pattern.startswith("me "):  # "my doctor switched me to ..."
         found = replace(found, subject=Phrase(SELF, owner="speaker"))
     subject, given_up = found.subject, _group(rest, match, "old")
     old = _named(given_up, lexicon) if given_up else ""
@@ -177,7 +179,7 @@ def amendment(words: Words, spelled: str, lexicon: Lexicon) -> Told | None:
     new, old = _group(words, match, "new"), _group(words, match, "old")
     new = new[1:] if len(new) > 1 and new[0].text in ("on", "at", "in") else new
     valued = new[0].kind == g.NUMBER or is_time(new) or (new[0].capital and new[0].kind == g.OPEN)
-    if not (match["outright"] or old or (valued and " is " in match[0])) or clause(new, lexicon):
+    if not (match["outright"] or old or (valued and re.search(r" (?:is|its) ", match[0]))) or clause(new, lexicon):
         return None
     phrase = None if new[0].kind == g.NUMBER or is_time(new) else noun_phrase(new, lexicon)
     if phrase is None and not valued:

@@ -18,6 +18,7 @@ _PARTLY = ("always", "often", "usually", "just", "very", "completely", "totally"
 _OUTSIDE_SUBJECT = g.RELATIVES | {"said", "says", "told", "thinks"}
 _AFTER_PARTICIPLE = ("using", "last", "yesterday", "back", "forward", "away", "redundant")
 _FORCED = tuple(f"to {verb} " for verb in ("stop", "quit", "give", "cancel", "sell", "put", "move", "leave", "change"))
+_AFTER_HAS = g.listed("been got moved changed switched left quit started stopped gone turned retired had")
 _ANYONE = ("someone", "somebody", "nobody")
 # A verb that only colours the next one, with the word between them, and whether it denies that one.
 _LEADING_VERBS = {
@@ -46,6 +47,7 @@ class Clause(Struct, gc=False):
     hedged: bool = False
     bare: bool = False  # it has no auxiliary
     done: bool = False  # it tells of something that has happened: "sold", "has moved"
+    casual: bool = False  # its sentence opens without a capital, as in hurried chat, so less of it can be trusted
     stopped: bool = False  # it says that something is over: "stopped smoking", "used to smoke"
 
 
@@ -86,7 +88,7 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
             clause.past |= word.text in _PAST
             clause.ongoing |= word.text == "being"
             follower = _next_verb(words, at)
-            if kind == g.HAVE and follower and follower.text == "got" and "rid" not in [w.text for w in words]:
+            if kind == g.HAVE and follower and follower.text == "got" and not {"rid", "new"} & {w.text for w in words}:
                 clause.verb, previous = "have", "have got"
             elif word.text == "had" and spell(words[at : at + 2]) in _FORCED:
                 words = [*words[:at], replace(words[at + 1], form="past"), *words[at + 2 :]]  # "had to" is "did"
@@ -234,6 +236,8 @@ def subject_phrase(words: Words, lexicon: Lexicon) -> Phrase | None:
             *split("a person" if first.text.startswith("some") else "no person"),
             *words[1 + (first.text == "no") :],
         ]
+    if first.text == "favourite":
+        words = [*split("my"), *words]
     if len(words) > 2 and first.kind == g.MY and words[1].text in m.RENEWING:
         words = [first, *words[2:]]
     return noun_phrase(words, lexicon)
@@ -255,6 +259,17 @@ def _existential(words: Words, lexicon: Lexicon) -> Clause | None:
     return predicate(subject, [words[1], *words[place:]]) if subject else None
 
 
+def _spelled_out(words: Words) -> Words:
+    """An "'s" is "is" in "my laptop's a Dell", and "has" in "Zoe's moved" and "he's left"."""
+    for at in range(1, min(4, len(words) - 1)):
+        contracted = words[at].kind == g.POSSESSIVE
+        if words[at + 1].text in _AFTER_HAS and (contracted or spell(words[: at + 1]) in ("he is ", "she is ")):
+            return [*words[:at], *split("has"), *words[at + 1 :]]
+        if contracted and words[at + 1].kind in g.DETERMINER + g.PREPOSITION + g.NOT:
+            return [*words[:at], IS, *words[at + 1 :]]
+    return words
+
+
 def clause(words: Words, lexicon: Lexicon) -> Clause | None:
     if len(words) < 2:
         return None
@@ -262,9 +277,7 @@ def clause(words: Words, lexicon: Lexicon) -> Clause | None:
         return _existential(words, lexicon)
     if words[0].kind not in g.CONTENT + BEFORE_NOUN + g.WE and words[0].text not in _ANYONE:
         return None
-    contracted = next((at for at, word in enumerate(words[:4]) if word.kind == g.POSSESSIVE), 0)
-    if contracted and words[contracted + 1 :] and words[contracted + 1].kind in g.DETERMINER + g.PREPOSITION + g.NOT:
-        words = [*words[:contracted], IS, *words[contracted + 1 :]]  # "my laptop's a Dell"
+    words = _spelled_out(words)
     if at := verb_position(words):
         subject = subject_phrase(words[:at], lexicon)
         return predicate(subject, words[at:]) if subject else None

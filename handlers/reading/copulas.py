@@ -136,10 +136,16 @@ def _takes_a_value(subject: Phrase) -> bool:
     return _is_favourite(subject) or (subject.head in m.ATTRIBUTES and not subject.words[-1].plural)
 
 
+def _may_have_a_job(subject: Phrase, job: Phrase) -> bool:
+    """Tells "Jo is a driver" from "VESA is a video driver"."""
+    tool = job.head in m.ALSO_TOOLS and subject.term not in (SELF, "he", "she") and subject.head not in m.PEOPLE
+    return not tool and bool(subject.owner or subject.words[0].capital)
+
+
 def _of_a_person(clause: Clause, found: Phrase, lexicon: Lexicon) -> list[Claim] | None:
     """A job, a liking, a nationality or a name. None if it is none of these."""
     subject, first = clause.subject, found.words[0]
-    if found.head in m.OCCUPATIONS and found.determiner in ("a", "an") and (subject.owner or subject.words[0].capital):
+    if found.head in m.OCCUPATIONS and found.determiner in ("a", "an") and _may_have_a_job(subject, found):
         job = before_preposition(found.words)
         employer = related(clause, "work", found.words[len(job) :], lexicon) if len(job) < len(found.words) else []
         return [claim_of(clause, "work_as", term(job, lexicon)), *([] if clause.negated else employer)]

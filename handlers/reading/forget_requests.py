@@ -25,15 +25,15 @@ _DO_NOT = (
 )
 _REQUEST = (
     r"(?:^|(?<=[,:-] )|(?<=\bso )|(?<=\bbut )|(?<=\band )(?=please |forget ))"
-    r"(?:(?:please|pls|just|also|now|actually|and|kindly|ok|okay|oh|wait|sorry) )*"
-    r"(?:(?:can|could|would|will) you |i (?:want|need|would like) you to |you (?:can|should|must|may|need to) )?"
+    r"(?:(?:please|pls|plz|just|also|now|actually|and|kindly|ok|okay|oh|wait|sorry) )*"
+    r"(?:(?:can|could|would|will) (?:you|u) |i (?:want|need|would like) you to |you (?:can|should|must|may|need to) )?"
     r"(?:(?:please|just|also|now|kindly) )*"
     r"(?:(?P<certain>forget|unlearn|mind forgetting|i would (?:rather|prefer (?:it )?(?:if|that)) you forgot"
     rf"|{_DO_NOT} (?:remember|store|memori[sz]e)|stop (?:remembering|storing))"
     rf"|delete|erase|remove|wipe|clear|purge|scrub|drop|discard|{_DO_NOT} (?:keep|save|retain)|stop (?:keeping|saving)"
     r"|mind (?:deleting|removing)) (?P<topic>.+)"
 )
-_MEMORY = r"(?:from|out of|in) (?:your )?(?:memory|memories|records|notes) |on (?:record|file) "
+_MEMORY = r"(?:from|out of|in) (?:your |ur |the )?(?:memory|memories|records|notes) |on (?:record|file) "
 _TELLING = (
     r"(?:(?:what|whatever|everything|anything|all|the (?:thing|stuff|bit|part)s?) (?:that )?)?"
     r"(?:(?:i|we) (?:have )?(?:just |ever )?(?:said|told you|mentioned|gave you|shared|asked you to)"

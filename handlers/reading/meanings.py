@@ -16,7 +16,7 @@ CONTEXTUAL_NOUNS = listed(
     """file command error message output link page site line result step method process list number name version
     package program app application software default guide tutorial howto info information section entry box button
     tool setting config folder directory script article post thread channel topic item value change work end top
-    bottom side place text url paste pastebin log bug feature device release"""
+    bottom side place text url paste pastebin log couple copy bug feature device release setup module response os"""
 )
 EMPTY_MODIFIERS = listed(
     """only other same main real whole first second last next best better worst good bad great big little small new old
@@ -99,7 +99,8 @@ HABITUAL = {
     "plan": r"(?:an?|my|our) ",
 }
 CHANGING_VERBS = listed(
-    "change switch quit join retire graduate pass buy adopt marry become give sell ditch drop bring push put raise"
+    """change switch quit join retire graduate pass buy adopt marry become give sell ditch drop bring push put raise up
+    lower double"""
 )
 EVERYDAY_VERBS = listed(
     """take drink eat pay earn spend live work run walk swim cycle play practise train teach study learn read watch wear
@@ -110,6 +111,7 @@ LASTING_PARTICIPLES = listed(
     """born based married engaged divorced employed called named diagnosed raised retired enrolled registered separated
     located insured vaccinated widowed"""
 )
+ALSO_TOOLS = listed("driver editor manager builder tester translator writer")
 INTENDING_VERBS = listed("need have go get use manage decide")
 LINKING_VERBS = listed("become stay remain get go turn")
 PLACING_VERBS = listed("keep store put park locate situate host save")
@@ -258,7 +260,7 @@ TROUBLE_VERBS = listed("fail crash hang freeze leak overheat flicker stall lag")
 
 HEDGES = listed("maybe perhaps probably possibly apparently supposedly allegedly reportedly presumably likely")
 STATE_PARTICLES = listed("up down on off out over inside outside")
-COLOURS = listed("red green blue yellow black white grey gray brown orange pink purple silver gold")
+COLOURS = listed("red green blue yellow black white grey gray brown orange pink purple silver gold blonde blond")
 # "X is installed with Y" says how to do it; "X is covered with Y" does not.
 TASK_VERBS = listed(
     """install uninstall remove delete add create build compile configure set reset restart start stop enable disable
@@ -278,8 +280,8 @@ SAID_OF_NOTHING = listed(
     okay good great true possible worth important hard easy difficult"""
 )
 RELATIVE_QUALITIES = listed(
-    """wrong right fine current afraid better worse best worst different same similar easier harder faster slower bigger
-    smaller"""
+    """done given involved wrong right fine current afraid better worse best worst different same similar easier harder
+    faster slower bigger smaller"""
 )
 ABILITIES = listed("speak eat drink swim drive play ride read cook sing ski walk work")
 # With "I" in the present, these narrate the steps of a task: "I open the menu, I choose Save".
@@ -287,5 +289,23 @@ STEPS = (TASK_VERBS | listed("choose select click press enter type plug boot log
     "run manage pay book order build do make clean track test"
 )
 TROUBLES = listed("problem prob issue trouble question error doubt preference difficulty")
-INTERJECTIONS = listed("oh damn etc hmm hehe haha pfff ugh huh omg wtf methinks dude guys folks ok okay yeah yep")
+INTERJECTIONS = listed(
+    "oh damn etc hmm  pfff ugh huh omg wtf fucking freaking methinks dude guys folks ok okay yeah yep"
+)
 NEEDING_AN_OBJECT = listed("in on to for with from of at")
+# The verbs that are read from hurried chat: of things, and of the speaker.
+PLAIN_VERBS = listed(
+    """be have need use work run support depend require contain include fail crash hang freeze break leak exist mean
+    cost live own love like hate prefer speak teach study read write store listen fix expire start boot open close
+    load"""
+)
+PLAIN_PLACES = listed("in on at up down")
+PERSONAL_VERBS = (
+    PLAIN_VERBS
+    | EVERYDAY_VERBS
+    | LASTING_DEEDS
+    | LASTING_ACTIVITIES
+    | ABILITIES
+    | HABITS
+    | listed("get keep stand bank shop subscribe volunteer report manage coach call name base bear come dislike sing")
+)

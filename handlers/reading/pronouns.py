@@ -110,6 +110,7 @@ def _is_complement(words: Words, at: int) -> bool:
 
 
 def _things(words: Words, claims: list[Claim]) -> Iterator[Referent]:
+    its = any(word.text == "its" for word in words)  # what is its own is no rival to a thing
     definite = any(word.text == "the" or word.kind == g.NUMBER for word in words)
     subjects = (claim for claim in claims if claim.subject != SELF)
     found = [Referent(claim.subject if claim.owner or definite else "", claim.owner) for claim in subjects]
@@ -118,16 +119,17 @@ def _things(words: Words, claims: list[Claim]) -> Iterator[Referent]:
             kept = claim.object.split()
             end = next((at for at, word in enumerate(kept) if g.CLASS_OF.get(word) or is_time(split(word))), None)
             found.append(Referent(" ".join(kept[:end]).removesuffix(" next"), claim.owner))
-        elif claim.subject == SELF or claim.connective not in m.DESCRIBING:
+        elif claim.subject == SELF or not (claim.connective in m.DESCRIBING or its):
             found.append(Referent(""))
     yield from (each for each in found if each.term.rpartition(" ")[2] not in m.PEOPLE - m.PETS)
     known = {word for each in found for word in each.term.split()}
     for at, word in enumerate(words[:-1]):
-        if word.kind in BEFORE_NOUN and not _is_complement(words, at + 1):
+        if word.kind in BEFORE_NOUN and word.kind != g.THEIR and not _is_complement(words, at + 1):
             run = words[at + 1 : at + 4]
             run = run[: next((end for end, each in enumerate(run) if each.kind not in g.CONTENT), None)]
+            run = run[: next((end for end, each in enumerate(run) if end and each.form in ("s", "past")), None)]
             if run and known.isdisjoint(name for each in run for name in (each.text, each.noun)) and not is_time(run):
-                mine = word.kind == g.MY and not claims
+                mine = word.kind == g.MY and not claims and run[-1].noun not in m.PEOPLE
                 yield Referent(" ".join(each.text for each in run) if mine else "", OWNER_OF.get(word.text))
 
 

@@ -54,7 +54,7 @@ def _without_opening_capital(words: list[Word]) -> list[Word]:
     """A sentence's capital makes no name of a plural, unless a singular verb or another capital follows."""
     first, second = words[:2]
     if first.capital and first.plural and not (second.capital or second.text in ("is", "has", "was", "'s")):
-        words[0] = replace(first, capital=False)
+        words[0] = replace(first, capital=False, opening=True)
     return words
 
 
@@ -169,7 +169,8 @@ class _Turn:
     def _keep(self, told: Told, span: Span) -> None:
         claim, change = told.claim, told.change
         subject, old = pronoun_of(claim.subject), pronoun_of(change.old)
-        if (pronoun := subject or old) and (referent := self._referent(pronoun, span[0])):
+        pronoun = None if change.manner is Manner.AMENDS else subject or old
+        if pronoun and (referent := self._referent(pronoun, span[0])):
             if not referent.term:
                 return
             told = told_of(told, referent)

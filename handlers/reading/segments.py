@@ -30,10 +30,18 @@ def _joins_nothing(words: Words, at: int) -> bool:
     return word.text == "so" and before.kind == g.BE
 
 
+def _runs_on(words: Words, at: int) -> bool:
+    """ "Mia is 6 she is left-handed"."""
+    return words[at - 1].kind == g.NUMBER and at + 1 < len(words) and words[at + 1].kind == g.BE
+
+
 def segments(words: Words) -> Iterator[Segment]:
     start, joiner = 0, ""
     for at, word in enumerate(words):
-        if word.kind in _JOINERS and not _joins_nothing(words, at):
+        if word.text in ("he", "she") and at - start > 2 and _runs_on(words, at):
+            yield Segment(joiner, start, at)
+            start, joiner = at, ","
+        elif word.kind in _JOINERS and not _joins_nothing(words, at):
             if at > start:
                 yield Segment(joiner, start, at)
             start, joiner = at + 1, word.text

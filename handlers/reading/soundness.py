@@ -1,5 +1,7 @@
 """What the grammar can parse, but is no fact worth keeping. Each check is named for what it refuses."""
 
+import re
+
 from dripstone.events.schema.readings import SELF, Claim
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
@@ -9,6 +11,7 @@ from dripstone.handlers.reading.pronouns import IT, THEY
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
+_DRAWN_OUT = re.compile(r"^(?:hehe|haha)|([a-v])\1\1")  # "errrr"
 _OPENERS = g.listed("the there this that they these their what")
 _OPENERS_AND_SLIPS = _OPENERS | {word[:at] + word[at + 1 :] for word in _OPENERS for at in range(len(word))}
 
@@ -36,7 +39,15 @@ def _story_of_the_moment(found: Clause) -> bool:
     if found.participle:
         return found.participle not in m.LASTING_PARTICIPLES
     if found.verb == "be":
-        return bool(found.rest) and found.rest[0].text in ("under", "through", "over", "behind", "after", "past")
+        return bool(found.rest) and found.rest[0].text in (
+            "under",
+            "through",
+            "back",
+            "over",
+            "behind",
+            "after",
+            "past",
+        )
     if found.ongoing:
         return found.past or found.verb not in m.LASTING_ACTIVITIES
     if found.modal == "can":
@@ -62,7 +73,7 @@ def _garbled_subject(found: Clause) -> bool:
     if not subject.words or subject.determiner or subject.owner:
         return False
     first, *more = subject.words
-    if first.kind == g.NUMBER or (first.text in m.ORDER_VERBS and len(more) > 1):
+    if first.kind == g.NUMBER or (first.text in m.ORDER_VERBS and (len(more) > 1 or found.ongoing)):
         return True
     if not more and not first.noun and first.form != "ing":  # "enabled isn't clicked"
         return True
@@ -75,6 +86,47 @@ def _unknown_throughout(found: Clause) -> bool:
     words = found.subject.words
     unknown = len(words) == 1 and words[0].name and not words[0].capital and not found.subject.determiner
     return unknown and found.verb == "be" and (found.past or all(word.name for word in found.rest))
+
+
+def _past_and_gone(found: Clause) -> bool:
+    """How a thing once was, or what some thing once did: "the reply was short", "a window popped up"."""
+    if not found.past or found.stopped or found.participle or found.subject.owner:
+        return False
+    named = bool(found.subject.words) and found.subject.words[0].capital and not found.subject.determiner
+    return not named and (found.verb in ("be", "work") or found.subject.determiner in ("a", "an"))
+
+
+def _broken_off(found: Clause) -> bool:
+    """An object that was cut at a mark, or that runs on into a clause of its own."""
+    rest = found.rest
+    if found.subject.term != SELF or not rest:
+        return False
+    cut = len(rest[-1].text) == 1 and rest[-1].text.isalpha() and not rest[-1].capital
+    runs_on = any(word.text in g.RELATIVES or word.text == "some" for word in rest[1:])
+    return cut or runs_on or (found.verb == "have" and rest[0].verb in m.UNASSERTING_VERBS and len(rest) > 1)
+
+
+def _beyond_plain_chat(found: Clause) -> bool:
+    """Hurried chat drops words and marks, so only short subjects and the commonest verbs are read from it."""
+    subject = found.subject
+    if not found.casual:
+        return False
+    if subject.term == SELF:
+        return found.verb not in m.PERSONAL_VERBS and not found.stopped
+    if subject.owner:
+        return found.verb != "be" and not found.participle and found.verb not in m.PERSONAL_VERBS | m.COMMON_VERBS
+    if len(subject.words) > 3 or sum(word.name and not word.capital for word in subject.words) > 1:
+        return True
+    if found.verb != "be":
+        return bool(found.participle and found.rest) or (not found.participle and found.verb not in m.PLAIN_VERBS)
+    return bool(found.rest) and found.rest[0].kind == g.PREPOSITION and found.rest[0].text not in m.PLAIN_PLACES
+
+
+def _the_one_meant(found: Clause) -> bool:
+    """ "Systemd is the replacement": for what, only the conversation says."""
+    rest = found.rest
+    bare = len(rest) == 2 and rest[0].text == "the" and not rest[1].capital and rest[1].noun not in m.OCCUPATIONS
+    return found.verb == "be" and bare and (found.subject.term == SELF or not found.subject.owner)
 
 
 def _have_done(found: Clause) -> bool:
@@ -98,7 +150,10 @@ def _doubtful_verb(found: Clause) -> bool:
 
 def _chatter_inside(found: Clause) -> bool:
     words = (*found.subject.words, *found.rest)
-    return any(w.text in m.INTERJECTIONS or (w.name and not w.capital and w.text.endswith("ly")) for w in words)
+    return any(
+        w.text in m.INTERJECTIONS or _DRAWN_OUT.search(w.text) or (w.name and not w.capital and w.text.endswith("ly"))
+        for w in words
+    )
 
 
 def _vague_object(found: Clause, lexicon: Lexicon) -> bool:
@@ -113,7 +168,8 @@ def _vague_object(found: Clause, lexicon: Lexicon) -> bool:
 def _whereabouts(found: Clause) -> bool:
     """ "I'm in class" tells of the moment, and "I'm in Madrid" of a place."""
     placed = found.verb == "be" and bool(found.rest) and found.rest[0].text in ("in", "at", "inside")
-    return placed and found.subject.term == SELF and not any(word.capital or word.name for word in found.rest)
+    named = len(found.rest) == 2 and found.rest[1].name
+    return placed and found.subject.term == SELF and not (named or any(word.capital for word in found.rest))
 
 
 _UNSOUND_CLAUSES = (
@@ -124,6 +180,10 @@ _UNSOUND_CLAUSES = (
     _empty_it,
     _garbled_subject,
     _unknown_throughout,
+    _past_and_gone,
+    _broken_off,
+    _beyond_plain_chat,
+    _the_one_meant,
     _have_done,
     _doubtful_verb,
     _chatter_inside,
@@ -162,17 +222,11 @@ def _compares_with_nothing(claim: Claim) -> bool:
 
 def _dangling(claim: Claim) -> bool:
     """A preposition with nothing after it, or a number with nothing that it counts."""
-    if not claim.object:
-        return (
-            "_" in claim.connective
-            and claim.connective.rpartition("_")[2] in m.NEEDING_AN_OBJECT
-            and not is_about_there(claim)
-        )
-    return (
-        claim.connective in ("use", "run", "have")
-        and not claim.object.strip("0123456789.-")
-        and not claim.object.isdigit()
-    )
+    if claim.object:
+        counts = claim.connective == "have" and claim.object.isdigit()  # "now we have 3"
+        return claim.connective in ("use", "run", "have") and not claim.object.strip("0123456789.-") and not counts
+    _, linked, last = claim.connective.rpartition("_")
+    return bool(linked) and last in m.NEEDING_AN_OBJECT and not is_about_there(claim)
 
 
 _UNSOUND_CLAIMS = (_subject_names_nothing, _says_nothing, _compares_with_nothing, _dangling)

@@ -18,7 +18,7 @@ from dripstone.handlers.reading.instructions import instruction
 from dripstone.handlers.reading.openers import HEDGE, UNASSERTED, UNASSERTING_WORDS, opening
 from dripstone.handlers.reading.people import namings, own_name
 from dripstone.handlers.reading.phrases import noun_phrase
-from dripstone.handlers.reading.pronouns import THEY, standing_in
+from dripstone.handlers.reading.pronouns import THEY, pronoun_of, standing_in
 from dripstone.handlers.reading.segments import Segment, segments
 from dripstone.handlers.reading.soundness import is_asserted, is_informative
 from dripstone.handlers.reading.templates import recognized
@@ -79,6 +79,8 @@ def _continued(previous: Clause, words: Words) -> Clause | None:
         return predicate(previous.subject, words)
     if first.form == "ing" and previous.ongoing:
         return replace(previous, verb=first.verb, rest=words[1:], participle="")
+    if len(words) == 1 and (first.kind == g.NUMBER or (first.form == "past" and len(previous.rest) > 1)):
+        return None
     if not previous.rest or len(words) > 5 or (first.kind == g.PREPOSITION != previous.rest[0].kind):
         return None
     lead = previous.rest[: 2 if previous.verb == "be" else 1]  # "allergic to", "in"
@@ -156,6 +158,8 @@ class _Sentence:
         closers = ("and", "or") if before.negated else ("and",)
         listing = segment.joiner != "," or any(joiner in closers for joiner in joiners)
         found = _continued(before, words) if listing or words[0].form == "past" else None
+        if found and found.verb != before.verb and before.casual and not before.subject.owner:
+            found = None  # in hurried chat, the next verb's subject may just be left out
         if found is None and claim and claim.connective == c.NAME and _is_apposition(words):
             self._add(
                 replace(before, verb="be", participle="", rest=_with_article(words)), segment.start, segment.end, words
@@ -180,13 +184,14 @@ class _Sentence:
         return (claim.connective in c.SINGLE_VALUED or segment.joiner == "but") and not words[0].verb
 
     def _add(self, found: Clause, start: int, end: int, words: Words) -> None:
+        found.casual = not (self.words[0].capital or self.words[0].opening)
         change = marked(words)
         if len(words) > 2 and words[0].kind == g.MY and words[1].text in m.RENEWING:
             change = Change(Manner.NOW)
         told = _told(found, change, self.lexicon)
         if found.verb in ("move", "relocate") and re.search(change_cues.LONG_AGO, spell(words)):
             told = [Told(each.claim, Change(Manner.EARLIER)) for each in told]
-        for other in self.subjects if told else ():
+        for other in self.subjects if told and not pronoun_of(found.subject.term) else ():
             if subject := noun_phrase(self.words[other.start : other.end], self.lexicon):
                 told += _told(replace(found, subject=subject), change, self.lexicon)
         self.previous, self.subjects = Stated(told, start, end, found), []

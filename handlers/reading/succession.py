@@ -10,6 +10,7 @@ from dripstone.handlers.answering.thesaurus import thesaurus_of
 from dripstone.handlers.reading import change_cues as cues
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading.drafts import Change, Manner
+from dripstone.handlers.reading.meanings import COLOURS
 from dripstone.handlers.reading.phrases import before_preposition
 from dripstone.handlers.reading.times import is_time
 from dripstone.handlers.reading.words import Words, split
@@ -164,12 +165,14 @@ class Comparer:
             rivals = {at: old for at, old in rivals.items() if claim.connective != c.IS or self._alike(new, old)}
         return self._one_like(new, rivals)
 
+    def _is_colour(self, fact: Fact) -> bool:
+        term = fact.claim.object
+        return term in COLOURS or (self.is_quality(fact) and self.thesaurus.is_a(term, "colour"))
+
     def _other_values(self, new: Fact, rivals: dict[int, Fact]) -> list[int]:
         """A new make replaces the old make, and a new colour the old colour."""
-        if self.is_quality(new):
-            colour = self.thesaurus.is_a(new.claim.object, "colour")
-            qualities = {at: old for at, old in rivals.items() if self.is_quality(old)}
-            return [at for at, old in qualities.items() if colour and self.thesaurus.is_a(old.claim.object, "colour")]
+        if self.is_quality(new) or self._is_colour(new):
+            return [at for at, old in rivals.items() if self._is_colour(new) and self._is_colour(old)]
         values = {at: old for at, old in rivals.items() if not self.is_quality(old) and not self.differ(new, old)}
         return [
             at

@@ -36,10 +36,16 @@ _SPEAK = (
 )
 _NOT_THE_SPEAKER = r"(?<!\bi )(?<!\bwe )(?<!\bi just )(?<!\bi already )(?<!\bthat )(?<!\bbeing )(?<!\bjust )"
 
+_SPECIMEN = (
+    r"^(?:is|does|what does) (?:this|that) (?:sentence|phrase|wording|line|paragraph)\b"
+    r"|^is (?:this|that) (?:correct english|grammatical)"
+)
+
 # What follows a sentence that matches one of these is somebody else's text. With a colon, it starts at the colon.
 _INTRODUCES = "|".join(
     (
         rf"{_ASK}{_REWORD}(?:[^:]*:(?!\S)| (?:[\w'’-]+ ){{0,3}}?(?:this\b|these\b|{_THIS_TEXT}))",
+        _SPECIMEN,
         rf"{_ASK}{_REWORD} (?:in)?to \w+\W*$",
         rf"{_ASK}{_WORK_ON} (?:[\w'’-]+ ){{0,4}}?(?:this {_TEXT}|the following|{_THIS_TEXT}[^:]*:(?!\S))",
         rf"{_ASK}{_WORK_ON} (?:this|these|(?:the |my )?(?:grammar|spelling|typos|tone))\b[^:]{{0,40}}:(?!\S)",
@@ -67,6 +73,7 @@ _KEEPING = listed("remember note keep save know")
 _POINTS_BACK = (
     rf"{_ASK}(?:(?:{_REWORD}|{_WORK_ON}) (?:\w+ ){{0,3}}?above\b|{_REWORD} (?:that|this|it)\b)"
     r"|\bhow (?:do|would|can) (?:you|i) say (?:that|this|it) in\b"
+    rf"|{_SPECIMEN}"
 )
 _STARTS_ROLE = (
     r"\b(?:let['’]?s|let us|can we|shall we|want to|wanna|time to|we(?:['’]ll| will| are going to)) "
@@ -95,9 +102,9 @@ _ENDS_ROLE = (
 _BACK_TO_SELF = re.compile(r"(?:by the way|btw|unrelated|on another note|separately|as for me)\b")
 _REPORTS = (
     rf"\b{_NOT_THE_SPEAKER}{_SPEAK}(?:,? [\"“‘']|, (?:i|my|we|our)\b)|[\"”’'],? (?:[\w'’]+ ){{0,3}}{_SPEAK}\b"
-    r"|: [\"“]i\b"
+    r"|: [\"“]i\b|\bwas like,? (?:i|my|we)\b"
 )
-_QUOTED_SELF = r"(?:(?<!\S)[\"“‘']|, )[^\"”]{0,200}?\b(?:i|me|my|we|our)\b"
+_QUOTED_SELF = r"(?:(?<!\S)[\"“‘']|, |was like )[^\"”]{0,200}?\b(?:i|me|my|we|our)\b"
 _SCRIPT_LINE = re.compile(r"^[A-Z]\w{0,15}: .*\b(?:I|[Mm]y)\b", re.MULTILINE)
 _PASTED_CHAT = re.compile(r"\[?\d\d?:\d\d\S{0,8} <[^>\n]{1,32}> ")  # "[14:02] <ann> ..."
 _QUOTATION = re.compile(
@@ -106,8 +113,9 @@ _QUOTATION = re.compile(
 # Each pattern above needs one of its signs. Most text has none, which is far quicker to learn than by the patterns.
 _TASK_SIGNS = listed(
     """translate translating proofread proofreading proof rewrite rewriting rephrase reword paraphrase summarize
-    summarise summarizing summarising spellcheck spell copyedit transcribe tldr tl following above below dear forwarded
-    story poem song monologue fiction novel scene character behalf voice"""
+    summarise summarizing summarising spellcheck spell copyedit transcribe tldr tl following above below sentence phrase
+    wording paragraph grammatical grammatically english dear forwarded story poem song monologue fiction novel scene
+    character behalf voice"""
 )
 _ROLE_SIGNS = listed(
     """role roleplay roleplaying rp pretend pretending improv character imagine suppose hypothetically say act scenario
@@ -117,7 +125,7 @@ _SPEECH_SIGNS = listed("said says told wrote asked replied texted messaged email
 _SIGNS = _TASK_SIGNS | _ROLE_SIGNS | _SPEECH_SIGNS
 _POINTERS = listed("this these here")
 _POINTED_AT = _TEXTS | {noun + "s" for noun in _TEXTS} | {"from", "sent", "original"}
-_MARKS = re.compile(r'["“«>\n]')
+_MARKS = re.compile(r'["“«>\n]|was like')
 _WORD = re.compile(r"[a-zé]+")
 _LONGEST_INTRODUCTION = 300  # characters of a sentence that are searched for a sign
 

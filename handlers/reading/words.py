@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from itertools import chain
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dripstone.data.english import senses
 from dripstone.handlers.reading import grammar_words as g
@@ -33,6 +34,7 @@ class Word(Struct, frozen=True, gc=False):
     adverb: bool = False
     name: bool = False  # no common word of English: a name, a code or a path
     capital: bool = False
+    opening: bool = False  # it was written with a capital that marks no name, as at the start of a sentence
 
     @property
     def plural(self) -> bool:
@@ -94,8 +96,8 @@ def _word(text: str, capital: bool = False) -> Word:
     if kind := g.CLASS_OF.get(text):
         verb = {g.BE: "be", g.HAVE: "have", g.DO: "do"}.get(kind, "")
         return Word(text, kind, verb=verb, capital=capital)
-    if text in g.NUMBER_WORDS or text.lstrip("$€£#+-")[:1].isdigit():
-        return Word(text, g.NUMBER, noun=text)
+    if text in g.NUMBER_WORDS or text.lstrip("$€£#+-.")[:1].isdigit():
+        return Word(text, g.NUMBER, noun=text, opening=capital)
     if len(text) == 1 and not text.isalnum():
         return Word(text, g.SYMBOL)
     found = _open_senses(text) or _by_ending(text) or _by_last_part(text)
@@ -112,7 +114,8 @@ def _word(text: str, capital: bool = False) -> Word:
 def _words_of(token: str) -> tuple[Word, ...]:
     text, capital = token.lower().replace("’", "'"), token[0].isupper()
     if text in g.SPELLED_OUT:
-        return tuple(map(_word, g.SPELLED_OUT[text].split()))
+        first, *rest = g.SPELLED_OUT[text].split()
+        return (replace(_word(first), opening=capital), *map(_word, rest))
     if token in ("US", "IT", "WHO") or token == "May":
         return (Word(text, g.OPEN, noun=text, name=True, capital=True),)
     if "'" in text:

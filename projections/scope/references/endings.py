@@ -23,6 +23,8 @@ def ended_by(standing: Standing, claim: Claim, change: Change) -> list[EntryStat
     if claim.connective != INHERITED:
         alike = cues.SAME_AS.get(claim.connective, [claim.connective])
         return standing.naming(subject, old, alike) if old else held.about(subject, [claim.connective])
+    if change.ends == cues.CHOSEN:
+        return held.about(old, VALUES) if subject == SELF else []
     entries = standing.naming(subject, old, change.ends) if old else held.about(subject, sorted(change.ends))
     if change.ends == cues.JUST_SAID:
         return [entry for entry in entries if standing.fact(entry).just_said]

@@ -135,6 +135,9 @@ class Updates(Standing):
         new = self.new(claim)
         if change.old:
             entries = self.naming(claim.subject, change.old, _ANY)
+        elif change.ends:
+            entries = self.held.about(claim.subject, sorted(change.ends))
+            entries = entries if len(entries) == 1 else []
         elif not (entries := self._of_its_kind(claim)):
             held = [entry for entry in self.held.about(claim.subject, _ANY) if entry.key.connective != c.LIVES_IN]
             entries = [held[at] for at in self.compare.succeeded(new, [self.fact(entry) for entry in held])]
