@@ -80,4 +80,5 @@ class Reading(Record, frozen=True):
     asking: tuple[int, int] | None = None  # the character offsets of the question, without the chatter around it
     borrowed: bool = False  # an earlier turn announced it as role play or pasted text, so none of it is the speaker's
     states_nothing: bool = False  # the host said so, by passing no claims
+    rests_on: tuple[int, ...] = ()  # the ordinals of the speaker's earlier turns that some of its terms were taken from
     reader: int = 1  # the version of the reader that made this

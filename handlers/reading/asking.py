@@ -60,7 +60,7 @@ def _wrapped(inner: Words, explaining: bool, telling: bool, lexicon: Lexicon) ->
         return asked
     if inner[0].text == "of":
         inner = inner[1:]
-    if inner and inner[0].text != "to" and (telling or inner[0].kind == g.MY):
+    if inner and inner[0].text != "to" and (telling or inner[0].kind == g.MY or spell(inner[:2]) == "all my "):
         whole = [*split("what do you know" if inner[0].text == "about" else "what is"), *inner]
         return question(whole, spell(whole), lexicon)
     return None
@@ -98,10 +98,10 @@ def _marked_question(words: Words, spelled: str, lexicon: Lexicon) -> Asked | No
         return _wrapped(words, False, True, lexicon)
     if len(words) > 1 and words[0].text == "favourite":
         return _wrapped([*split("my"), *words], False, True, lexicon)
-    if len(words) > 1 and words[-1].noun in m.ATTRIBUTES - m.CONTEXTUAL_NOUNS:
-        return UNREAD  # "Wifi password?"
-    if len(words) == 2 and words[0].text == "any" and words[1].plural and words[1].noun not in m.EMPTY_NOUNS:
-        return UNREAD  # "Any allergies?"
+    named = words[1:] if words[0].text in ("any", "the") else words
+    plain = all(word.noun and word.kind == g.OPEN and word.noun not in m.EMPTY_NOUNS for word in named)
+    if 1 < len(words) < 4 and plain and not named[-1].name:
+        return UNREAD  # "Door code?", "Any allergies?"
     return None
 
 

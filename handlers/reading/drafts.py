@@ -45,6 +45,7 @@ class Forgetting(Struct, frozen=True, gc=False):
     topic: tuple[str, ...] = ()  # the words that name what; with none, it means the turn before
     owner: Owner | None = None
     connective: str | None = None  # where the topic is a clause: "forget where I live"
+    this_turn: bool = False  # with no topic: it means what this turn has just said
     everything: bool = False
     certain: bool = True  # "delete my ..." may be about an order or a file, and not about memory
 

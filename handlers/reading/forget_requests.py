@@ -41,7 +41,13 @@ _TELLING = (
 )
 _ALL = r"(?:everything|all) "
 _LAST = r"(?:that|this|(?:my |the |that )?(?:last|previous) (?:message|one|thing|part|bit)) $"
-_POINTING = r"(?:it|that|this|them) (?:$|, |please |now )"
+_POINTING = (
+    r"(?:(?:that )?i (?:ever )?(?:said|told you|mentioned) |about )?(?P<pronoun>it|that|this|them|him|her) "
+    r"(?:$|, |please |now |from )"
+)
+_I_AM = ("i am ", "i have ")
+_IN_TOPIC = g.CONTENT + g.POSSESSIVE + g.DETERMINER
+_RECORDS = g.listed("details info information")  # "delete my card details" is about what is kept
 _REGRET = r"\b(?:told|tell|telling|gave|given|shared?|sent|pasted|typed|mention(?:ed)?|said|private|secret)\b"
 _NO_TOPIC = g.listed("please earlier thanks thank immediately completely permanently detail details info information")
 _SAID_SHORTER = {("email", "address"), ("pin", "number"), ("pin", "code"), ("mobile", "number")}
@@ -82,12 +88,16 @@ def _named(words: Words, span: Span, certain: bool, lexicon: Lexicon) -> Forgett
     return Forgetting(span, topic, owner, connective, certain=certain) if meant else None
 
 
-def _last_of_mine(before: str) -> Words:
-    """The "my PIN" of "I shouldn't have told you my PIN"."""
+def _pointed_at(pronoun: str, before: str) -> Words:
+    """What "forget it" means after "I shouldn't have told you my PIN", or "erase him" after a name."""
     words = split(before)
-    start = next((at for at in reversed(range(len(words))) if words[at].kind == g.MY), len(words))
-    end = next((at for at in range(start + 1, len(words)) if words[at].kind not in g.CONTENT + g.POSSESSIVE), None)
-    return words[start:end]
+    if pronoun in ("him", "her"):
+        return [word for word in words[1:] if word.capital and word.kind == g.OPEN][-1:]
+    if not re.search(_REGRET, before.lower()):
+        return ()
+    mine = (at for at, word in enumerate(words[:-1]) if word.kind == g.MY or spell(words[at : at + 2]) in _I_AM)
+    rest = words[max(mine, default=len(words)) :]
+    return rest[: next((at for at, word in enumerate(rest) if at > 1 and word.kind not in _IN_TOPIC), None)]
 
 
 def requests(words: Words, spelled: str, span: Span, before: str, lexicon: Lexicon) -> list[Forgetting]:
@@ -96,10 +106,11 @@ def requests(words: Words, spelled: str, span: Span, before: str, lexicon: Lexic
     if match is None or match["topic"].startswith("to "):
         return []
     topic, certain = part(words, match, "topic"), bool(match["certain"])
-    if re.match(_POINTING, match["topic"]):
-        lead = f"{before} {spelled[: match.start()]}"
-        if re.search(_REGRET, lead.lower()) and (mine := _last_of_mine(lead)):
-            topic, certain = mine, True
+    if pointing := re.match(_POINTING, match["topic"]):
+        meant = _pointed_at(pointing["pronoun"], f"{before} {spelled[: match.start()]}")
+        if meant and (pointing["pronoun"] not in ("him", "her") or certain or re.search(_MEMORY, match["topic"])):
+            return list(filter(None, [_named(meant, span, True, lexicon)]))
+    certain |= not _RECORDS.isdisjoint(match["topic"].split()) and topic[0].kind == g.MY
     if memory := re.search(_MEMORY, match["topic"]):
         topic, certain = topic[: match["topic"].count(" ", 0, memory.start())], True
     everything = bool(re.match(_ALL, match["topic"]))

@@ -13,7 +13,7 @@ WRAPPER = re.compile(
     rf"|(?:(?:can|could|would|will) {_ANYONE} (?:please |here |pls )?)?"
     r"(?:tell me|tell us|explain(?: to me)?|show me|remind me|let me know|find out|find(?= what)|look up"
     r"|help me (?:with|understand)"
-    r"|give(?: me)?|read me|describe|teach me) (?:please )?"
+    r"|list(?= (?:all )?(?:my|our) )|give(?: me)?|read me|describe|teach me) (?:please )?"
     r"|(?:(?:i|we) (?:am |was |were |are )?|(?=want to know ))(?:just )?"
     r"(?:wonder|wondering|(?:want|need|would like) to know|(?:am )?curious"
     r"|(?:do|can) not (?:know|understand|figure out)(?= why| how to)|trying to (?:figure|find) out) "
@@ -22,6 +22,7 @@ WRAPPER = re.compile(
 # Where a question starts in the middle of a sentence.
 INNER = re.compile(
     rf"(?<!\S)(?:(?:how|why|where|what) (?:{_AUX}) (?:not )?(?:i|you|we|one|my) "
+    rf"|(?:(?:which|what) \S+|who|when) (?:{_AUX}) (?:i|we|my|our) "
     rf"|(?:does )?any(?:one|body|1) (?:here )?knows? "
     r"|is there (?:a|any) way |any ideas? (?:why|how) |what is the difference )"
     rf"|(?<=[,:-] )(?:(?:how|why|where|what) (?:{_AUX}|to) |why $)"
@@ -185,7 +186,7 @@ LED_UP_TO = re.compile(
     r"(?<!\S)(?:(?:tell|remind) me (?:again |please )?|(?:do|would) you (?:happen to |still )?(?:know|remember|recall) "
     r"|i (?:can|do) not (?:\S+ ){0,5}?(?:remember|recall) |i (?:have |keep |always |totally )?forg[eo]t(?:ten|ting)? "
     r"|i have no (?:idea|clue) (?=\S+ (?:\S+ ){0,2}(?:my|our) )"
-    r"|i (?:am|was) (?:just )?(?:wondering|trying to remember) |i (?:need|want|would like) to know )"
+    r"|(?:i|and) (?:am|was) (?:just )?(?:wondering|trying to (?:remember|recall)) |i (?:need|want|would like) to know )"
     r"(?=(?:what|which|where|when|who|whose|how|why|whether) \S)"
     r"|(?<!\S)(?:tell|remind) me (?=(?:of )?(?:my|our) )"
 )

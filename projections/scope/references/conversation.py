@@ -28,6 +28,7 @@ class Earlier(NamedTuple):
 class Conversation:
     def __init__(self, message: Message, past: Remembered) -> None:
         self.message, self.past = message, past
+        self.lent: list[tuple[int, str]] = []  # the terms that this turn may have taken, each with its turn's ordinal
 
     def _own_turns(self) -> Iterator[Earlier]:
         """The newest first, back to where somebody else spoke. An erased turn may have been somebody else's."""
@@ -58,7 +59,10 @@ class Conversation:
         said = last.said
         own = " ".join(said.text[start:end] for start, end in voices.own_sentences(said.text)[-3:])
         found = referents(pronoun, own[-POINTS_BACK:], said.reading.claims, said.reading.question)
-        return found[0] if len(found) == 1 and found[0].term else None
+        if len(found) != 1 or not found[0].term:
+            return None
+        self.lent.append((last.ordinal, found[0].term))
+        return found[0]
 
     def is_borrowed(self) -> bool:
         """Whether this turn is the text that the last one announced, or goes on with a role play."""

@@ -81,7 +81,8 @@ class Forgetter:
         if request.everything:
             return self._everything()
         if not request.topic:
-            return self._last_turn()
+            own = Passage(self.past.state.data.turns + 1, (0, request.span[1]))
+            return [own] if request.this_turn else self._last_turn()
         topic = Topic(words_in(" ".join(request.topic)))
         entries, loose = self._stating(request, topic)
         if not request.certain and not any(entry.key.connective in c.SINGLE_VALUED for entry in entries):

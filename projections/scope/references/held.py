@@ -55,14 +55,14 @@ class Held:
         }
         return sorted(found.values(), key=lambda entry: (-self.statement(entry).turn, entry.index))
 
-    def in_full(self, subject: str) -> str:
-        """Gives "phone number" for "number", if that is the only such thing that the speaker has told of."""
+    def in_full(self, subject: str) -> EntryState | None:
+        """An entry about "phone number" for "number", if that is the only such thing that the speaker has told of."""
         rows = self.index.by_word.get(subject.split()[-1], ())[-MOST_CONSIDERED:]
         entries = (self.index.entries[row] for row in rows)
-        held = {each.key.subject for each in entries if self.speaker in each.holders and each.key.subject != SELF}
+        held = {each.key.subject: each for each in entries if self.speaker in each.holders}
         fuller = (each for each in held if each.endswith(f" {subject}") or each.startswith(f"{subject} to "))
         longer = [each for each in fuller if "'s " not in each or each.partition("'s ")[0] in _PREMISES]
-        return longer[0] if len(longer) == 1 and subject not in held else subject
+        return held[longer[0]] if len(longer) == 1 and subject not in held else None
 
     def other_names(self, term: str) -> list[tuple[str, str]]:
         return other_names(self.index, self.speaker, term)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.messages import Message
-from dripstone.events.schema.readings import Claim, Intent, Passage, Reading
+from dripstone.events.schema.readings import Claim, Intent, Passage, Question, Reading
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.drafts import Draft, Manner, Told
 from dripstone.handlers.reading.host_claims import read_message
@@ -18,6 +18,7 @@ from dripstone.projections.remembered import Remembered
 from dripstone.projections.scope.references.conversation import Conversation
 from dripstone.projections.scope.references.forgetting import Forgetter
 from dripstone.projections.scope.references.held import Held
+from dripstone.projections.scope.references.standing import terms_of
 from dripstone.projections.scope.references.updates import Updates
 
 _FIRST_PERSON = re.compile(r"\b(?:i|my|we|our)\b", re.IGNORECASE)
@@ -30,12 +31,40 @@ def resolve(draft: Reading, message: Message, past: Remembered) -> Reading:
     reading = draft.reading()
     if message.role != "user" or not message.boundary_clean:
         return replace(reading, claims=tuple(replace(claim, instead_of="") for claim in reading.claims))
-    personal = draft.told or (
-        draft.intent is not Intent.UNKNOWN and not draft.question and _FIRST_PERSON.search(message.text)
-    )
-    if not (personal or draft.waiting or draft.forgetting or draft.retracts or draft.claims):
+    if not _may_refer_back(draft, message.text):
         return reading
     conversation = Conversation(message, past)
+    reading = _in_conversation(reading, draft, conversation)
+    return replace(reading, rests_on=_rests_on(reading, draft, conversation.lent)) if conversation.lent else reading
+
+
+def _may_refer_back(draft: Draft, text: str) -> bool:
+    """Most turns need no look at the past. One that tells of its speaker without a claim may still be in a role."""
+    if draft.told or draft.waiting or draft.forgetting or draft.retracts or draft.claims:
+        return True
+    return draft.intent is not Intent.UNKNOWN and not draft.question and bool(_FIRST_PERSON.search(text))
+
+
+def _words(reading: Reading) -> set[str]:
+    said: list[Claim | Question] = [*reading.claims, *filter(None, [reading.question])]
+    return set(re.findall(r"\w+", " ".join(map(terms_of, said))))
+
+
+def _rests_on(reading: Reading, draft: Draft, lent: list[tuple[int, str]]) -> tuple[int, ...]:
+    """The turns whose words the reading holds, which erasure must know: "It's on Friday" holds what "it" was."""
+    foreign = _words(reading) - _words(
+        Reading(claims=tuple(told.claim for told in draft.told), question=draft.question)
+    )
+    turns = set()
+    for ordinal, terms in lent:
+        if taken := foreign.intersection(re.findall(r"\w+", terms)):
+            turns.add(ordinal)
+            foreign -= taken
+    return tuple(sorted(turns))
+
+
+def _in_conversation(reading: Reading, draft: Draft, conversation: Conversation) -> Reading:
+    message, past = conversation.message, conversation.past
     if draft.waiting and (referent := conversation.referent(pronoun_of(draft.waiting.subject) or "")):
         reading = with_question(reading, with_referent(draft.waiting, referent))
     if message.claims is None and not draft.forgetting and conversation.is_borrowed():

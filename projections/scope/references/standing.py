@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from dripstone.events.schema.readings import SELF, Claim
+from dripstone.events.schema.readings import SELF, Claim, Question
 from dripstone.handlers.reading.succession import Comparer, Fact
 from dripstone.handlers.rules import connectives as c
 from dripstone.projections.scope.entries import EntryState
@@ -12,6 +12,10 @@ from dripstone.projections.scope.references.conversation import Conversation
 from dripstone.projections.scope.references.held import Held
 
 VALUES = (c.EQUALS, c.IS, c.NAME)  # the connectives of "my X is Y"
+
+
+def terms_of(said: Claim | Question) -> str:
+    return " ".join(filter(None, (said.subject, said.state, said.object, said.object_state)))
 
 
 def distinct(entries: Iterable[EntryState]) -> list[EntryState]:
@@ -38,7 +42,13 @@ class Standing:
         return [entry for entry in distinct(entries) if self.compare.names(old, self.fact(entry))]
 
     def replacing(self, claim: Claim, entries: list[EntryState]) -> Claim:
+        for entry in entries:
+            self.borrow_from(entry)
         return replace(claim, replaces=self.held.references(entries)) if entries else claim
+
+    def borrow_from(self, entry: EntryState) -> None:
+        """Notes that the new turn's claims may now hold this entry's terms."""
+        self.conversation.lent.append((self.held.statement(entry).turn, terms_of(self.held.claim(entry))))
 
     def in_place_of(self, entry: EntryState, claim: Claim) -> Claim:
         """The entry's claim with the new claim's object, replacing the entry."""

@@ -16,6 +16,7 @@ from dripstone.projections.scope.references.endings import denials, ended_by
 from dripstone.projections.scope.references.held import Held
 from dripstone.projections.scope.references.standing import VALUES, Standing, distinct
 
+_BASES = (c.LIVES_IN, "work_at", "study_at")
 _ANY = sorted(cues.ANY_TIE | {"prefer", "shop_at", "support", "report_to", "weigh"})
 
 
@@ -25,6 +26,7 @@ class Updates(Standing):
     def __init__(self, held: Held, conversation: Conversation) -> None:
         super().__init__(held, conversation)
         self.ended: list[EntryState] = []  # by the claims so far
+        self.denied: list[Claim] = []
 
     def settled(self, told: Told) -> list[Claim]:
         """The claims to store for it. A hedge replaces nothing, so it only stands beside what is held."""
@@ -35,6 +37,7 @@ class Updates(Standing):
             return self._amended(claim, change)
         if claim.negated:
             self.ended += (entries := ended_by(self, claim, change))
+            self.denied.append(claim)
             return denials(self, claim, entries)
         if change.manner is Manner.EARLIER:
             return [] if self.held.about(claim.subject, [claim.connective]) else [claim]
@@ -48,8 +51,10 @@ class Updates(Standing):
             return [replace(claim, connective="called")]
         if claim.connective == "have" and (claim.object.isdigit() or claim.object in g.NUMBER_WORDS):
             return self._recounted(claim)
-        if claim.connective == c.EQUALS and change.manner in (Manner.NOW, Manner.CORRECTS):
-            claim = replace(claim, subject=self.held.in_full(claim.subject))
+        revalued = claim.connective == c.EQUALS and change.manner in (Manner.NOW, Manner.CORRECTS)
+        if revalued and (fuller := self.held.in_full(claim.subject)):
+            self.borrow_from(fuller)
+            claim = replace(claim, subject=self.held.claim(fuller).subject)
         return [self.replacing(claim, self._outdated(claim, change) + self._said_otherwise(claim, change))]
 
     def _outdated(self, claim: Claim, change: Change) -> list[EntryState]:
@@ -100,8 +105,10 @@ class Updates(Standing):
 
     def _moves(self, claim: Claim) -> list[Claim]:
         """ "I'm in Braga now" is a home after "I've moved", and an employer after "I got a new job"."""
-        left = [entry for entry in self.ended if entry.key.connective in (c.LIVES_IN, "work_at", "study_at", c.EQUALS)]
-        return [self.in_place_of(entry, claim) for entry in left]
+        left = [entry for entry in self.ended if entry.key.connective in (*_BASES, c.EQUALS)]
+        said = [each for each in self.denied if each.connective in _BASES and each.object and not left]
+        own = [replace(claim, connective=each.connective) for each in said if each.subject == claim.subject]
+        return [self.in_place_of(entry, claim) for entry in left] + own
 
     def _recounted(self, claim: Claim) -> list[Claim]:
         """ "Now we have three" counts whatever was counted last."""

@@ -21,6 +21,10 @@ I like tea. | [I earn 52k.] | A: [52k noted] | Don't remember that.
 [Always answer briefly.] | Forget that I asked you to answer briefly.
 [My PIN is 4412.] | I like tea. | I shouldn't have told you my PIN. Please delete it.
 [I like tea.] | A: [Noted.] | [My name is Ann.] | Forget everything you know about me.
+[I'm pregnant.] | I like tea. | [Don't tell anyone I'm pregnant, and forget I said it.]
+I like tea. | [I'm pregnant. Forget that.]
+[card ending 7702, exp 09/28] | please delete my card details
+[My ex is called Dmitri.] | Stop mentioning Dmitri. Erase him from your memory.
 My account is locked. | Can you delete my account?
 My birthday is May 4. | Don't forget my birthday!
 My password is hunter2. | I always forget my password.

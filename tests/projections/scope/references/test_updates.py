@@ -1,10 +1,14 @@
+import re
 import sys
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dripstone import Runtime
+from dripstone import Reading, Runtime
+from dripstone.projections.answering import turns
+from dripstone.projections.scope.references import resolve
 
 # A story, then after "=>" every claim that stands at its end.
 REPLACED = """
@@ -12,6 +16,7 @@ I use Jira. | I switched from Jira to Linear. => self use linear
 Noor works on the tax project. | Noor moved from the tax project to the map project. => noor work_on map project
 I live in Ghent. | We've just moved to a small flat in Antwerp. => self lives_in antwerp
 I live in Porto. | I've relocated, I'm in Braga these days. => self lives_in braga; self not lives_in porto
+I used to live in Ayr but now I'm in Bath. => self lives_in bath; self not lives_in ayr; self used_to_live_in ayr
 I work at Acme. | I got a new job at Globex. => self work_at globex
 I work at Acme. | I left Acme for Globex. => self work_at globex
 I work in Leeds. | Actually I work in York. => self work_in york
@@ -126,6 +131,26 @@ def test_any_order_of_turns_stores_whole_claims_and_reads_the_same_again(turns):
             for claim in memory.observe(text, scope="s").claims:
                 assert claim.subject not in ("he", "she", "it", "they") and "(" not in claim.connective
         assert memory.replay(reread=True).differences == []
+
+
+@given(st.lists(st.sampled_from(STORIES), max_size=4))
+def test_a_reading_names_the_turns_that_its_terms_came_from(stories):
+    def words(reading):
+        terms = (f"{claim.subject} {claim.object} {claim.object_state or ''}" for claim in reading.claims)
+        return set(re.findall(r"\w+", " ".join(terms)))
+
+    with Runtime.in_memory() as memory, patch.object(turns, "resolve") as spy:
+        earlier = []
+
+        def checked(draft, message, past):
+            earlier.append(reading := resolve(draft, message, past))
+            own = words(Reading(claims=tuple(told.claim for told in draft.told)))
+            assert words(reading) <= own.union({"self", "on"}, *(words(earlier[n - 1]) for n in reading.rests_on))
+            return reading
+
+        spy.side_effect = checked
+        for text in (text for story, _ in stories for text in story.split(" | ")):
+            memory.observe(text, scope="s")
 
 
 def test_the_work_of_an_update_does_not_grow_with_history(tell, memory):
