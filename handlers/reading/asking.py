@@ -90,7 +90,7 @@ def _marked_question(words: Words, spelled: str, lexicon: Lexicon) -> Asked | No
         return UNREAD
     if asked := question(words, spelled, lexicon):
         return asked
-    if tag := frames.TAG.search(spelled):
+    if (tag := frames.TAG.search(spelled)) and tag.start():
         words = words[: spelled.count(" ", 0, tag.start())]
     if len(words) > 2 and is_declarative(words):
         return verification(words, lexicon)

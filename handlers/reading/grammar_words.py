@@ -54,6 +54,7 @@ CLASS_OF = grouped(
         COMMA: ", : ( ) - – —",
     }
 )
+GREETINGS = listed("ok hi hey hiya yeah bye thx ty")  # known without the dictionary, which is slow to load
 ARTICLES = listed("a an the")
 SELF_CONTAINED = listed("something another himself herself itself themselves")
 RELATIVES = listed("that which who")

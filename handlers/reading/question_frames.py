@@ -179,7 +179,7 @@ NOT_ASKING = re.compile(
 )
 # "When I log in, why does it hang?" asks why.
 SETS_THE_SCENE = re.compile(rf"when (?!{_AUX} |and |to |exactly |$)")
-TAG = re.compile(r"(?:, )?(?:right|correct|no|yes|is not it|is it not) $")
+TAG = re.compile(r"(?<!\S)(?:, )?(?:right|correct|no|yes|is not it|is it not) $")
 
 # Chatter that leads up to a question inside a sentence: "... but I can't recall *which town it was*".
 LED_UP_TO = re.compile(

@@ -49,6 +49,10 @@ Words = Sequence[Word]
 
 
 def _open_senses(text: str) -> dict[str, str]:
+    if text in g.INVARIANT:
+        return {"noun": text, "verb": "mean"} if text == "means" else {"noun": text}
+    if text in g.GREETINGS:
+        return {}
     found = dict(senses(text))
     stem = text.removesuffix("s")
     if stem in g.EXTRA_NOUNS:
@@ -58,8 +62,6 @@ def _open_senses(text: str) -> dict[str, str]:
             found.setdefault("verb", text.removesuffix(ending))
     if text in g.EXTRA_ADJECTIVES:
         found.setdefault("adj", text)
-    if text in g.INVARIANT:
-        return {"noun": text, "verb": "mean"} if text == "means" else {"noun": text}
     if text in g.IRREGULAR_NOUNS:
         found["noun"] = g.IRREGULAR_NOUNS[text]
     return found

@@ -106,6 +106,9 @@ def test_claims(text, expected):
         "i just ran df -h",
         "E: Package kde has no installation candidate",
         "He moved to Derry.",
+        "correct?",
+        "piano?",
+        ", right?",
     ],
 )
 def test_what_is_not_asserted_makes_no_claim(text):
