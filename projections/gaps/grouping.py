@@ -25,10 +25,10 @@ FIRST_BLOCK_STEP = 64  # until the first block is full, it is grouped afresh eac
 BLOCK = 1024
 
 # Cosines, in thousandths.
-NEIGHBOUR = 255  # at which a wording can be one of another's neighbours
-ALIKE = 465  # the average at which wordings, each blended with its neighbours, belong together
+NEIGHBOUR = 300  # at which a wording can be one of another's neighbours
+ALIKE = 455  # the average at which wordings, each blended with its neighbours, belong together
 ALIKE_TO_CENTRE = 220  # the average at which a wording by itself joins a group
-CAUTION, FEW = 460, 10  # added while wordings are too few to tell which words are rare; FEW of them halve it
+CAUTION, FEW = 380, 10  # added while wordings are too few to tell which words are rare; FEW of them halve it
 
 LEAST_RARITY = 8  # in sixteenths of a bit: a word that every request has still counts for something
 NEIGHBOURS = 6
