@@ -152,10 +152,13 @@ class Session:
 
 def _finish_imports() -> None:
     """A child would wait for ever for a module that another thread was importing at the fork."""
-    for name in [*sys.modules]:
-        if name in _IMPORTED_LATE or name.startswith("dripstone."):
-            with suppress(ImportError):
-                import_module(name)  # which waits for that thread
+    waited_for: set[str] = set()
+    while begun := sys.modules.copy().keys() - waited_for:  # one import leads to the next
+        waited_for |= begun
+        for name in begun:
+            if name in _IMPORTED_LATE or name.startswith("dripstone."):
+                with suppress(ImportError):
+                    import_module(name)  # which waits for that thread
 
 
 def _start_afresh() -> None:

@@ -39,6 +39,7 @@ class _Picked(NamedTuple):
     seq: int
     by_user: bool
     id: str | None  # None for one that Dripstone gave, which no import can bring back
+    asked_for: bool  # or it goes with one that was
 
 
 def plan_erasure(
@@ -83,6 +84,7 @@ def plan_erasure(
                 each = replace(each, answer=Erased(BLANK))
         remaining.append(each)
     after = _folded(store, event, remaining)
+    revives = revives and all(turn.asked_for for turn in picked.values())
     if not revives and (given_up := tuple(_revived(before, after, turns))):
         event = replace(event, upheld=event.upheld + given_up)
         after = _folded(store, event, remaining)
@@ -110,25 +112,36 @@ def _revived(before: ScopeState, after: ScopeState, erased: list[int]) -> Iterat
 
 
 def _picked(store: Store, seqs: list[int], doomed: Callable[[Said, int], bool]) -> dict[int, _Picked]:
-    """By ordinal. A request to forget takes with it the turns that it named, or they would be remembered again."""
+    """By ordinal. Two kinds of turn go with those that are doomed.
+
+    A request to forget takes the turns that it named, or they would be remembered again. And a turn such as "Actually
+    it's on Friday" goes with the one that it refers to, as its reading holds that turn's words.
+    """
     turn_seqs: list[int] = []
     picked: dict[int, _Picked] = {}
-    named: list[int] = []
+    resting_on: dict[int, list[int]] = {}
+    following: list[int] = []
 
-    def pick(ordinal: int, seq: int, said: Said) -> None:
-        picked[ordinal] = _Picked(seq, said.role == "user", None if said.id.startswith(LIVE_ID_PREFIX) else said.id)
-        named.extend(passage.turn for passage in said.reading.forgets)
+    def pick(ordinal: int, seq: int, said: Said, asked_for: bool) -> None:
+        given_id = None if said.id.startswith(LIVE_ID_PREFIX) else said.id
+        picked[ordinal] = _Picked(seq, said.role == "user", given_id, asked_for)
+        following.extend(passage.turn for passage in said.reading.forgets)
 
     for event in store.fetch(seqs):
         if isinstance(event, TurnRecorded):
             turn_seqs.append(event.seq)
-            if isinstance(event.said, Said) and doomed(event.said, len(turn_seqs)):
-                pick(len(turn_seqs), event.seq, event.said)
-    while named:
-        if (ordinal := named.pop()) not in picked:
+            if isinstance(said := event.said, Said):
+                for earlier in said.reading.rests_on:
+                    resting_on.setdefault(earlier, []).append(len(turn_seqs))
+                if doomed(said, len(turn_seqs)):
+                    pick(len(turn_seqs), event.seq, said, asked_for=True)
+    following += (later for ordinal in picked for later in resting_on.get(ordinal, ()))
+    while following:
+        if (ordinal := following.pop()) not in picked:
             event = store.event(turn_seqs[ordinal - 1])
             if isinstance(event, TurnRecorded) and isinstance(event.said, Said):
-                pick(ordinal, event.seq, event.said)
+                pick(ordinal, event.seq, event.said, asked_for=False)
+                following += resting_on.get(ordinal, ())
     return dict(sorted(picked.items()))
 
 

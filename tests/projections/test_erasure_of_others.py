@@ -142,3 +142,21 @@ def test_erasing_what_is_forgotten_does_not_bring_back_what_it_replaced(memory):
     memory.forget(memory.observe("I live in Zagreb.", scope="s").id, scope="s")
     assert memory.erase(forgotten=True).moved == []
     assert statuses(memory) == {"I live in Ghent.": "falsified"} and memory.verify().ok
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "word"),
+    [
+        ("My oncology appointment is on Monday.", "Actually it's on Friday.", b"oncology"),
+        ("I work at Quuxco.", "I quit.", b"quuxco"),
+        ("The quuxserver is down.", "Why is it down?", b"quuxserver"),
+    ],
+)
+@pytest.mark.parametrize("speaker", ["ann", "bob"])
+def test_erased_words_do_not_stay_in_the_reading_of_a_later_turn(on_disk, first, later, word, speaker):
+    erased = on_disk.observe(first, scope="s", speaker="ann")
+    on_disk.observe(later, scope="s", speaker=speaker)
+    on_disk.erase(scope="s", turn=erased.id)
+    assert word not in b"".join(stored_bytes(on_disk.path / "log").values()).lower()
+    assert speaker == "ann" or [turn.text for turn in on_disk.turns(scope="s")] == [later]
+    assert on_disk.replay().diverged_at is None
