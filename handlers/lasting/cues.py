@@ -13,7 +13,7 @@ _FAMILY = any_of("""
     toddler, twins, mother, mum, mom, father, dad, parents, sisters?, brothers?, grand\\w+, family, dogs?, cats?
     pets?, pupp(?:y|ies), kittens?, roommate, flatmate
 """)
-_RELATIVE = rf"(?:my|our) (?:[\w-]+ )?{_FAMILY}"
+_RELATIVE = rf"(?:my|our) (?:[\w-]+ )?{_FAMILY}(?: \([^)]{{1,20}}\))?"
 _PAST = any_of("""
     \\w{2,}(?<!e)ed, was, were, had, did, got, went, made, saw, took, came, said, told, found, thought, felt, bought
     ran, met, left, wrote, ate, heard, lost, gave, sent, forgot, won, paid, spent, began, knew, meant, withdrew
@@ -62,6 +62,7 @@ LIMIT = "|".join(
         rf"{_I}(?:must|have to|need to) {_DEGREE}(?:avoid|stay (?:away|off)|limit my|watch my)\b",
         rf"{_I_AM}(?:on an? \w+ budget|(?:afraid|scared|terrified) of)|{_I}have {_FEW_WORDS}fear of\b",
         rf"{_I}(?:react (?:badly )?to|take \w+ for my|(?:quit|stopped|gave up) (?:drinking|eating|alcohol))\b",
+        rf"{_WHO}(?:is|are) {_DEGREE}(?:afraid|scared|terrified) of\b|\w+ is (?:not my (?:first|native)|my second) lang",
         rf"{_I}(?:can )?(?:eat|drink) (?:\w+ ){{1,2}}(?:again|now)\b",
         r"my (?:\w+ )?budget is\b|my (?:doctor|dietitian|physio\w*) (?:told|says|said|advised) (?:me|i)\b",
     )
@@ -72,8 +73,8 @@ LIMIT_ANYWHERE = "|".join(
         r"^(?:i|my|we|our)\b.*\b(?:(?:is|are) (?:\w+ly )?allergic|ha(?:s|ve) an? [\w -]{0,20}(?:allergy|intolerance))",
         r"\b(?:makes?|gives?) me (?:\w+ ){0,2}" + any_of("ill, sick, hives, rash, headaches, migraines?, nauseous"),
         r"\bnot agree with me\b|\b(?:upsets?|irritates?) my\b|\b(?:could|can) kill me\b",
-        # The commonest limit, in a few other languages.
-        r"\b(?:soy|sou|suis|sono|bin|ben|tengo|tenho|habe) (?:\w+ ){0,3}al+[eé]rgi|我.{0,12}过敏",
+        # The commonest limits, in a few other languages.
+        r"\b(?:soy|sou|suis|sono|bin|ben|tengo|tenho|habe) (?:\w+ ){0,3}(?:al+[eé]rgi|v[eé]g(?:an|[eé]tari))|我.{0,12}过敏",
     )
 )
 
@@ -137,6 +138,7 @@ TASTE_ANYWHERE = "|".join(
         r"\b(?:not|never) (?:\w+ )?(?:my (?:thing|style|scene|cup of tea)|for me\W*$)|\bdeal.?breaker\b",
         r"\b(?:bores?|annoys?|scares?|terrif(?:y|ies)|stress(?:es)?|grosse?s?|creeps?|bothers?) me\b",
         r"\b(?:matters?|important|essential|appeals?|a (?:must|nightmare)) (?:\w+ ){0,2}(?:to|for) me\b",
+        r"\bgives? me (?:nightmares|the creeps)\b",
         r"\b(?:is|are) my favou?rites?\b|\b(?:does|do) nothing for me\b",
     )
 )
@@ -159,7 +161,7 @@ HABIT = "|".join(
 )
 HEDGE = any_of("i (?:think|guess|suspect|suppose), maybe, perhaps, possibly, probably, might, (?:i|we) may, not sure")
 # A quick first test: every pattern above needs one of these.
-MAY_TELL = r"\b(?:i|me|my|we|our|as|being|who|fan|not|cannot|here|deal|been|am|went)\b|al+[eé]rg|breaker|我"
+MAY_TELL = r"\b(?:i|me|my|we|our|as|being|who|fan|not|cannot|here|deal|been|am|went)\b|al+[eé]rg|v[eé]g|breaker|我"
 CONTINUES = r"(?:he|she|they) "  # about somebody whom the sentence before named
 SPEAKS_OF_SELF = any_of("i, me, my, we, our")
 OPENS_WITH_SELF = r"^(?:(?:since|as|because|given that) )?(?:i|my|we|our|an?)\b"

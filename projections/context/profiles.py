@@ -22,7 +22,7 @@ from dripstone.projections.answering.quotable import overlap
 from dripstone.projections.context.layout import meaning_of
 from dripstone.projections.store import SCOPE_VIEWS, ViewKind
 
-_VERSION = f"7 {TERMS_VERSION}"  # raise it when handlers/lasting/ sorts any sentence differently
+_VERSION = f"8 {TERMS_VERSION}"  # raise it when handlers/lasting/ sorts any sentence differently
 MOST_INSTRUCTIONS = 100  # of one speaker; beyond that the oldest lapses
 _NEWEST_BY_TOPIC = 16
 _RECENT = 64  # sentences of one need

@@ -40,6 +40,9 @@ Please respond in Dutch.
 Sign off every message with a joke.
 """
 LIMITS = """
+My son (6) is terrified of dogs
+English isn't my first language, keep it simple
+Ich bin Veganerin.
 Lactose intolerant here. What's a good dessert?
 Been vegan for 6 years now
 My son's 4 and he can't have eggs
@@ -65,6 +68,7 @@ I've got asthma.
 My wife can't eat dairy.
 """
 OTHERS_THAT_LAST = """
+Horror films give me nightmares
 My name is Priya.
 I'm a nurse.
 I'm 67.
