@@ -19,7 +19,7 @@ class Need(Struct, frozen=True):
     marks: frozenset[str]
     role: Role = "other"
     senses: tuple[str, ...] = ()
-    broader: tuple[str, ...] = ()  # the kinds just above it, which are only related
+    leads: frozenset[str] = frozenset()  # marks that only make a sentence related
     light: bool = False  # says too little to make a sentence related
 
 

@@ -29,6 +29,7 @@ class _Clause(NamedTuple):
     tokens: Sequence[Token]
     mentions: list[Token]  # of the thing asked about, or of the answer's value
     concerns: Concerns
+    sentence: list[Token]
 
     def cues(self, *signs: str) -> Iterator[Token]:
         """Who did not quit, or only wants to, goes on."""
@@ -60,7 +61,7 @@ def upsets_of(asked: Asked) -> list[str]:
 
 
 def change_in(asked: Asked, anchors: frozenset[str], clauses: Sequence[Sequence[Token]], concerns: Concerns) -> Change:
-    found = Change.NONE
+    found, sentence = Change.NONE, [token for tokens in clauses for token in tokens]
     for tokens in clauses:
         is_theirs = any(concerns(token) == 2 for token in tokens)
         mentions = [
@@ -70,7 +71,7 @@ def change_in(asked: Asked, anchors: frozenset[str], clauses: Sequence[Sequence[
             if concerns(token) or (token.text,) in token.holders or (is_theirs and NAME in token.marks)
             if not _is_another(tokens, at, anchors)
         ]
-        found = max(found, *(rule(_Clause(asked, tokens, mentions, concerns)) for rule in _RULES))
+        found = max(found, *(rule(_Clause(asked, tokens, mentions, concerns, sentence)) for rule in _RULES))
     return found
 
 
@@ -138,6 +139,17 @@ def _recounted(clause: _Clause) -> Change:
     return Change.REPLACES if is_news and any(counted) else Change.NONE
 
 
+def _succeeded(clause: _Clause) -> Change:
+    """Reads "Pierre graduated, so my new assistant is Mathilde", of who has a role."""
+    is_subject = any(NAME in thing.marks and thing.governor is None for thing in clause.mentions)
+    rest = [token for token in clause.sentence if token not in clause.tokens]
+    is_news = any(token.text in ("new", "now", "instead") for token in rest) and any(
+        NAME in each.marks for each in rest
+    )
+    is_role = clause.asked.wanted in ("identity", "person") and bool(clause.asked.own) and len(clause.tokens) <= 3
+    return Change.REPLACES if is_subject and is_news and is_role else Change.NONE
+
+
 def _undone(clause: _Clause) -> Change:
     """Reads "it is unblocked now", for whether it is blocked."""
     opposites = {prefix + stem for stem in clause.asked.stems for prefix in ("un", "dis")}
@@ -184,6 +196,7 @@ _RULES: tuple[Callable[[_Clause], Change], ...] = (
     _swapped,
     _reset,
     _recounted,
+    _succeeded,
     _undone,
     _renewed,
     _upset,

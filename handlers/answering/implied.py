@@ -26,9 +26,14 @@ def complete(asked: Asked, words: list[str], thesaurus: Thesaurus) -> None:
 def _may_one_eat_it(asked: Asked, words: list[str], thesaurus: Thesaurus) -> bool:
     """What one cannot eat is told of a whole kind: no shellfish means no shrimp."""
     verb, thing = asked.need("verb"), asked.need("object")
-    if asked.wanted or not verb or verb.stem not in w.CONSUMING or (verb.stem == "have" and words[0] != "can"):
+    if (
+        asked.wanted
+        or not verb
+        or verb.stem not in w.CONSUMING
+        or (verb.stem in ("have", "take") and words[0] != "can")
+    ):
         return False
-    if thing:
+    if thing and len(asked.needs) == 2:
         kinds = [kind for name in thing.senses for kind in thesaurus.broader(name) if kind not in ("food", "drink")]
         diets = frozenset(KIND + diet for kind in kinds for diet in w.RULED_OUT.get(kind, ()))
         marks = thing.marks | diets | {stem_of(kind) for kind in kinds}

@@ -34,7 +34,7 @@ def terms_of_upsets(signs: list[str], asked: Asked, thesaurus: Thesaurus) -> lis
 
 def _group(need: Need, asked: Asked, thesaurus: Thesaurus) -> Group:
     others: list[str] = []
-    for mark in sorted(need.marks - {need.stem}):
+    for mark in sorted((need.marks | need.leads) - {need.stem}):
         if mark[0] == KIND:
             others += thesaurus.search_terms(mark[1:])
         elif mark[0] == MEANING:
@@ -42,9 +42,6 @@ def _group(need: Need, asked: Asked, thesaurus: Thesaurus) -> Group:
                 others += thesaurus.search_terms(term[1:]) if term[0] == KIND else [term]
         else:
             others.append(mark)
-    others += (
-        term for kind in need.broader for each in thesaurus.spellings(kind) for term in content(query_terms(each))
-    )
     own = [] if need.stem in STOP_WORDS else [need.stem] if need.stem.isalpha() else content(query_terms(need.stem))
     stands_in = need.role == "verb" or (need.role in ("kind", "sort") and asked.need("verb") is not None)
     required = (

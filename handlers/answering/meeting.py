@@ -142,6 +142,7 @@ class _Comparison:
         if is_modifier(clause, at) and not (by_kind and at and not token.written.islower()):
             head = clause[at + 1]
             asked_too = head.word.stem in stems or any(head.marks & each.marks for each in self.asked.needs)
+            asked_too |= "#diet" in token.marks and token.governor is not None and token.governor.word.stem == "eat"
             if not (asked_too or (head.marks & _CLASSES and not is_being(token)) or self._is_described(need)):
                 return False
         return need.role in ("other", "sort") or self._is_governed(token)

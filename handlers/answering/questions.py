@@ -10,6 +10,7 @@ from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.asked import HAVE, NAMED, Asked, Need, Role
 from dripstone.handlers.answering.grammar import SELF, SOMEONE, THING, is_being, link_objects, mentions, noun_run
 from dripstone.handlers.answering.implied import complete
+from dripstone.handlers.answering.leads import leads_for
 from dripstone.handlers.answering.thesaurus import Thesaurus
 from dripstone.handlers.answering.tokens import (
     KIND,
@@ -25,6 +26,8 @@ from dripstone.handlers.answering.tokens import (
     tokens_of,
 )
 from dripstone.handlers.answering.told import mark_signs
+
+_OFTEN_NAMES = frozenset({"#food", "#drink", "#plant", "#colour", "#season", "#animal"})
 
 
 def asked_in(question: str, thesaurus: Thesaurus) -> Asked:
@@ -48,8 +51,8 @@ def asked_in(question: str, thesaurus: Thesaurus) -> Asked:
     asked.several = any(token.word.plural for token in sort or rest[-1:])
     asked.needs = _with_alternatives(asked.needs, alternatives)
     complete(asked, [token.text for token in tokens], thesaurus)
-    if asked.own:
-        asked.needs = [replace(need, broader=_just_above(need, thesaurus)) for need in asked.needs]
+    if asked.own or asked.person is None:
+        asked.needs = [replace(need, leads=_leads_to(need, thesaurus)) for need in asked.needs]
     asked.open_ended = not asked.needs or first is None or _is_open_ended(first, tokens, asked)
     return asked
 
@@ -71,8 +74,12 @@ def _with_alternatives(needs: list[Need], alternatives: set[str]) -> list[Need]:
     return joined
 
 
-def _just_above(need: Need, thesaurus: Thesaurus) -> tuple[str, ...]:
-    return tuple(kind for name in need.senses for kind in thesaurus.broader(name)[1:2])
+def _leads_to(need: Need, thesaurus: Thesaurus) -> frozenset[str]:
+    """A favourite book may be the favourite novel, but no other kind of book is."""
+    above = (kind for name in need.senses for kind in thesaurus.broader(name)[1:2])
+    return leads_for(need.stem) | {
+        stem_of(word) for kind in above for word in thesaurus.spellings(kind) if word.isalpha()
+    }
 
 
 def _is_open_ended(first: Token, tokens: list[Token], asked: Asked) -> bool:
@@ -194,6 +201,9 @@ def _asks_advice(tokens: list[Token], texts: set[str], wanted: str | None) -> bo
 
 def _take_person(tokens: list[Token], asked: Asked) -> list[Token]:
     """Notes whom the question is about, and returns the tokens that do not just say so."""
+    for before, token in pairwise(tokens):
+        if before.verb and token.written[0].isupper() and token.marks & _OFTEN_NAMES:
+            token.marks.add(NAME)  # "How old is Biscuit?"
     mentioned = mentions(tokens)
     people = [
         (at, path if path is not None else SELF)

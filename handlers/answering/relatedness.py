@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from dripstone.handlers.answering import words as w
-from dripstone.handlers.answering.asked import Asked, Need
+from dripstone.handlers.answering.asked import Asked
+from dripstone.handlers.answering.grammar import SELF
 from dripstone.handlers.answering.meeting import Concerns
 from dripstone.handlers.answering.tokens import NAME, Token
 
@@ -14,10 +15,12 @@ def relatedness(asked: Asked, clauses: Sequence[Sequence[Token]], concerns: Conc
     """0 where it is no lead. `by_context` says that the turns around it already make it one."""
     tokens = [token for clause in clauses for token in clause if token.group == w.CONTENT]
     telling = [need for need in asked.needs if not need.light] or asked.needs
-    met = {need: found for need in asked.needs if (found := [token for token in tokens if _bears_on(token, need)])}
+    marks = {need: need.marks | need.leads for need in asked.needs}
+    met = {need: found for need in asked.needs if (found := [token for token in tokens if marks[need] & token.marks])}
     theirs = {need for need in telling if any(map(concerns, met.get(need, ())))}
     of_the_person = any(concerns(token) == 2 for token in tokens)
     score = FAINT + 1 + 4 * len(theirs) + 2 * len(met) + of_the_person
+    score += sum(any(need.stem in token.marks for token in found) for need, found in met.items())  # in the very word
     verb, kind, thing = asked.need("verb"), asked.need("kind"), asked.need("object")
     half = 2 * len(theirs) >= len(telling) > 0
     if asked.person is None:
@@ -33,11 +36,12 @@ def relatedness(asked: Asked, clauses: Sequence[Sequence[Token]], concerns: Conc
         return 0  # to like one thing says nothing of another
     if half or len(theirs) > 1 or kind in theirs or thing in theirs:
         return score
-    return FAINT * bool(theirs or (asked.person and of_the_person))
+    return FAINT * bool(theirs or (asked.person and (of_the_person or _mentions(tokens, asked.person[-1]))))
 
 
-def _bears_on(token: Token, need: Need) -> bool:
-    return not need.marks.isdisjoint(token.marks) or any(name in need.broader for name in token.senses)
+def _mentions(tokens: list[Token], person: str) -> bool:
+    """For "our baby", "We are expecting a baby" is a lead."""
+    return any(person in token.senses and SELF in token.holders for token in tokens)
 
 
 def _may_be_of_the_kind(tokens: list[Token], acts: list[Token]) -> bool:

@@ -142,6 +142,9 @@ def _mark_holders(clause: list[Token], earlier: frozenset[Path], names: list[tup
         third = token.holders == {(SOMEONE,)} and SELF not in subject and (THING,) not in subject
         if not token.holders or third:
             token.holders = subject
+    if 0 < verb_at < len(clause) and clause[verb_at].text in w.TREATING and "#doctor" in clause[verb_at - 1].marks:
+        for token in clause[verb_at:]:
+            token.holders |= {SELF}
     for at, path in enumerate(mentioned):
         if path and clause[at].senses and is_being(clause[at]):
             _describe(clause, at, path, names)

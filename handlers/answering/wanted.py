@@ -65,10 +65,12 @@ def _thing(offer: Offer) -> bool:
 
 
 def _names_a_job(token: Token) -> bool:
-    """Reads "I am a nurse", "I work as a nurse", "I teach maths" and "I run a bakery"."""
+    """Reads "I am a nurse", "I work in sales", "I teach maths" and "I run a bakery"."""
     governor = token.governor
     if governor and governor.verb and (governor.word.stem == "teach" or "#company" in token.marks):
         return True
+    if governor and governor.text == "in" and governor.governor and governor.governor.word.stem == "work":
+        return token.written.islower() and PLACE not in token.marks
     return ("#occupation" in token.marks and token.senses[0] != "occupation") or _is_predicate(token)
 
 

@@ -48,6 +48,7 @@ SPELLED_OUT = {
 ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}
 SAME_IN_THE_PAST = _listed("quit put set cut hit let split shut")
 TITLES = _listed("dr mr mrs ms miss prof professor doctor sir")
+TREATING = _listed("prescribed diagnosed")  # what "my doctor" has done to the speaker
 TIES = {"married": "spouse", "engaged": "fiance"}  # whom one is "married to"
 PLURAL_SELF = _listed("we us our ourselves")
 
@@ -63,18 +64,21 @@ MEANINGS = {
         rent_HOME""",
     "origin": "hometown home_town | be_from come_from grow_up born_in raised_in",
     "grow up": "grow_up raised | hometown childhood",
-    "work": """work employer employed workplace | job hired_by hired_at commute join_NAME join_COMPANY start_at teach_at
-        be_OCCUPATION""",
+    "work": """work employer employed workplace | job shift hired_by hired_at commute join_NAME join_COMPANY start_at
+        teach_at be_OCCUPATION""",
     "job": """job occupation profession career role job_title do_for_living do_for_work | work_as as_OCCUPATION
         be_OCCUPATION become_OCCUPATION promoted_to retrain_as qualify_as run_COMPANY own_COMPANY work teach""",
-    "study": "study major go_to_college go_to_university | degree graduate phd masters student",
-    "learn": "learn | study lesson class course practise practice pick_up take_up",
+    "study": "study major go_to_school go_to_college go_to_university | degree graduate phd masters student",
+    "learn": "learn | teach_myself study lesson class course practise practice pick_up take_up",
     "go": "go attend visit travel | trip fly head_to be_to be_at study_at start_at start_SCHOOL enrol be_off_to",
     "buy": "buy purchase | get order pick_up",
     "drive": "drive | have_CAR own_CAR buy_CAR get_CAR lease_CAR car_be",
     "ride": "ride | have_BIKE own_BIKE buy_BIKE get_BIKE",
     "take": "take | be_on prescribe put_on switch_to use_MEDICATION start_MEDICATION",
     "play": "play practise practice | do_SPORT go_SPORT take_up",
+    "exercise": "work_out exercise | do_SPORT go_SPORT play_SPORT gym run swim walk cycle train",
+    "teach": "teach | professor lecturer tutor instructor",
+    "bank": "bank | credit_union building_society",
     "speak": "speak fluent | native tongue know_LANGUAGE bilingual",
     "listen": "listen | like_MUSIC love_MUSIC be_into_MUSIC",
     "support": "support root_for cheer_for | fan supporter",
@@ -87,6 +91,8 @@ MEANINGS = {
     "age": "old age | turn_NUMBER",
     "birthday": "birthday date_of_birth born",
     "marry": "marry | husband wife spouse wedding divorce widow",
+    "wedding": "wedding | get_married",
+    "vegetarian": "vegetarian | be_veggie",
     "engaged": "engaged | fiance fiancee",
     "wake": "wake wake_up get_up | alarm be_up_at",
     "bed": "bedtime go_to_bed go_to_sleep",
@@ -103,7 +109,7 @@ MEANINGS = {
     "password": "password passphrase passcode",
     "phone number": "phone_number mobile_number | my_number mobile_be_NUMBER phone_be_NUMBER cell_be_NUMBER",
     "address": "address | live_at",
-    "plan": "plan intend want hope aim goal | going_to will think_of think_about would_like dream",
+    "plan": "plan intend want hope aim goal | going_to_VERB save_for think_of think_about would_like dream",
     "limit": """| allergic intolerant avoid free not_eat not_have not_drink not_take not_tolerate not_handle not_stomach
         not_touch give_up stay_off cut_out""",
 }
@@ -198,4 +204,4 @@ FRAME = """genre_of kind_of type_of sort_of make_of brand_of model_of these_days
 ADVICE = _listed("should would could shall might")
 CONSUMING = _listed("eat have drink take")
 ABILITIES = _listed("speak swim drive ride play read cook")
-FORMERLY = _listed("before previously previous former formerly earlier originally")
+FORMERLY = _listed("before previously previous former formerly earlier")

@@ -11,7 +11,7 @@ from dripstone.projections.answering.recollection import Recollection
 from dripstone.projections.answering.sentences import Sentence
 
 MOST_QUOTATIONS = 3
-MOST_TURNS = 8  # that are read for them
+MOST_TURNS = 12  # that are read for them
 
 
 def related_sentences(recollection: Recollection, known: Sequence[Sentence]) -> tuple[Citation, ...]:

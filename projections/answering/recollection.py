@@ -47,7 +47,8 @@ class Recollection:
     @cached_property
     def undated(self) -> Asked:
         """The question without the dates in it, which the day of a turn can meet instead."""
-        return asked_in(without_dates(self.text), self.thesaurus) if self.periods else self.asked
+        is_past = self.periods and (self.asked.tense != "future" or not self.asked.own)
+        return asked_in(without_dates(self.text), self.thesaurus) if is_past else self.asked
 
     @cached_property
     def periods(self) -> list[Period]:

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from dripstone.events.schema.readings import Intent
 from dripstone.handlers.answering.changes import Change, anchors_of, change_in, gives_way, upsets_of
+from dripstone.handlers.answering.grammar import is_being
 from dripstone.handlers.answering.looking import Group, terms_of_upsets
 from dripstone.handlers.answering.meeting import Meeting
+from dripstone.handlers.answering.tokens import stem_of
 from dripstone.projections.answering.recollection import MOST_TURNS, Recollection
 from dripstone.projections.answering.sentences import Sentence, Stated
 
@@ -46,6 +48,9 @@ def _updated(recollection: Recollection, answer: Answering) -> list[Answering]:
     if answer.meeting.denies:
         return [answer]
     asked, anchors = recollection.asked, anchors_of(recollection.asked, answer.meeting)
+    names, beings = answer.sentence.told.names, [each for each in answer.sentence.told.tokens() if is_being(each)]
+    if len(names) == 1 and any(need.marks & token.marks for token in beings for need in asked.needs):
+        anchors |= {stem_of(names[0][1])}  # "I have a hamster, Beans"
     changes = (
         (change_in(asked, anchors, later.clauses, recollection.concerns(later)), later)
         for later in _later(recollection, answer.sentence, anchors)

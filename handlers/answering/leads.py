@@ -1,0 +1,83 @@
+"""Words that often stand in the answer to a question, but do not show that a sentence is that answer.
+
+Left: words of a question. Right: what makes a sentence related to it. A word in capitals is a kind of the packs.
+"""
+
+from functools import cache
+
+from dripstone.handlers.answering.tokens import KIND, stem_of
+
+_LEADS = {
+    # Work and study
+    "job occupation profession career role": "work employed freelance retired teach run promoted internship",
+    "company firm employer business": "work job founder startup joined hired",
+    "boss manager supervisor": "report lead",
+    "salary income earn paid": "make wage raise",
+    "shift schedule hours": "work",
+    "school college university education degree": "study graduate major student class course enrolled",
+    "subject major": "study teach degree professor course",
+    "military army serve": "navy marines veteran soldier served army",
+    # Home and people
+    "live town city home house address": "live based rent flat apartment house neighbourhood",
+    "flatmate roommate housemate": "share live",
+    "hometown born grow": "from born raised originally",
+    "nationality citizen": "from born passport NATIONALITY",
+    "married single relationship dating": "PARTNER divorced engaged widowed single dating",
+    "wedding anniversary": "married",
+    "birthday age old": "born turned birthday",
+    "family relative": "RELATIVE",
+    "baby pregnant": "expecting due pregnant",
+    "religion faith religious": "church mosque temple synagogue pray RELIGION",
+    # Health and food
+    "health medical condition illness sick injury": "CONDITION MEDICATION diagnosed surgery pain bad hurt suffer",
+    "medication medicine pill prescription dose": "prescribed mg dose",
+    "doctor gp": "DOCTOR",
+    "diet dietary restriction eat": "DIET allergic intolerant avoid eat",
+    "allergy allergic": "intolerant reaction hives rash sensitive",
+    "breakfast lunch dinner": "eat",
+    "coffee order": "COFFEE",
+    "alcohol": "drink sober",
+    "smoke smoker": "cigarette vape",
+    "sleep bedtime wake": "bed sleep wake alarm",
+    "weight weigh": "kg lb lbs pounds stone",
+    "glasses eyesight": "lenses contacts sighted",
+    # Pastimes
+    "hobby interest pastime fun weekend": "HOBBY INSTRUMENT collect enjoy",
+    "exercise workout fitness active sport": "SPORT gym run train cycle lift",
+    "book read novel author": "BOOK read reading halfway author chapter",
+    "film movie show watch series": "FILM watch binge episode",
+    "music band singer artist song listen musician": "MUSIC listen singer artist musician composer concert",
+    "team club support": "fan supporter season",
+    "game gaming": "GAME CONSOLE",
+    "travel trip holiday vacation visit": "TRIP fly flight visit travel booked abroad",
+    "fly flying flight airline": "fly flight plane air airport AIRLINE",
+    "goal ambition dream plan": "want hope plan saving training trying dream goal",
+    "good skill talent": "great brilliant expert",
+    "bad weakness struggle": "terrible awful hopeless rubbish dodgy struggle",
+    # Things and money
+    "car vehicle truck van": "drive traded leased",
+    "commute transport": "VEHICLE cycle drive walk",
+    "computer laptop": "COMPUTER",
+    "carrier network provider": "switched contract plan",
+    "bank": "account mortgage savings",
+    "rent mortgage": "landlord lease",
+    "budget afford spend": "budget spend afford cost",
+    "number contact reach": "email phone mobile text call",
+    "timezone zone": "based",
+    "answer reply respond style tone": "answer reply brief short concise casual formal tone detail explain",
+}
+
+
+def leads_for(stem: str) -> frozenset[str]:
+    """As marks."""
+    return _by_stem().get(stem, frozenset())
+
+
+@cache
+def _by_stem() -> dict[str, frozenset[str]]:
+    found: dict[str, frozenset[str]] = {}
+    for asking, saying in _LEADS.items():
+        marks = {KIND + word.lower() if word.isupper() else stem_of(word) for word in saying.split()}
+        for stem in map(stem_of, asking.split()):
+            found[stem] = found.get(stem, frozenset()) | marks
+    return found
