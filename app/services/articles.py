@@ -16,7 +16,7 @@ from dripstone.handlers.teaching.articles import LONGEST_QUESTION, LONGEST_TEXT,
 from dripstone.projections import lookup
 from dripstone.projections.scope.rows import Turn, turn_row
 from dripstone.projections.shared.articles import edited
-from dripstone.projections.shared.phrasings import title_of, words_of
+from dripstone.projections.shared.phrasings import is_partly_forgotten, title_of, words_of
 from dripstone.projections.shared.rows import CorpusArticle, article_row
 from dripstone.projections.store import Store
 from dripstone.replay.gate.proposals import Proposal, is_withheld
@@ -228,9 +228,11 @@ def _finished(store: Store, article: Article) -> Article:
     if typed := [each for each in questions if isinstance(each, str)]:
         return replace(article, title=typed[0], title_from=None)
     titles = {each: title_of(store, each) for each in questions if isinstance(each, int)}
-    if not (fitting := [seq for seq, title in titles.items() if len(title) <= LONGEST_QUESTION]):
+    plain_first = sorted(titles, key=lambda seq: bool(personal_details(titles[seq])))
+    fitting = (seq for seq in plain_first if len(titles[seq]) <= LONGEST_QUESTION)
+    if (chosen := next((seq for seq in fitting if not is_partly_forgotten(store, seq)), None)) is None:
         raise InputError("give the article a `title`" if titles else "an article needs a `title` or `questions`")
-    return replace(article, title_from=next((seq for seq in fitting if not personal_details(titles[seq])), fitting[0]))
+    return replace(article, title_from=chosen)
 
 
 def _turns_worded(store: Store, title: str, questions: Iterable[Phrasing]) -> list[int]:

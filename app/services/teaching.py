@@ -46,6 +46,8 @@ def teach(
     text = text or sentence
     questions, not_for, without = map(as_list, (questions, not_for, without))
     supersedes, cases = listed(supersedes), tuple(cases)
+    if without and gap is None:
+        raise InputError("`without` leaves out questions of a `gap`, and none is given")
     wants_article = bool(questions or not_for) or any(given is not None for given in (title, gap, lead))
 
     def draft(store: Store) -> Draft:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from dripstone.events.schema.knowledge import Phrasing
-from dripstone.events.schema.types import ChangeProposed
+from dripstone.events.schema.types import ChangeProposed, TurnRecorded
 from dripstone.handlers.likeness.requests import title_in
 from dripstone.projections.scope.rows import Turn, turn_row
 from dripstone.projections.store import Store
@@ -25,6 +25,15 @@ def words_of(store: Store, phrasing: Phrasing) -> str:
 def title_of(store: Store, seq: int | None) -> str:
     """A recorded question as a title, on one line. Empty once it is erased."""
     return title_in(text) if seq and (text := words_of(store, seq)) else ""
+
+
+def is_partly_forgotten(store: Store, seq: int) -> bool:
+    """Whether its speaker has had some of this turn forgotten. If so, it must not become a title."""
+    event = store.event(seq)
+    if not (isinstance(event, TurnRecorded) and (forgotten := store.state(event.scope).data.forgotten)):
+        return False
+    earlier = store.fetch([each for each in store.directory.seqs(event.scope) if each <= seq])
+    return sum(isinstance(each, TurnRecorded) for each in earlier) in forgotten
 
 
 def titled(store: Store, proposed: ChangeProposed) -> ChangeProposed:

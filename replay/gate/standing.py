@@ -20,7 +20,7 @@ from dripstone.projections.shared.admission import corpus_faults, objections
 from dripstone.projections.shared.article_index import article_index
 from dripstone.projections.shared.fold import ProposalRecord, Shared
 from dripstone.projections.shared.lineage import worded_from
-from dripstone.projections.shared.phrasings import resolved, title_of, titled
+from dripstone.projections.shared.phrasings import is_partly_forgotten, resolved, title_of, titled
 from dripstone.projections.store import Store
 from dripstone.replay.gate.takeover import takeovers
 
@@ -49,6 +49,9 @@ def lapsed_evidence(store: Store, proposed: ChangeProposed) -> str | None:
             return f"its evidence in event {reference.seq} has been erased"
         if found[1].status is not EpistemicStatus.COHERENT:
             return f"its evidence, entry {found[1].id}, is now {found[1].status}"
+    for article in proposed.change.articles:
+        if article.title_from and is_partly_forgotten(store, article.title_from):
+            return "its title is from a turn that the speaker has asked to have forgotten: give it another"
     erased = (seq for seq in worded_from(proposed) if resolved(store, seq) is None)
     return next((f"its wording came from event {seq}, which has been erased" for seq in erased), None)
 

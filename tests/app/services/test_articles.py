@@ -58,6 +58,17 @@ def test_a_title_with_personal_details_is_avoided_or_flagged(memory):
     assert memory.teach("On its way.", questions=[named, plain]).title_from.seq == plain.seq
 
 
+def test_what_a_customer_has_had_forgotten_does_not_become_a_title(memory):
+    turn = memory.chat("My PIN is 4471. Where is my card?", scope="ann")
+    proposal = memory.teach("In the post.", questions=[turn])
+    memory.chat("Forget my PIN.", scope="ann")
+    with pytest.raises(RefusedError, match="forgotten"):
+        memory.accept(proposal.id, reviewer="rae")
+    with pytest.raises(InputError, match="title"):
+        memory.teach("It is in the post.", questions=[turn])
+    assert memory.revise(proposal.id, title="Where is my card?").blocked is None
+
+
 def test_a_customers_words_are_not_copied_before_acceptance(on_disk):
     (turn,) = ask_around(on_disk, ["Where is my zq91x parcel?"])
     on_disk.add_cases([Case("parcel", "where is the parcel", expected_grounding="corpus")])
