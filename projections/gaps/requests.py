@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -41,9 +41,8 @@ NONE = -1
 REPLIES_FOLLOWED = 6  # after a request, for the first that is full, or else the one that says most
 ROOM_ASIDES = 3
 FULL_REPLY = 5  # words that tell something
-# A request is near an article if it holds over this percentage of the words of one of the article's questions,
-# or the article's questions hold this percentage of its own.
-NEAR_SHARE = 50
+# Cosines over topic words, in hundredths, from which a request is near an article.
+NEAR_A_QUESTION, NEAR_THE_CENTRE = 45, 30
 # An article makes its words less rare, which can tip a borderline match between two others. Only answering every
 # wording again finds those, and that is quick while there are no more than this.
 FEW_WORDINGS = 1_000
@@ -148,15 +147,18 @@ class Requests(Struct, array_like=True):
 
     def near(self, texts: Iterable[str]) -> set[int]:
         """The wordings to which an article with these questions could give, or cost, a sure answer."""
-        found, all_words = set[int](), set[int]()
+        found, held = set[int](), Counter[int]()
         for text in set(texts):
-            words = {feature for feature in _looked_up(words_of(text)) if feature > 0}
-            all_words |= words
-            found.update(each for each, n in self._hits(words).items() if 100 * n > NEAR_SHARE * len(words))
+            words = [feature for feature in _looked_up(words_of(text)) if feature > 0]
+            held.update(words)
+            shared = Counter(chain.from_iterable(map(self.holding, words)))
+            found.update(self._alike(shared, len(words), NEAR_A_QUESTION))
             if (same := self.wordings.get(hashed(wording(text)))) is not None:
                 found.add(same)
-        hits = self._hits(all_words).items()
-        return found.union(each for each, n in hits if 100 * n >= NEAR_SHARE * self.length[each])
+        dots = Counter[int]()
+        for feature, questions in held.items():
+            dots.update(dict.fromkeys(self.holding(feature), questions))
+        return found.union(self._alike(dots, sum(n * n for n in held.values()), NEAR_THE_CENTRE))
 
     def to_bytes(self) -> bytes:
         return stamped(msgspec.msgpack.encode(self, enc_hook=array.tobytes))
@@ -165,11 +167,10 @@ class Requests(Struct, array_like=True):
     def from_bytes(cls, content: bytes) -> "Requests":
         return msgspec.msgpack.decode(unstamped(content), type=cls, dec_hook=lambda _, packed: array("i", packed))
 
-    def _hits(self, features: Iterable[int]) -> Counter[int]:
-        hits = Counter[int]()
-        for feature in features:
-            hits.update(self.holding(feature))
-        return hits
+    def _alike(self, dots: Counter[int], square: int, least: int) -> list[int]:
+        """The wordings whose cosine with a vector is at least `least`, given their products with it and its square."""
+        bar, lengths = least * least * square, self.length
+        return [each for each, dot in dots.items() if 10_000 * dot * dot >= bar * lengths[each]]
 
     def _hear(self, event: TurnRecorded, said: Said) -> None:
         where = f"{event.scope} {said.conversation}"

@@ -95,7 +95,9 @@ def test_in_a_chat_room_helpers_questions_are_no_gaps_and_their_answers_are_lead
     assert [lead.draft for lead in gap.leads] == ["pinch out the side shoots every week"]
 
 
-def test_a_gap_leaves_when_answered_and_returns_when_the_article_is_retired(memory):
+@pytest.mark.parametrize("few", [0, 1_000], ids=["only near wordings", "every wording"])
+def test_a_gap_leaves_when_answered_and_returns_when_the_article_is_retired(memory, monkeypatch, few):
+    monkeypatch.setattr("dripstone.projections.gaps.requests.FEW_WORDINGS", few)
     ask(memory, *PARKING, HOURS)
     gap = memory.gaps()[0]
     (article,) = taught(memory, "Behind the hall.", gap=gap.id).article_ids
