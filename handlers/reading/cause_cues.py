@@ -83,7 +83,7 @@ CUE_WORDS = listed(
 FRAMES = (
     rf"^(?!cause (?!of )|for ){_RANK}(?:causes?|reasons?) (?:of |for |why |that )?(?P<effect>.+? )(?:is|are|was|were) "
     r"(?:that |because )?(?!not )(?P<cause>.+)",
-    r"^(?:because of|due to|owing to|because) (?P<cause>[^,]+ ), (?P<effect>\S+ .+)",
+    r"^(?:because of|due to|owing to|because) (?P<cause>[^,]+ ), (?P<effect>\S+ [^,]+)$",
 )
 
 # Words that may stand between a subject and its cue.

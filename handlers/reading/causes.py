@@ -72,7 +72,7 @@ def _fits(effect: Words, causes: list[Words], cue: cues.Cue, lexicon: Lexicon) -
     """Whether a cue states a cause here."""
     if cue.effect_is == "anything":
         return True
-    if not causes or _is_source(causes[0]):
+    if not causes or _is_source(causes[0]) or (len(causes[0]) == 1 and causes[0][0].name):
         return False
     heads = {
         word.noun

@@ -137,6 +137,8 @@ def predicate(subject: Phrase, words: Words) -> Clause | None:
         else:
             return None
     clause.rest = [word for word in words[at:] if word.kind != g.ADVERB and not is_manner(word)]
+    if spell(clause.rest[:2]) in ("kind of ", "sort of "):
+        clause.rest, clause.hedged = clause.rest[2:], True
     clause.hedged |= any(word.text in m.HEDGES for word in words[at:])
     return clause if clause.verb else None
 

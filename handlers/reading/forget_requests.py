@@ -27,7 +27,7 @@ _REQUEST = (
     r"(?:^|(?<=[,:-] )|(?<=\bso )|(?<=\bbut )|(?<=\band )(?=please |forget ))"
     r"(?:(?:please|pls|plz|just|also|now|actually|and|kindly|ok|okay|oh|wait|sorry) )*"
     r"(?:(?:can|could|would|will) (?:you|u) |i (?:want|need|would like) you to |you (?:can|should|must|may|need to) )?"
-    r"(?:(?:please|just|also|now|kindly) )*"
+    r"(?:(?:please|just|also|now|kindly|go ahead and|feel free to|be sure to|make sure (?:to|you)) )*"
     r"(?:(?P<certain>forget|unlearn|mind forgetting|i would (?:rather|prefer (?:it )?(?:if|that)) you forgot"
     rf"|{_DO_NOT} (?:remember|store|memori[sz]e)|stop (?:remembering|storing))"
     rf"|delete|erase|remove|wipe|clear|purge|scrub|drop|discard|{_DO_NOT} (?:keep|save|retain)|stop (?:keeping|saving)"

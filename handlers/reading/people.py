@@ -48,7 +48,7 @@ def role_of(words: Words, at: int) -> str:
 def _name_end(words: Words, start: int) -> int:
     end = start
     while end < min(len(words), start + MOST_NAME_WORDS) and words[end].kind == g.OPEN and not is_time([words[end]]):
-        if not (words[end].capital or (end == start and words[end].name)):
+        if not (words[end].capital or (end == start and words[end].name and words[end].text not in _ROLES)):
             break
         end += 1
     return end

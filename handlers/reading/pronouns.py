@@ -122,7 +122,7 @@ def _things(words: Words, claims: list[Claim]) -> Iterator[Referent]:
         elif claim.subject == SELF or not (claim.connective in m.DESCRIBING or its):
             found.append(Referent(""))
     yield from (each for each in found if each.term.rpartition(" ")[2] not in m.PEOPLE - m.PETS)
-    known = {word for each in found for word in each.term.split()}
+    known = {word.removesuffix("'s") for each in found for word in each.term.split()}
     for at, word in enumerate(words[:-1]):
         if word.kind in BEFORE_NOUN and word.kind != g.THEIR and not _is_complement(words, at + 1):
             run = words[at + 1 : at + 4]

@@ -121,6 +121,8 @@ class _Turn:
             body = body[: found.told]
             spelled = spell(body)
         before = len(self.told)
+        if body and skipped and words[0].capital and not words[0].name:  # "Maybe the ..." is no hurried chat
+            body[0] = replace(body[0], opening=True)
         if len(body) > 1 and sentence.text.lstrip()[0] not in '"“':
             self._tell(sentence, skipped, _without_opening_capital(body), spelled)
         if found:

@@ -14,7 +14,7 @@ _POSSIBLE_END = re.compile(
     r"|(?<=[.?!])[?!]*+[\"”’')]?(?!\S)"
     r"|(?<=[?!])[?!]++"
     r"|(?<=[a-z]{2}\?)(?=[A-Za-z']++(?:[ ,.?]|$))"  # "why?it worked", but not "page?id=4"
-    r"|(?<=\w\w\.)(?=(?i:how|why|what|where) )"
+    r"|(?<=\w\w\.)(?=(?i:how|why|what|where) |I['’ ])"
     r"|(?<=;)(?!\S)|(?<=\n)(?<!,\n)|(?<=[。？！؟।]))"
 )
 _LAST_TWO_WORDS = re.compile(r"(?:(\w+) )?([\w.]+)$")

@@ -8,6 +8,7 @@ from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.clauses import Clause
 from dripstone.handlers.reading.phrases import noun_phrase
 from dripstone.handlers.reading.pronouns import IT, THEY
+from dripstone.handlers.reading.times import without_time
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 
@@ -67,9 +68,17 @@ def _empty_it(found: Clause) -> bool:
     return "to" in said or not said.isdisjoint(m.SAID_OF_NOTHING)
 
 
+def _no_as_an_answer(found: Clause) -> bool:
+    """In "no Compiz is slow", the "no" answers somebody and denies nothing."""
+    words = found.subject.words
+    return found.subject.determiner == "no" and bool(words) and (words[0].name or words[0].capital)
+
+
 def _garbled_subject(found: Clause) -> bool:
     """A version number, a nickname before the subject proper, or a misspelt "there"."""
     subject = found.subject
+    if subject.words and not subject.owner and subject.words[0].text == "way":
+        return True
     if not subject.words or subject.determiner or subject.owner:
         return False
     first, *more = subject.words
@@ -101,7 +110,10 @@ def _broken_off(found: Clause) -> bool:
     rest = found.rest
     if found.subject.term != SELF or not rest:
         return False
-    cut = len(rest[-1].text) == 1 and rest[-1].text.isalpha() and not rest[-1].capital
+    if found.verb == "have" and rest[0].kind == g.PREPOSITION:
+        return True
+    last = (without_time(rest) or rest)[-1]
+    cut = (len(last.text) == 1 and last.text.isalpha() and not last.capital) or last.text in m.NEEDING_AN_OBJECT
     runs_on = any(word.text in g.RELATIVES or word.text == "some" for word in rest[1:])
     return cut or runs_on or (found.verb == "have" and rest[0].verb in m.UNASSERTING_VERBS and len(rest) > 1)
 
@@ -126,7 +138,8 @@ def _the_one_meant(found: Clause) -> bool:
     """ "Systemd is the replacement": for what, only the conversation says."""
     rest = found.rest
     bare = len(rest) == 2 and rest[0].text == "the" and not rest[1].capital and rest[1].noun not in m.OCCUPATIONS
-    return found.verb == "be" and bare and (found.subject.term == SELF or not found.subject.owner)
+    personal = found.subject.term == SELF
+    return bare and ((found.verb == "be" and not found.subject.owner) or (personal and found.verb in ("be", "have")))
 
 
 def _have_done(found: Clause) -> bool:
@@ -165,6 +178,15 @@ def _vague_object(found: Clause, lexicon: Lexicon) -> bool:
     return thing is not None and thing.vague and (found.subject.term == SELF or thing.determiner == "the")
 
 
+def _state_of_the_thing_at_hand(found: Clause, lexicon: Lexicon) -> bool:
+    """In hurried chat, "the display is blank" is about whichever one the talk is of."""
+    subject = found.subject
+    if not found.casual or subject.owner or len(subject.words) != 1 or subject.term in lexicon.canonical:
+        return False
+    common = not (subject.words[0].name or subject.words[0].capital or subject.words[0].plural)
+    return common and len(found.rest) < 2 and not any(word.kind == g.NUMBER or word.capital for word in found.rest)
+
+
 def _whereabouts(found: Clause) -> bool:
     """ "I'm in class" tells of the moment, and "I'm in Madrid" of a place."""
     placed = found.verb == "be" and bool(found.rest) and found.rest[0].text in ("in", "at", "inside")
@@ -178,6 +200,7 @@ _UNSOUND_CLAUSES = (
     _about_nobody_in_particular,
     _story_of_the_moment,
     _empty_it,
+    _no_as_an_answer,
     _garbled_subject,
     _unknown_throughout,
     _past_and_gone,
@@ -197,7 +220,7 @@ def is_asserted(found: Clause, lexicon: Lexicon) -> bool:
     for check in _UNSOUND_CLAUSES:
         if check(found):
             return False
-    return not _vague_object(found, lexicon)
+    return not (_vague_object(found, lexicon) or _state_of_the_thing_at_hand(found, lexicon))
 
 
 def _subject_names_nothing(claim: Claim) -> bool:
@@ -211,6 +234,8 @@ def is_about_there(claim: Claim) -> bool:
 
 
 def _says_nothing(claim: Claim) -> bool:
+    if claim.connective.startswith("can_") and not (claim.object or claim.negated or claim.owner):
+        return True
     if claim.subject == SELF and not claim.object:
         return claim.connective.removeprefix("used_to_") not in m.HABITS and not is_about_there(claim)
     return claim.subject == claim.object

@@ -18,7 +18,7 @@ from dripstone.handlers.reading.instructions import instruction
 from dripstone.handlers.reading.openers import HEDGE, UNASSERTED, UNASSERTING_WORDS, opening
 from dripstone.handlers.reading.people import namings, own_name
 from dripstone.handlers.reading.phrases import noun_phrase
-from dripstone.handlers.reading.pronouns import THEY, pronoun_of, standing_in
+from dripstone.handlers.reading.pronouns import IT, THEY, pronoun_of, standing_in
 from dripstone.handlers.reading.segments import Segment, segments
 from dripstone.handlers.reading.soundness import is_asserted, is_informative
 from dripstone.handlers.reading.templates import recognized
@@ -91,6 +91,12 @@ def _continued(previous: Clause, words: Words) -> Clause | None:
     return replace(previous, rest=[*previous.rest[:keep], *(word for word in words if word.kind != g.ADVERB)])
 
 
+def _shares_its_subject(before: Clause, previous: Stated, found: Clause) -> bool:
+    """After a clause that was not understood, or in hurried chat, a verb may just have lost its own subject."""
+    reports_change = found.done and bool(before.subject.owner)
+    return reports_change or (bool(previous.told) and (not before.casual or bool(before.subject.owner)))
+
+
 def _is_apposition(words: Words) -> bool:
     """After a name: "a retired teacher", "CTO at Corvid"."""
     return words[0].text in ("a", "an") or (words[0].kind == g.OPEN and "at" in [word.text for word in words[1:4]])
@@ -132,10 +138,12 @@ class _Sentence:
         words = whole[skipped:]
         if not words:
             return
-        about_others = words[0].text == THEY and not any(word.kind in g.ME + g.MY for word in words)
+        about_others = words[0].text == THEY and not any(w.kind in g.ME + g.MY or w.text in (IT, "the") for w in words)
         found = None if about_others else clause(standing_in(words), self.lexicon)
         if found and not (self.sound or segment.joiner == "but" or words[0].kind in g.WE + g.MY):
             self.previous = None
+        elif found and self.subjects and self.words[self.subjects[0].start].form == "ing":
+            self._skip(words)  # "mixing oil and water is hard" says nothing of water
         elif found:
             start = self.subjects[0].start if self.subjects else segment.start + skipped * (words[0].kind != g.WE)
             self._add(found, start, segment.end, whole)
@@ -158,8 +166,8 @@ class _Sentence:
         closers = ("and", "or") if before.negated else ("and",)
         listing = segment.joiner != "," or any(joiner in closers for joiner in joiners)
         found = _continued(before, words) if listing or words[0].form == "past" else None
-        if found and found.verb != before.verb and before.casual and not before.subject.owner:
-            found = None  # in hurried chat, the next verb's subject may just be left out
+        if found and found.verb != before.verb and not _shares_its_subject(before, previous, found):
+            found = None
         if found is None and claim and claim.connective == c.NAME and _is_apposition(words):
             self._add(
                 replace(before, verb="be", participle="", rest=_with_article(words)), segment.start, segment.end, words

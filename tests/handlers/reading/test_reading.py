@@ -106,6 +106,7 @@ def test_claims(text, expected):
         "i just ran df -h",
         "E: Package kde has no installation candidate",
         "He moved to Derry.",
+        "no Compiz is slow",
         "correct?",
         "piano?",
         ", right?",
