@@ -52,7 +52,8 @@ def gives_way(asked: Asked, older: Meeting, newer: Meeting, newer_told: Told) ->
 def anchors_of(asked: Asked, answer: Meeting) -> frozenset[str]:
     """The stems by which a later sentence could speak of an answer."""
     asked_about = (need.stem for need in asked.needs if need.role != "verb" and not need.light)
-    return answer.values | answer.things | frozenset(asked_about)
+    flight = ["flight"] * any(MEANING + "fly" in need.marks for need in asked.needs)
+    return answer.values | answer.things | frozenset([*asked_about, *flight])
 
 
 def upsets_of(asked: Asked) -> list[str]:

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.asked import HAVE, LIMIT, NAMED, Asked, Need
 from dripstone.handlers.answering.thesaurus import Thesaurus
-from dripstone.handlers.answering.tokens import KIND, MEANING, stem_of
+from dripstone.handlers.answering.tokens import KIND, MEANING, SENSE, stem_of
 
 _OWNING = frozenset({"drive", "ride", "support"})  # what one drives is "my car"
+_ENJOYING = frozenset({"listen", "support"})
 _BEING = frozenset({"be", "becom", "go", "turn", "feel", "stay", MEANING + "live"})
 _ENJOYED = {"read": "book", "watch": "film", "listen": "music", "eat": "food", "drink": "drink", "do": "hobby"}
 
@@ -36,7 +37,7 @@ def _may_one_eat_it(asked: Asked, words: list[str], thesaurus: Thesaurus) -> boo
     if thing and len(asked.needs) == 2:
         kinds = [kind for name in thing.senses for kind in thesaurus.broader(name) if kind not in ("food", "drink")]
         diets = frozenset(KIND + diet for kind in kinds for diet in w.RULED_OUT.get(kind, ()))
-        marks = thing.marks | diets | {stem_of(kind) for kind in kinds}
+        marks = thing.marks | diets | {SENSE + kind for kind in kinds}
         asked.other_way = [Need(thing.stem, marks, senses=thing.senses), Need("limit", diets | {LIMIT}, light=True)]
     elif verb.stem == "drink" and len(asked.needs) == 1:
         asked.other_way = [_kind("alcohol", "teetotal")]
@@ -75,10 +76,22 @@ def _ones_own_thing(asked: Asked, _: list[str], __: Thesaurus) -> bool:
 def _any_verb_of_the_kind(asked: Asked, _: list[str], __: Thesaurus) -> bool:
     """To know a language is to speak it."""
     verb, kind = asked.need("verb"), asked.need("kind")
+    if verb and kind and MEANING + "like" in verb.marks and not asked.negated:
+        asked.needs[asked.needs.index(verb)] = replace(verb, marks=verb.marks | (_verbs_implying(kind) & _ENJOYING))
+        return True
     if not (verb and kind and (HAVE in verb.marks or verb.stem in ("know", "do", *_verbs_implying(kind)))):
         return False
     asked.needs[asked.needs.index(verb)] = replace(verb, marks=verb.marks | _verbs_implying(kind))
     return True
+
+
+def _who_does_it_to_me(asked: Asked, words: list[str], _: Thesaurus) -> bool:
+    """In "Who lives with me?" the asker is not the one who is asked about."""
+    is_object = words[-1:] in (["me"], ["us"]) and words[0] not in ("do", "does")
+    if fits := asked.wanted == "person" and asked.person == () and is_object:
+        asked.person = None
+        asked.needs.append(Need("me", frozenset({"me", "us"}), light=True))
+    return fits
 
 
 def _where_from(asked: Asked, words: list[str], _: Thesaurus) -> bool:
@@ -122,6 +135,7 @@ _RULES: tuple[Rule, ...] = (
     _what_one_enjoys,
     _ones_own_thing,
     _any_verb_of_the_kind,
+    _who_does_it_to_me,
     _where_from,
     _been_to,
     _is_or_is_at,

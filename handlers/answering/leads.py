@@ -9,13 +9,13 @@ from dripstone.handlers.answering.tokens import KIND, stem_of
 
 _LEADS = {
     # Work and study
-    "job occupation profession career role": "work employed freelance retired teach run promoted internship",
+    "job occupation profession career role trade": "work employed freelance retired teach run promoted internship",
     "company firm employer business": "work job founder startup joined hired",
     "boss manager supervisor": "report lead",
     "salary income earn paid": "make wage raise",
     "shift schedule hours": "work",
     "school college university education degree": "study graduate major student class course enrolled",
-    "subject major": "study teach degree professor course",
+    "subject major specialty speciality": "specialising specializing study teach degree professor course",
     "military army serve": "navy marines veteran soldier served army",
     # Home and people
     "live town city home house address": "live based rent flat apartment house neighbourhood",
@@ -42,7 +42,7 @@ _LEADS = {
     "weight weigh": "kg lb lbs pounds stone",
     "glasses eyesight": "lenses contacts sighted",
     # Pastimes
-    "hobby interest pastime fun weekend": "HOBBY INSTRUMENT collect enjoy",
+    "hobby interest pastime fun weekend": "HOBBY INSTRUMENT collect enjoy into spare",
     "exercise workout fitness active sport": "SPORT gym run train cycle lift",
     "book read novel author": "BOOK read reading halfway author chapter",
     "film movie show watch series": "FILM watch binge episode",
@@ -60,7 +60,7 @@ _LEADS = {
     "computer laptop": "COMPUTER",
     "carrier network provider": "switched contract plan",
     "bank": "account mortgage savings",
-    "rent mortgage": "landlord lease",
+    "rent mortgage": "landlord lease pay",
     "budget afford spend": "budget spend afford cost",
     "number contact reach": "email phone mobile text call",
     "timezone zone": "based",

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.asked import Asked, Need
 from dripstone.handlers.answering.thesaurus import Thesaurus
-from dripstone.handlers.answering.tokens import KIND, MEANING
-from dripstone.handlers.search.terms import content, query_terms
+from dripstone.handlers.answering.tokens import KIND, MEANING, SENSE
+from dripstone.handlers.search.terms import STOP, content, query_terms
 from dripstone.handlers.search.words import STOP_WORDS
 
 # A sentence can tell these without a word for them: "Maya is 7".
 _UNSPOKEN = frozenset(MEANING + each for each in ("age", "name", "origin", "go", "have", "take"))
+_TELLING_STOP_WORDS = ("into", "from")
 
 
 class Group(NamedTuple):
@@ -40,8 +41,10 @@ def _group(need: Need, asked: Asked, thesaurus: Thesaurus) -> Group:
         elif mark[0] == MEANING:
             for term in _terms_by_meaning().get(mark[1:], ()):
                 others += thesaurus.search_terms(term[1:]) if term[0] == KIND else [term]
+        elif mark[0] == SENSE:
+            others += content(query_terms(mark[1:]))
         else:
-            others.append(mark)
+            others.append(STOP + mark if mark in _TELLING_STOP_WORDS else mark)
     own = [] if need.stem in STOP_WORDS else [need.stem] if need.stem.isalpha() else content(query_terms(need.stem))
     stands_in = need.role == "verb" or (need.role in ("kind", "sort") and asked.need("verb") is not None)
     required = (

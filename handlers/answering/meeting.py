@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.asked import HAVE, LIMIT, Asked, Need
 from dripstone.handlers.answering.grammar import is_being, is_modifier, object_of, run_start
-from dripstone.handlers.answering.tokens import KIND, MEANING, NAME, NUMBER, TIME, Token, stem_of
+from dripstone.handlers.answering.tokens import KIND, MEANING, NAME, NUMBER, SENSE, TIME, Token, stem_of
 from dripstone.handlers.answering.told import LASTING, Told
 from dripstone.handlers.answering.wanted import Offer, gives_what_is_wanted, is_literal
 
@@ -134,12 +134,12 @@ class _Comparison:
             return self._fits_verb(need, at)
         if token.negated and "#diet" in token.marks and any(LIMIT in each.marks for each in self.asked.needs):
             return False
-        by_kind = any(mark[0] == KIND for mark in need.marks & token.marks)
+        by_kind = any(mark[0] in KIND + SENSE for mark in need.marks & token.marks)
         if token.width > 1 and not by_kind and clause[at - 1].word.stem not in stems:
             return False  # an email address is no address
         if token.text == "name" and at and clause[at - 1].group == w.CONTENT and clause[at - 1].word.stem not in stems:
             return clause[at - 1].text in ("first", "full", "real")  # a middle name is not one's name
-        if is_modifier(clause, at) and not (by_kind and at and not token.written.islower()):
+        if is_modifier(clause, at) and token.text != "old" and not (by_kind and at and not token.written.islower()):
             head = clause[at + 1]
             asked_too = head.word.stem in stems or any(head.marks & each.marks for each in self.asked.needs)
             asked_too |= "#diet" in token.marks and token.governor is not None and token.governor.word.stem == "eat"

@@ -17,6 +17,7 @@ from dripstone.handlers.answering.tokens import (
     MEANING,
     NAME,
     NUMBER,
+    SENSE,
     Phrase,
     Token,
     meanings,
@@ -77,9 +78,7 @@ def _with_alternatives(needs: list[Need], alternatives: set[str]) -> list[Need]:
 def _leads_to(need: Need, thesaurus: Thesaurus) -> frozenset[str]:
     """A favourite book may be the favourite novel, but no other kind of book is."""
     above = (kind for name in need.senses for kind in thesaurus.broader(name)[1:2])
-    return leads_for(need.stem) | {
-        stem_of(word) for kind in above for word in thesaurus.spellings(kind) if word.isalpha()
-    }
+    return leads_for(need.stem) | {SENSE + kind for kind in above}
 
 
 def _is_open_ended(first: Token, tokens: list[Token], asked: Asked) -> bool:

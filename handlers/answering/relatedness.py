@@ -6,7 +6,7 @@ from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.asked import Asked
 from dripstone.handlers.answering.grammar import SELF
 from dripstone.handlers.answering.meeting import Concerns
-from dripstone.handlers.answering.tokens import NAME, Token
+from dripstone.handlers.answering.tokens import MEANING, NAME, Token
 
 FAINT = 1  # it only speaks of the right person, or has one word of many
 
@@ -28,8 +28,9 @@ def relatedness(asked: Asked, clauses: Sequence[Sequence[Token]], concerns: Conc
     if by_context:
         return score
     acts = met.get(verb, []) if verb else []
+    says_little = verb is None or verb.light or MEANING + "like" in verb.marks or verb.stem in ("play", "speak")
     if kind and kind.senses and kind not in met and not _may_be_of_the_kind(tokens, acts):
-        return 0
+        return FAINT * bool(acts and not says_little and verb in theirs and acts[0].negated == asked.negated)
     if asked.wanted and acts and all(token.negated != asked.negated for token in acts):
         return score * (kind in met and not asked.negated)
     if thing and theirs == {verb}:

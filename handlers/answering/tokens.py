@@ -16,7 +16,7 @@ from dripstone.handlers.search.words import BASE_FORMS
 MOST_TOKENS = 160
 
 # A mark is a word's stem, or starts with one of these.
-KIND, MEANING = "#", "~"
+KIND, SENSE, MEANING = "#", "=", "~"  # is a kind of it, is that very term, says it
 NAME, NUMBER, TIME, PLACE, VERB = "#NAME", "#NUMBER", "#TIME", "#PLACE", "#VERB"
 
 # Whose a thing is, starting from the speaker or from a name: () is the speaker, ("tom", "dog") is Tom's dog.
@@ -85,6 +85,7 @@ def tokens_of(text: str, thesaurus: Thesaurus) -> list[Token]:
             for token in tokens[start:end]:
                 token.group, token.width = w.CONTENT, 0
             last.senses, last.width = names, end - start
+            last.marks.update(SENSE + name for name in names)
             last.marks.update(KIND + kind for name in names for kind in thesaurus.broader(name))
     for at, token in enumerate(tokens):
         _mark_sort(token, tokens[at - 1] if at else None, tokens[at + 1] if at + 1 < len(tokens) else None)

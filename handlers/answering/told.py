@@ -96,6 +96,8 @@ def _marks_by_place(clause: list[Token], at: int) -> Iterator[str]:
         yield KIND + "alcohol"  # "I don't drink"
     elif NUMBER in token.marks and after_be and after != w.CONTENT and len(token.text) <= _LONGEST_AGE:
         yield MEANING + "age"  # "Maya is 7"
+    elif token.governor and token.governor.text == "into" and token.governor.means("like") and not token.senses:
+        yield KIND + "hobby"
     elif "://" in token.text:
         yield MEANING + "link"
     elif "@" in token.text:

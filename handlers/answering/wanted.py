@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.asked import Asked, Need
-from dripstone.handlers.answering.grammar import is_being
+from dripstone.handlers.answering.grammar import is_being, is_modifier
 from dripstone.handlers.answering.tokens import KIND, MEANING, NAME, NUMBER, PLACE, TIME, Token
 from dripstone.handlers.answering.told import Told
 
@@ -16,6 +16,7 @@ _SPECIFYING = frozenset({"be", ":", "call", "name", "-", "–", "—"})
 _TOLD_BY_A_VERB = frozenset(
     MEANING + each for each in ("name", "job", "work", "age", "origin", "earn", "birthday", "phone number")
 )
+_BEING_KINDS = frozenset({"#nationality", "#religion", "#star sign"})  # one is these, and does not have them
 _HOLDING = frozenset(MEANING + each for each in ("have", "like", "speak", "study", "live", "work", "go", "play"))
 
 
@@ -81,6 +82,8 @@ def _is_predicate(token: Token) -> bool:
 def _is_held(token: Token, offer: Offer) -> bool:
     """For "What is my car?", to have seen a Volvo is not enough."""
     governor = token.governor
+    if token.marks & _BEING_KINDS and offer.asked.needs[-1].marks & _BEING_KINDS:
+        return _is_predicate(token) and not is_modifier(offer.clause, offer.clause.index(token))
     if governor is None or governor.group == w.BE or token.verb or len(offer.met) > 1:
         return True
     return bool(token.marks & {"#hobby", "#condition", "#diet"} or governor.marks & _HOLDING)

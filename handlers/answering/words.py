@@ -55,7 +55,7 @@ PLURAL_SELF = _listed("we us our ourselves")
 # A meaning: the phrases that both ask for it and say it, and after the bar those that only say it.
 MEANINGS = {
     "like": """like enjoy love adore fond fan keen_on be_into interested_in hate dislike detest loathe despise not_stand
-        not_bear not_abide | prefer favourite passion passionate obsessed crazy_about""",
+        not_bear not_abide not_care_for | prefer favourite passion passionate obsessed crazy_about""",
     "prefer": "prefer preference | favourite like love choose pick book",
     "favourite": "favourite | like_best love_most prefer",
     "have": """have own possess use get follow keep | buy purchase adopt rescue drive ride rent lease switch_to trade
@@ -85,7 +85,7 @@ MEANINGS = {
     "get to": """commute get_to travel_to | cycle walk skate run drive ride bike take_VEHICLE get_VEHICLE catch_VEHICLE
         by_VEHICLE""",
     "start": "start begin | take_up join launch open",
-    "finish": "finish end complete | done",
+    "finish": "finish end complete | done until",
     "stop": "stop quit give_up",
     "name": "name call nickname surname last_name first_name full_name | go_by",
     "age": "old age | turn_NUMBER",
@@ -93,6 +93,7 @@ MEANINGS = {
     "marry": "marry | husband wife spouse wedding divorce widow",
     "wedding": "wedding | get_married",
     "vegetarian": "vegetarian | be_veggie",
+    "fly": "fly flight",
     "engaged": "engaged | fiance fiancee",
     "wake": "wake wake_up get_up | alarm be_up_at",
     "bed": "bedtime go_to_bed go_to_sleep",
@@ -128,7 +129,7 @@ IMPLIED_KINDS = {
     "drink": "drink",
     "take": "medication",
     "live": "city town place area neighbourhood village",
-    "work": "company",
+    "work": "company hospital school university shop restaurant",
     "go": "school university college gym",
     "fly": "airline",
 }
@@ -157,7 +158,7 @@ SIGNS = {
     "ended": """no_longer anymore any_more any_longer quit give_up stop_VERB stop_HOBBY sell cancel call_off die
         pass_away get_rid give_away used_to come_off rehome scrap resign ditch abandon go_off trade""",
     # After these it may be.
-    "left": "leave lose drop finish stop break_up split_up divorce close return steal retire fired laid_off",
+    "left": "leave move_out lose drop finish stop break_up split_up divorce close return steal retire fired laid_off",
     "swapping": "replace swap switch change trade exchange upgrade take_over",
     "out of work": """laid_off be_fired get_fired be_sacked get_sacked made_redundant lose_job quit_job leave_job resign
         be_unemployed be_let_go accept_offer""",

@@ -8,6 +8,7 @@ from dripstone.events.schema.readings import Intent, Question
 from dripstone.events.schema.turns import Citation, EpistemicStatus
 from dripstone.handlers.answering.meeting import Meeting, claim_meets, meeting
 from dripstone.handlers.answering.told import told_in
+from dripstone.handlers.answering.wanted import Offer, gives_what_is_wanted
 from dripstone.projections.answering.entries import Found
 from dripstone.projections.answering.recollection import Recollection
 from dripstone.projections.answering.sentences import Sentence, Stated, key_words
@@ -100,7 +101,14 @@ def _successors(recollection: Recollection) -> Iterator[Answering]:
                 claimed = told_in(key_words(entry.key), recollection.thesaurus).marks
                 is_the_one = verb is None or verb.light or not verb.marks.isdisjoint(claimed)
                 if is_the_one and (new := recollection.sentences.replacing(entry, old.said.speaker)):
-                    yield as_answer(new, denies=all(entry.key.negated for entry, _ in new.standing))
+                    yield as_answer(new, denies=not _gives_a_value(recollection, new))
+
+
+def _gives_a_value(recollection: Recollection, sentence: Sentence) -> bool:
+    """A new date for a wedding does not say where it is, and to have left a firm does not name another."""
+    offer = Offer(recollection.asked, list(sentence.told.tokens()), sentence.told, {})
+    is_of_the_sort = recollection.asked.wanted not in ("place", "time", "clock") or gives_what_is_wanted(offer)
+    return is_of_the_sort and not all(entry.key.negated for entry, _ in sentence.standing)
 
 
 def _opposition(recollection: Recollection, found: Found, stated: Stated, knowledge: Knowledge) -> Iterator[Citation]:

@@ -48,8 +48,9 @@ def _updated(recollection: Recollection, answer: Answering) -> list[Answering]:
     if answer.meeting.denies:
         return [answer]
     asked, anchors = recollection.asked, anchors_of(recollection.asked, answer.meeting)
-    names, beings = answer.sentence.told.names, [each for each in answer.sentence.told.tokens() if is_being(each)]
-    if len(names) == 1 and any(need.marks & token.marks for token in beings for need in asked.needs):
+    beings = [token for token in answer.sentence.told.tokens() if is_being(token)]
+    meant = any(each.word.stem in anchors or any(need.marks & each.marks for need in asked.needs) for each in beings)
+    if meant and len(names := answer.sentence.told.names) == 1:
         anchors |= {stem_of(names[0][1])}  # "I have a hamster, Beans"
     changes = (
         (change_in(asked, anchors, later.clauses, recollection.concerns(later)), later)
