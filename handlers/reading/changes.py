@@ -64,7 +64,7 @@ def _named(words: Words, lexicon: Lexicon, counted: bool = False) -> str:
 
 
 def _without_reason(words: Words) -> Words:
-    """ "Rugby" in "rugby after my operation"."""
+    """Gives "rugby" for "rugby after my operation"."""
     return words[: next((at for at, word in enumerate(words) if at and word.text in ("after", "due", "since")), None)]
 
 
@@ -153,7 +153,7 @@ def changed(found: Clause, lexicon: Lexicon) -> list[Told]:
 
 
 def no_longer(found: Clause, lexicon: Lexicon) -> list[Told]:
-    """ "I'm not in the choir any more" makes no claim of its own, but ends whatever tie there was."""
+    """Reads "I'm not in the choir any more", which makes no claim but ends whatever tie there was."""
     rest = without_time(found.rest)
     rest = rest[1:] if rest and rest[0].kind == g.PREPOSITION else rest
     old = _named(rest, lexicon) if rest and found.verb in ("be", "do", "go") else ""

@@ -148,7 +148,7 @@ class Topic(NamedTuple):
         return bool(self.words) and set(self.words) <= set(words_in(text))
 
     def wordings(self) -> list["Topic"]:
-        """ "My email address" may have been told as "my email"."""
+        """The ways it may have been told: "my email address" also as "my email"."""
         shorter = len(self.words) > 1 and self.words[-2:] in _SAID_SHORTER
         return [self, Topic(self.words[:-1])] if shorter else [self]
 

@@ -232,7 +232,9 @@ class _Turn:
         told = tuple(self.told.values())
         forgets = any(request.certain for request in self.forgetting)
         intent = Intent.CORRECTION if forgets else self.manner
-        draft = Draft(intent, asks_to_forget=forgets, reader=VERSION, told=told, forgetting=tuple(self.forgetting))
+        draft = Draft(
+            intent, asks_to_forget=forgets, reader=VERSION, told=told, forgetting=tuple(self.forgetting[:MOST_CLAIMS])
+        )
         if self.asked:
             intent, question = self.asked
             if pronoun_of(question.subject):

@@ -18,7 +18,7 @@ class Segment(NamedTuple):
 
 
 def _joins_nothing(words: Words, at: int) -> bool:
-    """ "Is so slow", "black and white", "(555) 010 - 2233", "March 14, 1990"."""
+    """A joining word may stand inside a phrase: "is so slow", "black and white", "March 14, 1990"."""
     if not 0 < at < len(words) - 1:
         return False
     before, word, after = words[at - 1 : at + 2]
@@ -31,7 +31,7 @@ def _joins_nothing(words: Words, at: int) -> bool:
 
 
 def _runs_on(words: Words, at: int) -> bool:
-    """ "Mia is 6 she is left-handed"."""
+    """Whether a new clause starts with no mark before it: "Mia is 6 she is left-handed"."""
     return words[at - 1].kind == g.NUMBER and at + 1 < len(words) and words[at + 1].kind == g.BE
 
 

@@ -22,7 +22,7 @@ def _only_supposed(found: Clause) -> bool:
 
 
 def _headline(found: Clause) -> bool:
-    """ "Permission denied", "upgrade offered by apt"."""
+    """A headline has no finite verb: "permission denied", "upgrade offered by apt"."""
     if not found.bare or found.subject.term == SELF:
         return False
     return found.verb not in m.INTRANSITIVE_VERBS if not found.rest else found.past and found.rest[0].text == "by"
@@ -34,7 +34,7 @@ def _about_nobody_in_particular(found: Clause) -> bool:
 
 
 def _story_of_the_moment(found: Clause) -> bool:
-    """ "I just ran df", "I'm burning the disc"."""
+    """What the speaker just did, or is doing, does not last: "I ran a scan", "I'm burning the disc"."""
     if found.subject.term != SELF or found.stopped:
         return False
     if found.participle:
@@ -61,7 +61,7 @@ def _story_of_the_moment(found: Clause) -> bool:
 
 
 def _empty_it(found: Clause) -> bool:
-    """ "It is raining", "it takes time to learn"."""
+    """The subject stands for nothing in "it is raining", and for nobody known in "they closed"."""
     if found.subject.term != IT:
         return found.subject.term == THEY
     said = {found.verb, *(word.text for word in found.rest)}
@@ -71,7 +71,9 @@ def _empty_it(found: Clause) -> bool:
 def _no_as_an_answer(found: Clause) -> bool:
     """In "no Compiz is slow", the "no" answers somebody and denies nothing."""
     words = found.subject.words
-    return found.subject.determiner == "no" and bool(words) and (words[0].name or words[0].capital)
+    return (
+        found.subject.determiner == "no" and bool(words) and not found.ongoing and (words[0].name or words[0].capital)
+    )
 
 
 def _garbled_subject(found: Clause) -> bool:
@@ -91,7 +93,7 @@ def _garbled_subject(found: Clause) -> bool:
 
 
 def _unknown_throughout(found: Clause) -> bool:
-    """ "angol is jo" may be another language, and "foobar was the target" a nickname."""
+    """Words that the dictionary lacks may be another language, or a nickname."""
     words = found.subject.words
     unknown = len(words) == 1 and words[0].name and not words[0].capital and not found.subject.determiner
     return unknown and found.verb == "be" and (found.past or all(word.name for word in found.rest))
@@ -135,7 +137,7 @@ def _beyond_plain_chat(found: Clause) -> bool:
 
 
 def _the_one_meant(found: Clause) -> bool:
-    """ "Systemd is the replacement": for what, only the conversation says."""
+    """In "tea is the replacement", only the conversation says for what."""
     rest = found.rest
     bare = len(rest) == 2 and rest[0].text == "the" and not rest[1].capital and rest[1].noun not in m.OCCUPATIONS
     personal = found.subject.term == SELF
@@ -143,7 +145,7 @@ def _the_one_meant(found: Clause) -> bool:
 
 
 def _have_done(found: Clause) -> bool:
-    """ "I have my drive split into two" owns no such thing."""
+    """In "I have my drive split into two", the verb is not about owning."""
     later = found.rest[2:] if found.verb == "have" else ()
     return any(word.form in ("past", "ing") and not word.noun and not word.capital for word in later)
 
@@ -170,7 +172,7 @@ def _chatter_inside(found: Clause) -> bool:
 
 
 def _vague_object(found: Clause, lexicon: Lexicon) -> bool:
-    """ "I installed the package", "I have problems booting", "foo is the site"."""
+    """The object names nothing by itself in "I installed the package" and "I have problems booting"."""
     rest = [word for word in found.rest if word.kind != g.PREPOSITION][:3]
     if any(word.noun in m.TROUBLES for word in rest) and found.subject.term == SELF and found.verb == "have":
         return not any(word.noun in m.TROUBLES and at and rest[at - 1].noun for at, word in enumerate(rest))
@@ -188,7 +190,7 @@ def _state_of_the_thing_at_hand(found: Clause, lexicon: Lexicon) -> bool:
 
 
 def _whereabouts(found: Clause) -> bool:
-    """ "I'm in class" tells of the moment, and "I'm in Madrid" of a place."""
+    """Where the speaker is counts only for a named place: "I'm in Madrid", but not "I'm in class"."""
     placed = found.verb == "be" and bool(found.rest) and found.rest[0].text in ("in", "at", "inside")
     named = len(found.rest) == 2 and found.rest[1].name
     return placed and found.subject.term == SELF and not (named or any(word.capital for word in found.rest))
@@ -229,7 +231,7 @@ def _subject_names_nothing(claim: Claim) -> bool:
 
 
 def is_about_there(claim: Claim) -> bool:
-    """ "I don't work there any more" ends whichever job is known."""
+    """Whether it is like "I don't work there any more", which ends whichever job is known."""
     return claim.negated and not claim.object and claim.connective in (c.LIVES_IN, "work_at", "study_at")
 
 

@@ -92,9 +92,10 @@ def _continued(previous: Clause, words: Words) -> Clause | None:
 
 
 def _shares_its_subject(before: Clause, previous: Stated, found: Clause) -> bool:
-    """After a clause that was not understood, or in hurried chat, a verb may just have lost its own subject."""
-    reports_change = found.done and bool(before.subject.owner)
-    return reports_change or (bool(previous.told) and (not before.casual or bool(before.subject.owner)))
+    """In hurried chat, or after words of the speaker's that were not understood, a verb may have lost its subject."""
+    if not before.subject.owner:
+        return not before.casual
+    return bool(previous.told) or found.done
 
 
 def _is_apposition(words: Words) -> bool:
@@ -184,7 +185,7 @@ class _Sentence:
             self._add(found, previous.start if same_verb else segment.start, segment.end, words)
 
     def _is_more_of_a_value(self, segment: Segment, words: Words) -> bool:
-        """ "12 Elm Street*, Leeds*", "fish *and chips*"."""
+        """Whether the segment is the rest of a value, as in "12 Elm Street, Leeds" and "fish and chips"."""
         named = words[0].capital or words[0].kind == g.NUMBER or segment.joiner in ("and", "&")
         return named and len(words) < 5 and all(word.kind in g.CONTENT + g.DETERMINER for word in words)
 

@@ -97,21 +97,21 @@ class Updates(Standing):
         ]
 
     def _is_nickname(self, claim: Claim) -> bool:
-        """ "Call me Pri" leaves the name Priya standing."""
+        """A short form replaces nothing: "call me Pri" leaves the name Priya standing."""
         names = [entry.key.object for entry in self.held.about(claim.subject, [c.NAME])]
         return any(
             name != claim.object and name[:2] == claim.object[:2] and len(name) > len(claim.object) for name in names
         )
 
     def _moves(self, claim: Claim) -> list[Claim]:
-        """ "I'm in Braga now" is a home after "I've moved", and an employer after "I got a new job"."""
+        """After "I've moved", "I'm in Braga now" gives a home; after "I got a new job", an employer."""
         left = [entry for entry in self.ended if entry.key.connective in (*_BASES, c.EQUALS)]
         said = [each for each in self.denied if each.connective in _BASES and each.object and not left]
         own = [replace(claim, connective=each.connective) for each in said if each.subject == claim.subject]
         return [self.in_place_of(entry, claim) for entry in left] + own
 
     def _recounted(self, claim: Claim) -> list[Claim]:
-        """ "Now we have three" counts whatever was counted last."""
+        """A bare number, as in "now we have three", counts whatever was counted last."""
         counted = [entry for entry in self.held.about(claim.subject, ["have"]) if entry.key.object_state][:1]
         count = g.NUMBER_WORDS.get(claim.object, claim.object)
         text = self.conversation.message.text.lower()
