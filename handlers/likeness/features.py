@@ -6,7 +6,7 @@ when it holds no topic word. Weights are whole hundredths, so that every machine
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from itertools import chain, pairwise
 from math import isqrt
@@ -50,9 +50,10 @@ class Word(NamedTuple):
     opposite: int = 0  # for a particle such as "off", the feature of "on"
 
 
-def words_of(text: str) -> list[Word]:
+@lru_cache(maxsize=4)  # several questions are asked of one turn in a row
+def words_of(text: str) -> tuple[Word, ...]:
     """Of its body, without courtesies, links and e-mail addresses."""
-    return list(chain.from_iterable(map(_chunks.__getitem__, body_of(text[:LONGEST_READ]).split())))
+    return tuple(chain.from_iterable(map(_chunks.__getitem__, body_of(text[:LONGEST_READ]).split())))
 
 
 def without_codes(words: Iterable[Word]) -> list[Word]:
@@ -60,12 +61,9 @@ def without_codes(words: Iterable[Word]) -> list[Word]:
     return [word if word.term.isalpha() or not _CODE.search(word.term) else _ANY_CODE for word in words]
 
 
-def wording(text: str, words: Sequence[Word] | None = None) -> str:
-    """The same for two texts that differ only in case, punctuation, word endings and courtesies.
-
-    `words` are the text's, for a caller that has them already.
-    """
-    terms = [word.term for word in (words_of(text) if words is None else words)]
+def wording(text: str) -> str:
+    """The same for two texts that differ only in case, punctuation, word endings and courtesies."""
+    terms = [word.term for word in words_of(text)]
     return " ".join(terms or query_terms(text[:LONGEST_READ])) or text.strip()
 
 

@@ -1,7 +1,7 @@
 """The body of a message that is written like a letter: without greeting, signature and the mail that it quotes."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 _NAME = r"[A-Z][\w'’.-]*"
 _SIGN_OFF = (
@@ -21,6 +21,7 @@ _AFTERWORD = rf"""(?xm) ^\ ?(?: > | --\ ?\r?$ | -{{3,}}\ ?(?:Original|Forwarded)
     | (?:^|(?<=[.!?]\ )|(?<=\w\ )(?=[A-Z]\w+,)) {_SIGN_OFF.replace(" ", "[ ]")} [,.!]? (?:\ {_NAME}){{1,3}} \s* \Z"""
 
 
+@lru_cache(maxsize=4)  # several questions are asked of one turn in a row
 def body_of(text: str) -> str:
     """Empty if nothing else is there."""
     greeting, afterword = _patterns()

@@ -8,7 +8,7 @@ from dripstone.handlers.likeness.features import LONGEST_READ, words_of
 from dripstone.handlers.likeness.letters import body_of
 from dripstone.handlers.likeness.words import CHATTER
 
-# These patterns read lower-case text without apostrophes.
+# These patterns read lower-case text without apostrophes. Their spaces are layout, and "_" stands for a real one.
 _OPENING = r"(?:^|[.!,;:\n]_?)(?:(?:hi|hey|hello|so|and|but|also|ok|okay|well|sorry)_){0,3}"
 _PERSON = "(?:i|we|you|u|it|there|my|our|your|the|this|that|a|an|any\\w*|some\\w+)"
 _QUESTION = rf"""
@@ -31,10 +31,11 @@ _TROUBLE = r"""
     \b (?:cant|cannot|can_not|couldnt|unable_to|not_able_to|wont) _ (?!eat|drink|stand|wait|believe|thank|be_|say)
     | \b (?:hasnt|havent|has_not|have_not|still_no|still_not|still_waiting|stopped_\w+ing|keeps_\w+ing) \b
     | \b (?:not|isnt|arent|doesnt|dont|didnt|wasnt|never|no_longer) _ (?:be_|been_|being_)?
-         (?:work|load|open|start|show|appear|arriv|receiv|deliver|connect|respond|accept|recogni|let|come|came|get|got|fit)
+         (?:work|load|open|start|show|appear|arriv|receiv|deliver|connect|respond|accept|recogni|let|come|came|get|got
+           |fit)
     | \b (?:problems?|issues?|trouble|errors?|broken?|damaged|faulty|crash\w*|fail\w*|stuck|frozen|freezes|missing|lost
-           |stolen|wrong(?!_(?:window|channel|chat))|incorrect|forgot|forgotten|locked_out|declined|rejected|refused|overcharged|charged|delayed
-           |overdue|complain\w*|(?:is|are|was)_(?:\w+_)?(?:late|slow|down)) \b
+           |stolen|wrong(?!_(?:window|channel|chat))|incorrect|forgot|forgotten|locked_out|declined|rejected|refused
+           |overcharged|charged|delayed|overdue|complain\w*|(?:is|are|was)_(?:\w+_)?(?:late|slow|down)) \b
     | (?:nt|\bnot) \b [^.!?]{0,40} \b yet \b
 """
 # Signs that a statement tells of something that has happened, and not of how things always are.
@@ -64,8 +65,8 @@ _ADDRESSING = (
 _BARE_NAME = re.compile(r"^\s*(\S+)"), re.compile(r"\s([^\s?!.]+)[\s?!.]*$")
 _NAME_ROOM = 50  # characters
 SHORTEST_QUESTION = 3  # words, where none of them tells a topic: "Is it free?"
-ROOM_WORDS = 2
-SCRAP = 14  # words
+ROOM_WORDS = 2  # telling words that a request needs, where users talk to each other
+SCRAP = 14  # words; a longer text stands by itself, even if it begins as a follow-up
 LONGEST_TITLE = 160  # characters
 
 
@@ -147,7 +148,6 @@ def _has(pattern: str, plain: str) -> bool:
 
 @cache
 def _pattern(spaced: str) -> re.Pattern[str]:
-    """Patterns are laid out with spaces, so "_" stands for a real one."""
     return re.compile("".join(spaced.split()).replace("_", " "))
 
 

@@ -50,7 +50,10 @@ def answered_now(store: Store) -> dict[int, tuple[int, int]]:
         by_seq = {requests.seq[requests.waiting[place]]: place for place in waited}
         for event in store.fetch(sorted(by_seq)):
             if isinstance(event, TurnRecorded) and isinstance(event.said, Said):
-                if taught := _answer_taught_at(store, event.said):
+                said = event.said
+                if then.lexicon is not now.lexicon:  # with new terms, it may be read differently
+                    said = replace(said, reading=read(said.text, now.lexicon))
+                if taught := _answer_taught_at(store, said):
                     view.places[by_seq[event.seq]] = now.seq, taught
                 else:
                     view.places.pop(by_seq[event.seq], None)
@@ -82,9 +85,8 @@ def _changed_spellings(then: Knowledge, now: Knowledge) -> Iterator[str]:
 
 
 def _answer_taught_at(store: Store, said: Said) -> int:
-    """0 if nothing shared answers it. It is read afresh, as it would be if somebody asked it today."""
-    now = store.shared.now
-    grounds = answer(replace(said, reading=read(said.text, now.lexicon)), now, store=store)
+    """0 if nothing shared answers it."""
+    grounds = answer(said, store.shared.now, store=store)
     return 0 if grounds.source == "none" else max((_taught_at(store, each) for each in grounds.citations), default=1)
 
 

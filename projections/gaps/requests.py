@@ -235,10 +235,9 @@ class Requests(Struct, array_like=True):
         return row
 
     def _wording_number(self, text: str) -> int:
-        words = words_of(text)
-        number = self.wordings.setdefault(hashed(wording(text, words)), len(self.wordings))
+        number = self.wordings.setdefault(hashed(wording(text)), len(self.wordings))
         if number == len(self.latest):
-            features, packed = _looked_up(words), array("i", [number]).tobytes()
+            features, packed = _looked_up(words_of(text)), array("i", [number]).tobytes()
             for feature in features:
                 self.with_word.setdefault(feature, bytearray()).extend(packed)
             self.latest.append(NONE)

@@ -81,7 +81,7 @@ class Likeness(Struct, frozen=True):
 class _Read(NamedTuple):
     phrasing: Phrasing
     wording: str
-    words: list[Word]
+    words: Sequence[Word]
 
 
 class _Compared(NamedTuple):
@@ -265,8 +265,8 @@ class ArticleIndex:
             found = {}
             for each in phrasings:
                 if text := turns.get(each) if isinstance(each, int) else each:
-                    same = wording(text, words := words_of(text))
-                    found[same] = _Read(each, same, words)
+                    same = wording(text)
+                    found[same] = _Read(each, same, words_of(text))
             return list(found.values())
 
         return distinct([*article.questions, article.title]), distinct(article.not_for)
