@@ -9,8 +9,9 @@ from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.asked import Asked
 from dripstone.handlers.answering.grammar import is_modifier, object_of
 from dripstone.handlers.answering.meeting import Concerns, Meeting
-from dripstone.handlers.answering.tokens import KIND, MEANING, NAME, NUMBER, TIME, Token
+from dripstone.handlers.answering.tokens import KIND, MEANING, NAME, NUMBER, PLACE, TIME, Token
 from dripstone.handlers.answering.told import Told
+from dripstone.handlers.answering.wanted import is_time
 
 _PARTICLES = ("up", "of", "off", "away", "with")
 
@@ -53,7 +54,8 @@ def anchors_of(asked: Asked, answer: Meeting) -> frozenset[str]:
     """The stems by which a later sentence could speak of an answer."""
     asked_about = (need.stem for need in asked.needs if need.role != "verb" and not need.light)
     flight = ["flight"] * any(MEANING + "fly" in need.marks for need in asked.needs)
-    return answer.values | answer.things | frozenset([*asked_about, *flight])
+    values = answer.values if asked.wanted else frozenset()  # what a yes or no adds is only circumstance
+    return values | answer.things | frozenset([*asked_about, *flight])
 
 
 def upsets_of(asked: Asked) -> list[str]:
@@ -131,6 +133,18 @@ def _reset(clause: _Clause) -> Change:
     return Change.NONE
 
 
+def _restated(clause: _Clause) -> Change:
+    """Reads "Padel is on Thursdays these days", of when one plays padel."""
+    tokens, wanted = clause.tokens, clause.asked.wanted
+    is_about_it = any(thing.governor is None for thing in clause.mentions) and any(
+        each.group == w.BE for each in tokens
+    )
+    if not (is_about_it and wanted in ("time", "clock", "place") and any(clause.cues("updating"))):
+        return Change.NONE
+    gives_one = any(PLACE in each.marks if wanted == "place" else is_time(each) for each in tokens if each.governor)
+    return Change.REPLACES if gives_one and not any(each.negated for each in tokens) else Change.NONE
+
+
 def _recounted(clause: _Clause) -> Change:
     """Reads "so three kids now"."""
     counted = (
@@ -196,6 +210,7 @@ _RULES: tuple[Callable[[_Clause], Change], ...] = (
     _ended,
     _swapped,
     _reset,
+    _restated,
     _recounted,
     _succeeded,
     _undone,

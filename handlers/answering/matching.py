@@ -6,6 +6,7 @@ same shelves, so they answer the same questions, and neither is ever scanned.
 
 from msgspec.structs import replace
 
+from dripstone.data.english import senses
 from dripstone.events.schema.readings import SELF, Intent, Question
 from dripstone.handlers.rules.conflict import NO_OWNER, SCOPE_OWNER, SPEAKER_MARK, ClaimKey, owner_key
 from dripstone.handlers.rules.connectives import (
@@ -78,6 +79,13 @@ def keys_for(question: Question, owners: list[str]) -> list[ClaimKey]:
     )
     connectives = [asked.connective, *_ALSO_ANSWERED_BY.get(asked.connective, ())]
     return [replace(asked, owner=owner, connective=connective) for owner in owners for connective in connectives]
+
+
+def is_a_value(question: Question) -> bool:
+    """Another value denies "Is my manager Dana?", but says nothing to "Is my manager kind?"."""
+    last = (question.object or "").rpartition(" ")[2]
+    known = senses(last)
+    return question.connective != IS or not ("adj" in known or known.get("verb", last) != last)
 
 
 def verdict_on(question: Question, holds: bool) -> bool | None:

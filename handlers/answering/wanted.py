@@ -109,7 +109,7 @@ def _is_specified(token: Token, offer: Offer) -> bool:
 
 
 def _place(offer: Offer) -> bool:
-    return any(_is_a_place(token, offer) for token in offer.values if not (token.verb or _is_time(token)))
+    return any(_is_a_place(token, offer) for token in offer.values if not (token.verb or is_time(token)))
 
 
 def _is_a_place(token: Token, offer: Offer) -> bool:
@@ -128,7 +128,7 @@ def _is_a_place(token: Token, offer: Offer) -> bool:
 
 
 def _time(offer: Offer) -> bool:
-    return any(_is_time(token) and offer.is_new(token) for token in offer.with_asides())
+    return any(is_time(token) and offer.is_new(token) for token in offer.with_asides())
 
 
 def _clock(offer: Offer) -> bool:
@@ -194,7 +194,7 @@ def _is_clock(token: Token) -> bool:
     return token.text in w.CLOCK_WORDS or bool(_CLOCK.fullmatch(token.text)) or (after_at and NUMBER in token.marks)
 
 
-def _is_time(token: Token) -> bool:
+def is_time(token: Token) -> bool:
     lasting = token.governor is not None and token.governor.text == "for" and not token.senses
     named = TIME in token.marks or token.text in w.DAY_WORDS or bool(_DATE.fullmatch(token.text))
     return (named and not lasting) or _is_clock(token)

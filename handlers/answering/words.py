@@ -156,7 +156,8 @@ SIGNS = {
     "former": "my_old our_old used_to previous previously former formerly ex",
     # After these, a thing is over.
     "ended": """no_longer anymore any_more any_longer quit give_up stop_VERB stop_HOBBY sell cancel call_off die
-        pass_away get_rid give_away used_to come_off rehome scrap resign ditch abandon go_off trade""",
+        pass_away get_rid give_away used_to come_off rehome scrap resign ditch abandon fall_through pull_out drop_out
+        back_out go_off trade""",
     # After these it may be.
     "left": "leave move_out lose drop finish stop break_up split_up divorce close return steal retire fired laid_off",
     "swapping": "replace swap switch change trade exchange upgrade take_over",

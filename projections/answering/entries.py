@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 from dripstone.events.schema.readings import SELF, Intent, Question
 from dripstone.events.schema.turns import EpistemicStatus, Said
-from dripstone.handlers.answering.matching import Shelf, affirming, keys_for, owners_for, shelves_for, verdict_on
+from dripstone.handlers.answering.matching import (
+    Shelf,
+    affirming,
+    is_a_value,
+    keys_for,
+    owners_for,
+    shelves_for,
+    verdict_on,
+)
 from dripstone.handlers.rules import connectives as c
 from dripstone.projections.answering.past_vault import vault_before
 from dripstone.projections.remembered import Remembered
@@ -53,6 +61,8 @@ def _yes_or_no(question: Question, owners: list[str], index: VaultIndex) -> Foun
         yes = [entry for entry in stated if entry.status is not EpistemicStatus.FALSIFIED]
         yes = yes or list(islice(reversed(index.by_entailed.get(asked, {}).values()), MOST_CONSIDERED))
         no = list(islice(index.rivals(asked), MOST_CONSIDERED))
+        if asked.connective == c.EQUALS and not is_a_value(question):
+            no = [entry for entry in no if entry.key.negated]
         if yes and no:  # only hedging keeps these from being contested, so give no verdict
             return Found(index, [yes[0], no[0]])
         if yes or no:

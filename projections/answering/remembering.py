@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dripstone.events.schema.readings import Intent, Question
 from dripstone.events.schema.turns import Citation, EpistemicStatus
 from dripstone.handlers.answering.meeting import Meeting, claim_meets, meeting
+from dripstone.handlers.answering.tokens import MEANING
 from dripstone.handlers.answering.told import told_in
 from dripstone.handlers.answering.wanted import Offer, gives_what_is_wanted
 from dripstone.projections.answering.entries import Found
@@ -106,8 +107,10 @@ def _successors(recollection: Recollection) -> Iterator[Answering]:
 
 def _gives_a_value(recollection: Recollection, sentence: Sentence) -> bool:
     """A new date for a wedding does not say where it is, and to have left a firm does not name another."""
-    offer = Offer(recollection.asked, list(sentence.told.tokens()), sentence.told, {})
-    is_of_the_sort = recollection.asked.wanted not in ("place", "time", "clock") or gives_what_is_wanted(offer)
+    asked, tokens = recollection.asked, list(sentence.told.tokens())
+    jobs = [need for need in asked.needs if MEANING + "job" in need.marks]
+    offer = Offer(asked, tokens, sentence.told, dict.fromkeys(jobs, tokens[0]) if tokens else {})
+    is_of_the_sort = not (jobs or asked.wanted in ("place", "time", "clock")) or gives_what_is_wanted(offer)
     return is_of_the_sort and not all(entry.key.negated for entry, _ in sentence.standing)
 
 

@@ -103,3 +103,22 @@ def test_asking_reads_no_more_turns_in_a_long_scope_than_in_a_short_one(memory, 
         memory.chat("When did I check the boiler pressure?", scope="s")
         counts.append(len(read))
     assert 0 < counts[0] == counts[1] < 30
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "question"),
+    [
+        ("The release is planned for 12 March.", "The release slipped to 26 March.", "When is the release?"),
+        ("I play padel on Tuesdays.", "Padel is on Thursdays these days.", "When do I play padel?"),
+        ("My team lead is Bao.", "Farida has taken over from Bao as my team lead.", "Who is my team lead?"),
+        ("I work for Maersk.", "I was made redundant.", "Who do I work for?"),
+        ("We're going to Dubai.", "Dubai fell through.", "Where are we going?"),
+    ],
+)
+def test_a_change_that_names_no_claim_still_takes_the_place_of_the_old_answer(memory, old, new, question):
+    assert [citation.text for citation in reply_to(memory, question, old, new).citations] == [new]
+
+
+def test_a_value_says_nothing_of_a_quality(memory):
+    assert reply_to(memory, "Is my manager kind?", "My manager is Dana.").grounding_source == "none"
+    assert reply_to(memory, "Is my manager Raj?").reply.startswith("Possibly not.")
