@@ -12,7 +12,7 @@ def _connectives(text: str) -> frozenset[str]:
 
 # The connectives that each kind of ending can end.
 HAVING = _connectives("have use drive ride wear rent buy adopt keep subscribe_to pay_for")
-WORKING = _connectives("work_at work_in work_on work_as work_with")
+WORKING = _connectives("work_at work_in work_on work_as work_with teach_at")
 LIVING = frozenset({c.LIVES_IN})
 BELONGING = WORKING | _connectives(
     """lives_in located_in study_at study go_to attend is_with bank_with volunteer_at play_for play_in teach_at join

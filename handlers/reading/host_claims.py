@@ -34,8 +34,6 @@ def _checked(claim: Claim, number: int, text: str, words: set[str], lexicon: Lex
     check_text(f"the object of claim {number}", claim.object, may_be_empty=True)
 
     check_text(f"`instead_of` in claim {number}", claim.instead_of, may_be_empty=True)
-    if claim.replaces:
-        raise InputError(f"claim {number} sets `replaces`, which is worked out; give an entry's id as `instead_of`")
 
     def occurring(part: str, phrase: str) -> str:
         """A claim that names no span must be in the text's own words."""
@@ -64,4 +62,5 @@ def _checked(claim: Claim, number: int, text: str, words: set[str], lexicon: Lex
         owner=claim.owner or owner or ("speaker" if about_owner else None),
         span=(start, end),
         origin="host",
+        replaces=(),  # only `instead_of` is checked against the scope
     )

@@ -182,7 +182,7 @@ MAY_BE_SEVERAL = (
     )
 )
 TELLING_APART = listed("best older younger oldest youngest eldest elder middle twin")
-RENEWING = listed("new current")  # "my new manager" is my manager
+RENEWING = listed("new current latest updated present")  # "my new manager" is my manager
 # Given names that are also common words.
 GIVEN_NAMES = listed("mark bill rose grace will jack frank sue pat rob dawn joy hope max ray tom ben dan bob lily ruby")
 SOCIAL_VERBS = listed("meet marry date see call visit tell ask know love hate help email text phone introduce hire")
@@ -200,6 +200,11 @@ IDENTITIES = listed(
 PLACES = listed(
     """house flat apartment condo bungalow cottage farm town city village suburb countryside country coast neighbourhood
     neighborhood downtown street st road rd avenue ave lane island north south east west dorm"""
+)
+DEPARTMENTS = listed(
+    """account finance sales support operation research development design product security infrastructure platform team
+    department division unit management legal admin production logistics procurement compliance quality service shift
+    plan tier"""
 )
 NO_PLACES = listed("software device vehicle company diet medication unit weekday month")
 NOUN_OF = grouped(

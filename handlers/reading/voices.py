@@ -46,6 +46,7 @@ _INTRODUCES = "|".join(
     (
         rf"{_ASK}{_REWORD}(?:[^:]*:(?!\S)| (?:[\w'’-]+ ){{0,3}}?(?:this\b|these\b|{_THIS_TEXT}))",
         _SPECIMEN,
+        rf"{_ASK}{_WORK_ON} my (?:\w+ )?(?:homework|essay|draft|paragraph|sentences?|translation|grammar)\b",
         rf"{_ASK}{_REWORD} (?:in)?to \w+\W*$",
         rf"{_ASK}{_WORK_ON} (?:[\w'’-]+ ){{0,4}}?(?:this {_TEXT}|the following|{_THIS_TEXT}[^:]*:(?!\S))",
         rf"{_ASK}{_WORK_ON} (?:this|these|(?:the |my )?(?:grammar|spelling|typos|tone))\b[^:]{{0,40}}:(?!\S)",
@@ -113,9 +114,9 @@ _QUOTATION = re.compile(
 # Each pattern above needs one of its signs. Most text has none, which is far quicker to learn than by the patterns.
 _TASK_SIGNS = listed(
     """translate translating proofread proofreading proof rewrite rewriting rephrase reword paraphrase summarize
-    summarise summarizing summarising spellcheck spell copyedit transcribe tldr tl following above below sentence phrase
-    wording paragraph grammatical grammatically english dear forwarded story poem song monologue fiction novel scene
-    character behalf voice"""
+    summarise summarizing summarising spellcheck spell copyedit transcribe tldr tl following above below homework essay
+    draft translation grammar sentences sentence phrase wording paragraph grammatical grammatically english dear
+    forwarded story poem song monologue fiction novel scene character behalf voice"""
 )
 _ROLE_SIGNS = listed(
     """role roleplay roleplaying rp pretend pretending improv character imagine suppose hypothetically say act scenario

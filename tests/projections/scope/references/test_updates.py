@@ -60,6 +60,7 @@ We're going to Rome in May. | The Rome trip is off. => rome trip is off; self no
 """
 KEPT = """
 I live in Ghent. | I moved to Linux. => self lives_in ghent; self move_to linux
+I live in Ghent. | I moved to Marketing. => self lives_in ghent; self move_to marketing
 I live in Ghent. | I moved to Paris in 2010. => self lives_in ghent
 I live in Ghent. | I haven't moved to Paris. => self lives_in ghent; self not move_to paris
 I speak Polish. | Actually I also speak Czech. => self speak czech; self speak polish
