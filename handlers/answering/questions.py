@@ -47,6 +47,7 @@ def asked_in(question: str, thesaurus: Thesaurus) -> Asked:
     link_objects(tokens)
     _note_stance(tokens, asked)
     rest = _take_person(tokens, asked)
+    asked.advice |= "possibl" in asked.stems or (asked.wanted is not None and "if" in asked.stems)
     asked.needs = [_need(token, "kind" if token is sort[-1] else "sort") for token in sort if token.width]
     asked.needs += _needs(tokens, rest, asked, has_kind=bool(sort))
     asked.several = any(token.word.plural for token in sort or rest[-1:])
@@ -123,6 +124,9 @@ def _take_question_word(tokens: list[Token], asked: Asked) -> tuple[list[Token],
     word, rest = tokens[at].text, tokens[at + 1 :]
     first = rest[0].text if rest else ""
     asked.wanted = w.WANTED_BY.get(word, "thing")
+    if word == "what" and first in ("is", "was", "are", "were") and rest[-1].text == "for":
+        asked.wanted = "reason"
+        return rest, []
     if word == "how":
         asked.wanted = w.HOW.get(first, "number" if first in w.HOW_MEASURED else "manner")
         if first not in ("many", "much"):

@@ -1,10 +1,10 @@
 """Taking a turn: settle what it refers to, answer it from the scope as it stands, then fold it."""
 
 from dripstone.events.schema.messages import LIVE_ID_PREFIX, Message
-from dripstone.events.schema.readings import Reading
 from dripstone.events.schema.turns import Answer, Said
 from dripstone.events.schema.types import TurnRecorded
 from dripstone.handlers.answering.replies import acknowledgement, suggestions
+from dripstone.handlers.reading.drafts import Draft
 from dripstone.projections.answering.answer import answer, reply_to
 from dripstone.projections.answering.grounding import Effort
 from dripstone.projections.remembered import Remembered
@@ -12,7 +12,7 @@ from dripstone.projections.scope.references import resolve
 
 
 def take_turn(
-    seq: int, scope: int, message: Message, reading: Reading, past: Remembered, *, with_reply: bool
+    seq: int, scope: int, message: Message, reading: Draft, past: Remembered, *, with_reply: bool
 ) -> TurnRecorded:
     """The event to append. `past.state` has folded it."""
     said = said_in(message, reading, past)
@@ -20,7 +20,7 @@ def take_turn(
     return TurnRecorded(seq, scope, said, answered, past.state.fold_turn(seq, scope, said, answered))
 
 
-def said_in(message: Message, reading: Reading, past: Remembered) -> Said:
+def said_in(message: Message, reading: Draft, past: Remembered) -> Said:
     """The message as the scope's next turn, with its references to earlier ones settled."""
     return Said(
         message.scope,
