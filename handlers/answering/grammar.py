@@ -92,14 +92,16 @@ def _opens_clause(tokens: list[Token], at: int) -> bool:
 
 
 def _finite(token: Token, among: list[Token]) -> bool:
-    at = next(at for at, each in enumerate(among) if each is token)
-    after_subject = among[at - 1].group == w.CONTENT and (NAME in among[at - 1].marks or is_being(among[at - 1]))
-    if token.text in ("called", "named"):
+    """Whether a word that could be a plural or a participle is the verb of a new clause: "and Leo turned four"."""
+    at = among.index(token)
+    if token.text in ("called", "named") or not token.written.islower() or at + 1 == len(among):
         return False
-    return at + 1 < len(among) and token.written.islower() and (after_subject or token.word.stem == "have")
+    before = among[at - 1]
+    return token.word.stem == "have" or NAME in before.marks or is_being(before)
 
 
 def _is_verb(token: Token, earlier: list[Token], later: list[Token], has_verb: bool) -> bool:
+    """Most verbs can be nouns too, so the word before decides. `earlier` is the clause so far."""
     form, noun = token.word.form, token.word.noun
     if not form or token.group != w.CONTENT or token.width != 1 or (earlier and token.written[0].isupper()):
         return False
@@ -113,14 +115,9 @@ def _is_verb(token: Token, earlier: list[Token], later: list[Token], has_verb: b
     if before.group == w.BE or (before.verb and before.word.stem == "have"):
         return form in ("past", "ing")
     if before.text == "to":
-        habit = len(earlier) > 1 and earlier[-2].text in ("used", "want", "like", "love", "plan", "hope")
-        return form == "base" and (
-            not noun
-            or takes_object
-            or habit
-            or (bool(later) and later[0].text in ("up", "off", "out"))
-            or (after == w.CONTENT and not token.senses)
-        )
+        habit = len(earlier) > 1 and earlier[-2].text in w.BEFORE_AN_INFINITIVE
+        goes_on = bool(later) and (later[0].text in ("up", "off", "out") or (after == w.CONTENT and not token.senses))
+        return form == "base" and (not noun or takes_object or habit or goes_on)
     if before.verb or before.group == w.PREPOSITION:
         return form == "ing" and (not token.senses or after == w.CONTENT)
     if before.group != w.CONTENT or has_verb:

@@ -166,7 +166,7 @@ def _find_verbs(tokens: list[Token], asks_subject: bool) -> None:
             token.group = w.FILLER  # "When did I last go?"
         elif token.word.form and free and token.written.islower() and token.width == 1 and not token.verb:
             if before and before.text == "to" and token.word.form == "base" and not token.senses:
-                token.verb = at > 1 and tokens[at - 2].text in ("use", "used", "want", "plan", "going", "like", "hope")
+                token.verb = at > 1 and tokens[at - 2].text in (*w.BEFORE_AN_INFINITIVE, "going")
             elif token.word.form in forms and not (before and before.group == w.PREPOSITION):
                 able.append(at)
     # In "does my work phone ring", "phone" could be a verb, but another follows it.
@@ -195,7 +195,7 @@ def _note_stance(tokens: list[Token], asked: Asked) -> None:
 
 
 def _asks_advice(tokens: list[Token], texts: set[str], wanted: str | None) -> bool:
-    """ "Can I swim?" asks about the asker, but "Can I return it?" about what is allowed."""
+    """Tells "Can I return it?", which asks what is allowed, from "Can I swim?"."""
     if "can" in texts and "you" not in texts:
         personal = any(token.verb and token.word.stem in w.ABILITIES | w.CONSUMING for token in tokens)
         return not personal or wanted in ("place", "manner", "time")

@@ -49,6 +49,7 @@ ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will",
 SAME_IN_THE_PAST = _listed("quit put set cut hit let split shut")
 TITLES = _listed("dr mr mrs ms miss prof professor doctor sir")
 TREATING = _listed("prescribed diagnosed")  # what "my doctor" has done to the speaker
+BEFORE_AN_INFINITIVE = _listed("use used want like love plan hope")
 TIES = {"married": "spouse", "engaged": "fiance"}  # whom one is "married to"
 PLURAL_SELF = _listed("we us our ourselves")
 

@@ -135,7 +135,8 @@ class Sentences:
         """Among them are those that have been given up, which are not quotable."""
         if ordinal not in self._by_turn:
             said = self._past.said_at(seq)
-            self._by_turn[ordinal] = list(self._read(ordinal, said)) if said else []
+            heard = said and said.role == "user" and said.boundary_clean
+            self._by_turn[ordinal] = list(self._read(ordinal, said)) if said and heard else []
         return self._by_turn[ordinal]
 
     def holding(self, statement: Statement) -> Sentence | None:

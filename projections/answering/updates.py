@@ -81,7 +81,7 @@ def _corrections(recollection: Recollection, sentence: Sentence) -> list[Sentenc
     """The speaker's next words, if they correct something and the reader could not tell what."""
     last = min(sentence.ordinal + TURNS_TO_CORRECT_IN, recollection.turns)
     following = recollection.read(range(sentence.ordinal + 1, last + 1))
-    theirs = [each for each in following if each.said.speaker == sentence.said.speaker and each.said.role == "user"]
+    theirs = [each for each in following if each.said.speaker == sentence.said.speaker]
     reading = theirs[0].said.reading if theirs else None
     unsettled = reading and reading.intent is Intent.CORRECTION and not (reading.claims or reading.withdraws)
     return [each for each in theirs if each.ordinal == theirs[0].ordinal] if unsettled else []

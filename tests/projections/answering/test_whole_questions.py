@@ -122,3 +122,13 @@ def test_a_change_that_names_no_claim_still_takes_the_place_of_the_old_answer(me
 def test_a_value_says_nothing_of_a_quality(memory):
     assert reply_to(memory, "Is my manager kind?", "My manager is Dana.").grounding_source == "none"
     assert reply_to(memory, "Is my manager Raj?").reply.startswith("Possibly not.")
+
+
+def test_a_kind_in_the_stores_own_pack_counts_and_may_use_an_everyday_word(memory):
+    memory.observe("I own a kazoo.", scope="s")
+    assert memory.chat("What instrument do I own?", scope="s").grounding_source == "none"
+    assert memory.chat("What is an instrument?", scope="s").grounding_source == "none"
+    memory.accept(memory.define("instrument", "a thing that makes music").id, reviewer="rae")
+    memory.accept(memory.define("kazoo", "a buzzing tube", parent="instrument").id, reviewer="rae")
+    assert memory.chat("What instrument do I own?", scope="s").grounding_source == "vault"
+    assert memory.chat("What is an instrument?", scope="s").grounding_source == "pack"
