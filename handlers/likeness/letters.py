@@ -29,11 +29,16 @@ def body_of(text: str) -> str:
     while opening := greeting.match(body):
         body = body[opening.end() :]
     # Cutting one afterword can bring another to the end, as a sign-off above a quoted mail.
-    while end := afterword.search(body):
+    while _may_have_an_afterword(body) and (end := afterword.search(body)):
         if not end.start() and body[0] == ">":
             break  # the writer answers below, or between, what they quote
         body = body[: end.start()].rstrip()
     return body
+
+
+def _may_have_an_afterword(body: str) -> bool:
+    """Most messages are one line that ends as a sentence does, and the search for an afterword is slow."""
+    return "\n" in body or not (body.endswith((".", "?", "!")) and body.rpartition(" ")[2].islower())
 
 
 @cache
