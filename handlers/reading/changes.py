@@ -68,13 +68,6 @@ def _without_reason(words: Words) -> Words:
     return words[: next((at for at, word in enumerate(words) if at and word.text in ("after", "due", "since")), None)]
 
 
-def _is_common_phrase(words: Words) -> bool:
-    """Tells "Accounts Payable" and "Marketing" from "Long Beach" and "Boulder", which are common words too."""
-    if any(word.name or word.noun in m.PLACES for word in words):
-        return False
-    return any(word.noun in m.DEPARTMENTS or (word.form == "ing" and word.text != "reading") for word in words)
-
-
 def _is_place(words: Words, lexicon: Lexicon) -> bool:
     """A name counts as a place unless a pack knows it as something else."""
     words = before_preposition(words)
@@ -84,7 +77,8 @@ def _is_place(words: Words, lexicon: Lexicon) -> bool:
         return "workplace" not in kinds or words[-1].noun == "studio"
     named = all(word.capital or word.name or word.text in ("the", "of") for word in words)
     known = not m.NO_PLACES.isdisjoint(kinds) or name in lexicon.canonical
-    return named and not known and not _is_common_phrase(words) and not any(letter.isdigit() for letter in name)
+    known |= any((word.noun or word.text) in m.DEPARTMENTS for word in words)
+    return named and not known and not any(letter.isdigit() for letter in name)
 
 
 def _fits(new: Words, cue: cues.Cue, lexicon: Lexicon) -> bool:

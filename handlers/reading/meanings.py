@@ -202,9 +202,9 @@ PLACES = listed(
     neighborhood downtown street st road rd avenue ave lane island north south east west dorm"""
 )
 DEPARTMENTS = listed(
-    """account finance sales support operation research development design product security infrastructure platform team
-    department division unit management legal admin production logistics procurement compliance quality service shift
-    plan tier"""
+    """hr qa marketing engineering accounting billing account finance sales support operation research development
+    design product security infrastructure platform team department division unit management legal admin production
+    logistics procurement compliance quality service shift plan tier"""
 )
 NO_PLACES = listed("software device vehicle company diet medication unit weekday month")
 NOUN_OF = grouped(
