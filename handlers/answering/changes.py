@@ -46,6 +46,8 @@ def gives_way(asked: Asked, older: Meeting, newer: Meeting, newer_told: Told) ->
         return older.denies != newer.denies
     if newer.denies:
         return not newer.values or not newer.values.isdisjoint(older.values)
+    if not newer.values.isdisjoint(older.values) and not newer_told.shows("updating"):
+        return False  # it tells more of the same one
     only_one = asked.wanted != "thing" or (asked.need("kind") is not None and not asked.several)
     return newer_told.shows("replacing") or (newer_told.shows("updating") and only_one)
 
@@ -66,7 +68,8 @@ def upsets_of(asked: Asked) -> list[str]:
 def change_in(asked: Asked, anchors: frozenset[str], clauses: Sequence[Sequence[Token]], concerns: Concerns) -> Change:
     found, sentence = Change.NONE, [token for tokens in clauses for token in tokens]
     for tokens in clauses:
-        is_theirs = any(concerns(token) == 2 for token in tokens)
+        asked_of = (token for token in tokens if token.group == w.CONTENT and token.word.stem in asked.stems)
+        is_theirs = any(concerns(token) == 2 for token in asked_of)
         mentions = [
             token
             for at, token in enumerate(tokens)
@@ -79,8 +82,10 @@ def change_in(asked: Asked, anchors: frozenset[str], clauses: Sequence[Sequence[
 
 
 def _is_another(tokens: Sequence[Token], at: int, anchors: frozenset[str]) -> bool:
-    """Gate D is not gate C, and a Denver flight is not Denver."""
+    """Gate D is not gate C, a Denver flight is not Denver, and the car's tyres are not the car."""
     after = tokens[at + 1] if at + 1 < len(tokens) else None
+    if after is not None and after.group == w.OWNS:
+        return True
     if after is None or after.group != w.CONTENT or after.word.stem in anchors:
         return False
     labelled = NUMBER in after.marks or len(after.text) == 1
@@ -103,7 +108,8 @@ def _ended(clause: _Clause) -> Change:
 def _has_no_object(cue: Token, tokens: Sequence[Token]) -> bool:
     objects = (each for each in tokens if each.governor is cue and each.group == w.CONTENT and each.word.noun)
     is_done = cue.word.form == "past" or cue.group == w.BE
-    return is_done and all(TIME in each.marks or each.means("relative") for each in objects)
+    goes_on = any(each.governor is cue and each.verb and each.word.form == "ing" for each in tokens)
+    return is_done and not goes_on and all(TIME in each.marks or each.means("relative") for each in objects)
 
 
 def _swapped(clause: _Clause) -> Change:
@@ -151,7 +157,8 @@ def _recounted(clause: _Clause) -> Change:
         thing for before, thing in pairwise(clause.tokens) if NUMBER in before.marks and thing in clause.mentions
     )
     is_news = clause.asked.wanted == "number" and any(clause.cues("updating")) and not any(clause.cues("adding"))
-    return Change.REPLACES if is_news and any(counted) else Change.NONE
+    is_event = any(each.verb and each.word.form == "past" and not each.means("have") for each in clause.tokens)
+    return Change.REPLACES if is_news and not is_event and any(counted) else Change.NONE
 
 
 def _succeeded(clause: _Clause) -> Change:
@@ -199,11 +206,13 @@ def _upset(clause: _Clause) -> Change:
 
 def _doubted(clause: _Clause) -> Change:
     """Whatever has changed about the thing, an older sentence no longer settles a yes or no."""
-    changed = any(clause.cues("swapping", "replacing", "left", "ended")) or any(
-        each.negated for each in clause.mentions
-    )
-    specific = len({each.word.stem for each in clause.mentions}) >= len(anchors_of(clause.asked, Meeting())) > 0
-    return Change.UNSETTLES if changed and specific and clause.asked.wanted is None else Change.NONE
+    asked, anchors = clause.asked, anchors_of(clause.asked, Meeting())
+    if asked.wanted or not anchors or not anchors <= {thing.word.stem for thing in clause.mentions}:
+        return Change.NONE
+    denied = any(token.negated and not token.mood for token in clause.tokens)
+    is_over = any(token.text in ("gone", "enough") for token in clause.tokens)
+    changed = any(clause.cues("swapping", "replacing", "left", "ended"))
+    return Change.UNSETTLES if denied or is_over or changed else Change.NONE
 
 
 _RULES: tuple[Callable[[_Clause], Change], ...] = (

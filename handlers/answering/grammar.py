@@ -47,7 +47,7 @@ def _stands_for_is(rest: list[Token], has_verb: bool) -> bool:
         return True
     clause = list(takewhile(lambda token: token.group != w.JOINER, rest))
     finite = (each.group in _AUXILIARIES + w.OWNS or each.word.form in ("s", "past") for each in clause[1:-1])
-    return bool(clause) and not has_verb and not any(finite) and clause[-1].word.form != "past"
+    return bool(clause) and not has_verb and not any(finite) and (clause[-1].word.form != "past" or len(clause) == 1)
 
 
 def link_objects(clause: Sequence[Token]) -> None:
@@ -117,6 +117,7 @@ def _is_verb(token: Token, earlier: list[Token], later: list[Token], has_verb: b
     if before.text == "to":
         habit = len(earlier) > 1 and earlier[-2].text in w.BEFORE_AN_INFINITIVE
         goes_on = bool(later) and (later[0].text in ("up", "off", "out") or (after == w.CONTENT and not token.senses))
+        goes_on = goes_on and NUMBER not in later[0].marks  # "to floor 5"
         return form == "base" and (not noun or takes_object or habit or goes_on)
     if before.verb or before.group == w.PREPOSITION:
         return form == "ing" and (not token.senses or after == w.CONTENT)

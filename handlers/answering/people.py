@@ -50,7 +50,7 @@ class Audience:
         holders = set(self._with_other_names(self._resolved(token.holders, referents)))
         if any(self._covers(self.person, holder) for holder in holders):
             return 2
-        if (THING,) in holders and not any((name,) in holders for _, name in self._names):
+        if any(holder[:1] == (THING,) for holder in holders) and not any((name,) in holders for _, name in self._names):
             return 2 if self.person == SELF and self._of_a_thing and token.governor is None and not token.verb else 1
         others = (self._covers(other, holder) for other in self._others for holder in holders)
         return int(any(others) or (bool(self._others) and (LISTENER,) in holders))

@@ -141,6 +141,8 @@ def _word(text: str) -> Word:
     if group := w.CLASS_OF.get(text):
         return Word(text, group, {w.BE: "be", w.DO: "do"}.get(group, text))
     found = {"verb": "have"} if text in ("have", "has", "had", "having") else senses(text)
+    if not {"verb", "noun"} & found.keys() and len(text) > 6 and text.endswith("ed") and text.isalpha():
+        found = {"verb": text[:-1]}  # the dictionary lacks many a verb, such as "relocated"
     verb, noun = found.get("verb"), found.get("noun")
     form = "base" if verb == text else "ing" if text.endswith("ing") else "s" if text.endswith("s") else "past"
     # Search leaves its stop words as they are, but here "got" has to meet "get".

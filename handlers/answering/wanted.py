@@ -93,7 +93,7 @@ def _is_specified(token: Token, offer: Offer) -> bool:
     """Whether the sentence says which one it is: "aisle seats", "my seat is 4A", "4A is my seat"."""
     at, governor = offer.clause.index(token), token.governor
     before, after = offer.clause[:at][-1:], offer.clause[at + 1 :]
-    nouns = [each for each in offer.values if not each.verb and not each.means("updating")]
+    nouns = [each for each in offer.values if not (each.verb or each.means("updating") or each.means("relative"))]
     if token.verb or (before and before[0] in nouns) or (after and after[0] in nouns):
         return True
     if _is_predicate(token):

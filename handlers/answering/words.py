@@ -60,7 +60,7 @@ MEANINGS = {
     "prefer": "prefer preference | favourite like love choose pick book",
     "favourite": "favourite | like_best love_most prefer",
     "have": """have own possess use get follow keep | buy purchase adopt rescue drive ride rent lease switch_to trade
-        upgrade_to move_to change_to be_on be_with run suffer_from diagnosed_with take wear""",
+        upgrade_to move_to change_to be_on be_with run suffer_from diagnosed_with take_MEDICATION wear""",
     "live": """live reside based | move_to_PLACE relocate_to_PLACE move_back_to_PLACE settle_in home_be share_HOME
         rent_HOME""",
     "origin": "hometown home_town | be_from come_from grow_up born_in raised_in",
@@ -161,10 +161,11 @@ SIGNS = {
         back_out go_off trade""",
     # After these it may be.
     "left": "leave move_out lose drop finish stop break_up split_up divorce close return steal retire fired laid_off",
-    "swapping": "replace swap switch change trade exchange upgrade take_over",
+    "swapping": "replace swap switch change trade exchange upgrade take_over overtake overtook overtaken",
     "out of work": """laid_off be_fired get_fired be_sacked get_sacked made_redundant lose_job quit_job leave_job resign
         be_unemployed be_let_go accept_offer""",
     "single again": "divorce separated widowed split_up break_up",
+    "with someone": "dating get_married get_engaged",
     "gave birth": "give_birth miscarry miscarriage",
     "replacing": """instead switch change swap replace move reschedule postpone push extend delay correction go_up_to
         go_down_to bring_forward put_back upped raise increase lower reduce bump upgrade""",
@@ -177,7 +178,7 @@ SIGNS = {
 }
 
 # Signs of an event that ends something, each with the mark of a question about that.
-UPSETS = {"out of work": "~work", "single again": "~marry", "gave birth": "#pregnant"}
+UPSETS = {"with someone": "singl", "out of work": "~work", "single again": "~marry", "gave birth": "#pregnant"}
 
 TIME_UNITS = _listed(
     """second minute hour day week fortnight month year decade weekend weekday morning afternoon evening night lunchtime

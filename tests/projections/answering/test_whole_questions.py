@@ -132,3 +132,17 @@ def test_a_kind_in_the_stores_own_pack_counts_and_may_use_an_everyday_word(memor
     memory.accept(memory.define("kazoo", "a buzzing tube", parent="instrument").id, reviewer="rae")
     assert memory.chat("What instrument do I own?", scope="s").grounding_source == "vault"
     assert memory.chat("What is an instrument?", scope="s").grounding_source == "pack"
+
+
+@pytest.mark.parametrize(
+    ("old", "later", "question"),
+    [
+        ("I work at Lidl.", "I left my keys at Lidl.", "Where do I work?"),
+        ("I drive a Polo.", "I changed the Polo's tyres.", "What car do I drive?"),
+        ("I have a dog called Rex.", "Rex stopped barking at the postman.", "What's my dog's name?"),
+        ("I live in Bath.", "My sister left Bath last year.", "Where do I live?"),
+    ],
+)
+def test_a_later_mention_that_changes_nothing_leaves_the_answer(memory, old, later, question):
+    turn = reply_to(memory, question, old, later)
+    assert (turn.grounding_source, [citation.text for citation in turn.citations]) == ("vault", [old])
