@@ -62,7 +62,8 @@ LIMIT = "|".join(
         rf"{_I}(?:must|have to|need to) {_DEGREE}(?:avoid|stay (?:away|off)|limit my|watch my)\b",
         rf"{_I_AM}(?:on an? \w+ budget|(?:afraid|scared|terrified) of)|{_I}have {_FEW_WORDS}fear of\b",
         rf"{_I}(?:react (?:badly )?to|take \w+ for my|(?:quit|stopped|gave up) (?:drinking|eating|alcohol))\b",
-        rf"{_WHO}(?:is|are) {_DEGREE}(?:afraid|scared|terrified) of\b|\w+ is (?:not my (?:first|native)|my second) lang",
+        rf"{_WHO}(?:is|are) {_DEGREE}(?:afraid|scared|terrified) of\b",
+        r"\w+ is (?:not my (?:first|native)|my second) language\b",
         rf"{_I}(?:can )?(?:eat|drink) (?:\w+ ){{1,2}}(?:again|now)\b",
         r"my (?:\w+ )?budget is\b|my (?:doctor|dietitian|physio\w*) (?:told|says|said|advised) (?:me|i)\b",
     )
@@ -74,7 +75,8 @@ LIMIT_ANYWHERE = "|".join(
         r"\b(?:makes?|gives?) me (?:\w+ ){0,2}" + any_of("ill, sick, hives, rash, headaches, migraines?, nauseous"),
         r"\bnot agree with me\b|\b(?:upsets?|irritates?) my\b|\b(?:could|can) kill me\b",
         # The commonest limits, in a few other languages.
-        r"\b(?:soy|sou|suis|sono|bin|ben|tengo|tenho|habe) (?:\w+ ){0,3}(?:al+[eé]rgi|v[eé]g(?:an|[eé]tari))|我.{0,12}过敏",
+        r"\b(?:soy|sou|suis|sono|bin|ben|tengo|tenho|habe) (?:\w+ ){0,3}(?:al+[eé]rgi|v[eé]g(?:an|[eé]tari))",
+        r"我.{0,12}过敏",
     )
 )
 
