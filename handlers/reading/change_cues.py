@@ -24,6 +24,7 @@ PRACTISING = HAVING | _connectives(
 PLANNING = _connectives("have go_to fly_to travel_to visit plan book attend train_for subscribe_to use pay_for")
 CHOSEN = frozenset({c.NAME, c.EQUALS, c.IS})  # "I switched dentists" ends who my dentist is
 COUPLED = _connectives("date married_to engaged_to live_with see")
+_HABITS = (PRACTISING - HAVING) | BELONGING  # a phone that is dropped, or a car that is stopped, is still had
 ANY_TIE = PRACTISING | BELONGING | PLANNING
 JUST_SAID = PRACTISING | WORKING  # with nothing named, these end only what the last turn said
 ENGAGED_IN = _connectives("read watch learn study work_on write build train_for take do")
@@ -51,6 +52,8 @@ _REVALUING = "raise lower increase decrease reduce cut bump drop double halve pu
 _WHEN = r"(?:back |forward |up )?(?:from .+? )?(?:to|until|till|for) (?P<new>.+)"
 _AMOUNT = r"(?:up |down )?(?:from .+? )?to (?P<new>\W?\d.*)"
 _ONE_OR_MORE = r"(?P<new>(?:an?|two|three|\d) .+)"
+_ANY_PLACE = r"(?:the|my|our|his|her|it|school|work|home|class|college) "  # one leaves these every day
+_GROUP = r"(?:club|band|choir|team|company|firm|agency|startup|army|navy|union|society|course|project|country) "
 _JOB = r"(?:my|his|her|the|that) (?:old )?(?:job|position|role)"
 _NEW_JOB = r"(?:a |my )?(?:new )?(?:job|position|role|post) (?P<new>(?:at|as|with) .+)"
 
@@ -135,7 +138,7 @@ CUES = (
     Cue("change switch", r"(?P<old>(?:\S+ ){0,2}\S+s )", "", Manner.ENDS, CHOSEN),
     Cue("graduate", r"", "is graduated", Manner.NOW),
     Cue("quit stop give", r"(?:up )?", "", Manner.ENDS, JUST_SAID),
-    Cue("leave", r"(?P<old>.+)", "", Manner.ENDS, BELONGING),
+    Cue("leave", rf"(?P<old>(?!{_ANY_PLACE}).+|(?:the|my|our) (?:\S+ )*{_GROUP})", "", Manner.ENDS, BELONGING),
     Cue("separate divorce", r"(?:from (?P<old>.+))?", "", Manner.ENDS, COUPLED),
     Cue("break split", r"up (?:with (?P<old>.+))?", "", Manner.ENDS, COUPLED),
     Cue("give cut", r"(?:up |out )(?:on )?(?P<old>.+)", "", Manner.ENDS, PRACTISING),
@@ -143,18 +146,23 @@ CUES = (
     Cue("be", r"(?:done with|finished with|through with|off) (?P<old>.+)", "", Manner.ENDS, PRACTISING),
     Cue("finish do", r"with (?P<old>.+)", "", Manner.ENDS, PRACTISING, passive=True),
     Cue("come go", r"off (?P<old>.+)", "", Manner.ENDS, PRACTISING),
-    Cue("quit stop drop ditch abandon", r"(?P<old>.+)", "", Manner.ENDS, PRACTISING | BELONGING),
-    Cue("put", r"(?P<old>.+? )(?:down|to sleep) ", "", Manner.ENDS, HAVING),
+    Cue("ditch", r"(?P<old>.+)", "", Manner.ENDS, PRACTISING | BELONGING),
+    Cue("drop stop", r"(?!my |our |the |it )(?P<old>.+)", "", Manner.ENDS, _HABITS | {"use"}),
+    Cue("drop", r"(?:my|our) (?P<old>.+)", "", Manner.ENDS, BELONGING | {"learn"}),
+    Cue("quit stop drop abandon", r"(?P<old>.+)", "", Manner.ENDS, _HABITS),
+    Cue("put", r"(?P<old>(?:my|our|the) (?:dog|cat|horse|rabbit) )(?:down|to sleep) ", "", Manner.ENDS, HAVING),
     Cue("get", r"rid of (?P<old>.+)", "", Manner.ENDS, HAVING),
     Cue("give throw", r"(?:away |out )(?P<old>.+)|(?P<old2>.+? )(?:away|out) .*", "", Manner.ENDS, HAVING),
     Cue(
-        "sell donate scrap rehome return total uninstall unsubscribe close",
+        "sell donate scrap rehome return total uninstall unsubscribe",
         r"(?:from )?(?P<old>.+?)(?:(?:to|for) .+)?",
         "",
         Manner.ENDS,
         HAVING,
     ),
-    Cue("give hand pass", r"(?P<old>(?:my|our|the) .+? |it )(?:on |over |back )?to .+", "", Manner.ENDS, HAVING),
+    Cue(
+        "give hand pass", r"(?P<old>(?:my|our|the) .+? |it )(?:on |over |back )?to (?!the ).+", "", Manner.ENDS, HAVING
+    ),
     Cue("start begin", r"(?P<new>.+)", "", Manner.ACQUIRES, new_is="name"),
     Cue("cancel call", r"(?:off )?(?P<old>.+)", "", Manner.ENDS, PLANNING),
     Cue("finish complete", r"(?:reading |watching |writing )?(?P<old>.+)", "", Manner.ENDS, ENGAGED_IN),
@@ -252,6 +260,7 @@ SAID_AS = {
     "salary": "earn",
     "car": "drive",
 }
+POSSESSED = _connectives("phone car laptop computer bike tablet camera van")
 POSSESSIONS = _connectives("animal vehicle device instrument furniture appliance home")
 PARTNERS = ("girlfriend", "boyfriend", "partner", "fiance", "fiancee")
 NO_PART_OF_A_NAME = _connectives("old previous former own membership subscription")

@@ -73,8 +73,8 @@ def _is_place(words: Words, lexicon: Lexicon) -> bool:
     words = before_preposition(words)
     name = term(words, lexicon)
     kinds = [name, *thesaurus_of(lexicon).kinds(name.title())]
-    if "place" in kinds or words[-1].noun in m.PLACES or (words[0].kind == g.NUMBER and len(words) > 2):
-        return "workplace" not in kinds or words[-1].noun == "studio"
+    if not m.HOMES.isdisjoint(kinds) or words[-1].noun in m.PLACES or (words[0].kind == g.NUMBER and len(words) > 2):
+        return True
     named = all(word.capital or word.name or word.text in ("the", "of") for word in words)
     known = not m.NO_PLACES.isdisjoint(kinds) or name in lexicon.canonical
     known |= any((word.noun or word.text) in m.DEPARTMENTS for word in words)
@@ -144,6 +144,8 @@ def changed(found: Clause, lexicon: Lexicon) -> list[Told]:
         return []
     if found.subject.term != SELF and len(found.rest) < 5 and (ended := _subject_ended(found)):
         return [*(Told(claim) for claim in claims_of(found, lexicon)), *ended]
+    if found.verb == "leave" and any(word.text in ("morning", "afternoon", "evening", "night") for word in found.rest):
+        return []  # a journey
     for cue in _CUES_BY_VERB.get(found.verb, ()):
         rest = found.rest if cue.new_is == "time" else without_time(found.rest, done=True)
         match = re.fullmatch(cue.pattern, spell(rest)) if cue.passive == bool(found.participle) else None

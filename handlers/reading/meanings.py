@@ -198,15 +198,16 @@ IDENTITIES = listed(
     malaysian chinese japanese portuguese vietnamese lebanese taiwanese"""
 )
 PLACES = listed(
-    """house flat apartment condo bungalow cottage farm town city village suburb countryside country coast neighbourhood
-    neighborhood downtown street st road rd avenue ave lane island north south east west dorm"""
+    """studio house flat apartment condo bungalow cottage farm town city village suburb countryside country coast
+    neighbourhood neighborhood downtown street st road rd avenue ave lane island north south east west dorm"""
 )
 DEPARTMENTS = listed(
     """hr qa marketing engineering accounting billing account finance sales support operation research development
     design product security infrastructure platform team department division unit management legal admin production
     logistics procurement compliance quality service shift plan tier"""
 )
-NO_PLACES = listed("software device vehicle company diet medication unit weekday month")
+HOMES = listed("city country region continent home")
+NO_PLACES = listed("place software device vehicle company diet medication unit weekday month")
 NOUN_OF = grouped(
     {
         "mother": "mom mum mommy mummy",

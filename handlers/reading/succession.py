@@ -115,7 +115,7 @@ class Comparer:
     def same_sort(self, one: Claim, other: Claim) -> bool:
         """A day is not replaced by a place, nor a place by a number."""
         if is_timed(one.object) or is_timed(other.object):
-            return all(is_timed(each) or is_measured(each) for each in (one.object, other.object))
+            return all(is_timed(each) or (each.isdigit() and len(each) < 3) for each in (one.object, other.object))
         return is_measured(one.object) == (is_measured(other.object) or bool(other.object_state))
 
     def amended(self, old: Claim, value: str) -> Claim:
@@ -184,6 +184,8 @@ class Comparer:
     def _one_like(self, new: Fact, rivals: dict[int, Fact]) -> list[int]:
         """The one rival of the new thing's kind; or else the one just said, unless it is known to be another kind."""
         alike = [at for at, old in rivals.items() if self._alike(new, old) and not self.differ(new, old)]
+        if not alike and " for " in new.claim.object:  # a thing for a purpose of its own
+            return []
         just_said = [at for at in alike or rivals if rivals[at].just_said and not self.differ(new, rivals[at])]
         return alike if len(alike) == 1 else just_said if len(just_said) == 1 else []
 

@@ -26,6 +26,8 @@ def ended_by(standing: Standing, claim: Claim, change: Change) -> list[EntryStat
     if change.ends == cues.CHOSEN:
         return held.about(old, VALUES) if subject == SELF else []
     entries = standing.naming(subject, old, change.ends) if old else held.about(subject, sorted(change.ends))
+    if "have" not in change.ends and change.ends != cues.COUPLED:  # "my bank is Ally" ends too, but no possession
+        entries = [each for each in entries if each.key.subject not in cues.POSSESSED]
     if change.ends == cues.JUST_SAID:
         return [entry for entry in entries if standing.fact(entry).just_said]
     if subject == SELF and change.ends == cues.COUPLED and not old:

@@ -10,7 +10,6 @@ from dripstone.events.schema.messages import Message
 from dripstone.events.schema.readings import Claim, Intent, Passage, Question, Reading
 from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.drafts import Draft, Manner, Told
-from dripstone.handlers.reading.host_claims import read_message
 from dripstone.handlers.reading.pronouns import pronoun_of, told_of, with_referent
 from dripstone.handlers.reading.reader import MOST_CLAIMS, with_claims, with_question
 from dripstone.handlers.rules import connectives as c
@@ -24,10 +23,8 @@ from dripstone.projections.scope.references.updates import Updates
 _FIRST_PERSON = re.compile(r"\b(?:i|my|we|our)\b", re.IGNORECASE)
 
 
-def resolve(draft: Reading, message: Message, past: Remembered) -> Reading:
+def resolve(draft: Draft, message: Message, past: Remembered) -> Reading:
     """Only a user's clean turn can change what is remembered, so any other is stored as it was read."""
-    if not isinstance(draft, Draft):
-        draft = read_message(message, past.state.vault.knowledge.lexicon)
     reading = draft.reading()
     if message.role != "user" or not message.boundary_clean:
         return replace(reading, claims=tuple(replace(claim, instead_of="") for claim in reading.claims))
