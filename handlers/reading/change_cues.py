@@ -71,7 +71,7 @@ CUES = (
     Cue("move", r"(?:in with .+|there |here |abroad )", "", Manner.ENDS, LIVING),
     Cue("settle", r"(?:down )?in (?P<new>.+)", "lives in {new}", Manner.NOW, new_is="place"),
     Cue("move", r"(?:out of|away from|out from) (?P<old>.+)", "", Manner.ENDS, BELONGING),
-    Cue("move relocate", r"(?:house |home |out |away |off campus )?", "", Manner.ENDS, LIVING),
+    Cue("move relocate", r"(?:house |home |in |out |away |off campus )?", "", Manner.ENDS, LIVING),
     Cue("move put", _THING + r"(?:to|into|in) (?P<new>(?:the|my|our|an?) .+)", "{thing} is in {new}", Manner.NOW),
     Cue("change update set reset switch", _THING + _FROM_TO, "{thing} is {new}", Manner.NOW),
     Cue("change update reset", _FROM_TO, "is {new}", Manner.NOW, passive=True),
@@ -182,8 +182,9 @@ IDIOMS = (
     (r"i (?:have )?had my last day (?:at|with) (?P<old>.+)", "I left {old}"),
     (r"i am back in (?P<new>.+? )(?:for good|permanently) ", "I moved to {new}"),
     (r"i (?:am|went|have gone) back to (?P<new>\S+ing .+?)(?:over .+)?", "I am now {new}"),
-    (r"use (?P<new>\S+@\S+ )(?:from now on|instead|now|going forward) ", "my new email is {new}"),
+    (r"use (?P<new>\S+@\S+ )(?:from now on|instead|now|going forward) .*", "my new email is {new}"),
     (r".* so (?:that is )?(?P<new>(?:\d+|two|three|four|five) \S+s )now ", "I now have {new}"),
+    (r"(?P<new>(?:down|up) to \d.+)", "I am {new}"),
     (r"i would rather (?:have )?(?P<new>.+)", "I now prefer {new}"),
     (r"no more (?P<old>.+? )for (?:me|us) .*", "I gave up {old}"),
     (
@@ -191,11 +192,11 @@ IDIOMS = (
         "my new {thing} is {new}",
     ),
 )
-IDIOM_WORDS = _connectives("now use more last rather back took taken replaced")
+IDIOM_WORDS = _connectives("down up now use more last rather back took taken replaced")
 
 # A sentence that only gives a better value for the claim before.
 AMENDMENT = (
-    r"(?:(?:no|nope|sorry|oops|whoops|wait|actually|oh|typo|my bad|my mistake|[,:-]) )*"
+    r"(?:(?:no|nope|sorry|oops|whoops|wait|actually|oh|h(?:ang|old) on|typo|my bad|my mistake|[,:-]) )*"
     r"(?:(?P<outright>make (?:that|it)|i meant?|change (?:that|it) to|(?:(?:that|it) )?should (?:be|have been)"
     r"|(?:typo|correction) [,:-])"
     r"|(?<=\S )(?:(?:it|that) is|its)|(?<=, )) ?(?:not (?P<old2>[^,]+ ), (?:it is |but )?)?"

@@ -110,6 +110,8 @@ def _told_by_cue(found: Clause, cue: cues.Cue, match: re.Match[str], rest: Words
         found = replace(found, subject=Phrase(SELF, owner="speaker"))
     subject, given_up = found.subject, _group(rest, match, "old")
     old = _named(given_up, lexicon) if given_up else ""
+    if old == IT and cue.manner is Manner.SWITCHES:  # the new thing's kind says more surely what "it" was
+        old = ""
     if given_up and not old and cue.manner is Manner.ENDS:
         return []
     if cue.manner is Manner.ACQUIRES and spell(rest[:2]) == "a new ":

@@ -56,7 +56,7 @@ NOT_MEANT = re.compile(r"(?<!\S)(?:(?:error|warning|fatal|e|w) : |[;:] (?:- )?p 
 
 _THAT = r"(?:that|this|it) (?:is|was) "
 RETRACTION = re.compile(
-    rf"(?:(?:no|nope|nah|sorry|oops|wait|actually|oh|,) )*"
+    r"(?:(?:no|nope|nah|sorry|oops|wait|actually|oh|h(?:ang|old) on|hm+|,) )*"
     rf"(?:{_THAT}(?:all |just )?(?:wrong|incorrect|false|untrue|a mistake"
     r"|outdated|out of date|no longer (?:true|right|correct|the case)"
     r"|not (?:quite |actually )?(?:right|true|correct|accurate|the case)(?: any ?more)?)"
@@ -64,7 +64,7 @@ RETRACTION = re.compile(
     r"|(?:scratch|strike|forget|ignore|disregard|undo|retract) "
     r"(?:that|what i (?:just )?said)"
     r"|i take (?:that|it) back|i was wrong|i misspoke"
-    r"|(?:i (?:was|am) )?(?:just |only )?(?:kidding|joking)|jk) (?:$|[,:-] |i |my )"
+    r"|(?:i (?:was|am) )?(?:just |only )?(?:kidding|joking)|jk) (?:actually |though |sorry )?(?:$|[,:-] |i |my )"
 )
 CORRECTION = re.compile(
     r"(?:(?:oh|well|hm+|,) )*(?:actually |correction "

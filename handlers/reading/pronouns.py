@@ -123,6 +123,7 @@ def _things(words: Words, claims: list[Claim]) -> Iterator[Referent]:
             found.append(Referent(""))
     yield from (each for each in found if each.term.rpartition(" ")[2] not in m.PEOPLE - m.PETS)
     known = {word.removesuffix("'s") for each in found for word in each.term.split()}
+    known |= {word for claim in claims if claim.connective in m.DESCRIBING for word in claim.object.split()}
     for at, word in enumerate(words[:-1]):
         if word.kind in BEFORE_NOUN and word.kind != g.THEIR and not _is_complement(words, at + 1):
             run = words[at + 1 : at + 4]

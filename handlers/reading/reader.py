@@ -34,9 +34,12 @@ MOST_CLAIMS = 32
 Read = TypeVar("Read", bound=Reading)
 
 _QUESTION_MARK = re.compile("[?？؟]")
+_STARRED = re.compile(r"\*[\w:@.-]*\d[\w:@.-]*|\*[A-Z]\w+")  # "*14D" corrects a typing slip
 _WHY = ("why ", "why is that ", "why is this ", "how come ", "why not ")
 _FIX_IT = ("fix it ", "fix that ", "fix this ", "solve it ", "solve this ", "solve that ")
-_AMENDING = g.listed("no nope sorry oops whoops typo should my wait actually oh make i change that it correction")
+_AMENDING = g.listed(
+    "no nope sorry oops whoops hang hold typo should my wait actually oh make i change that it correction"
+)
 _GREETINGS = g.listed("hi hello hey hiya heya")
 _LETTER_A = Word("a", g.OPEN, noun="a", name=True, capital=True)
 
@@ -107,6 +110,9 @@ class _Turn:
         words, spelled = sentence.words, sentence.spelled
         if not words or sentence.text.lstrip()[0] in "!<":  # a command to a bot, or markup
             return
+        if _STARRED.fullmatch(self.text):
+            self._amend([*split("make that"), *words], sentence.span, len(self.told))
+            return
         if not forget_requests.VERBS.isdisjoint(sentence.texts) and self._asks_to_forget(sentence):
             return
         if not sentence.marked and self._reacts(words, spelled):
@@ -128,7 +134,7 @@ class _Turn:
         if found:
             self._ask(sentence, skipped, found)
         elif words[0].text in _AMENDING and all(map(is_open, islice(self.told.values(), before, None))):
-            self._amend(sentence, before)
+            self._amend(words, sentence.span, before)
 
     def _asks_to_forget(self, sentence: _Sentence) -> bool:
         """Notes a request to forget, and says whether the sentence is surely nothing else."""
@@ -192,10 +198,10 @@ class _Turn:
         found = referents(pronoun, self.text[start:before], claims) if before else []
         return None if not found else found[0] if len(found) == 1 else Referent("")
 
-    def _amend(self, sentence: _Sentence, before: int) -> None:
-        if told := amendment(sentence.words, sentence.spelled, self.lexicon):
+    def _amend(self, words: Words, span: Span, before: int) -> None:
+        if told := amendment(words, spell(words), self.lexicon):
             self.told = dict(islice(self.told.items(), before))
-            self.told[told.claim] = replace(told, claim=replace(told.claim, span=sentence.span))
+            self.told[told.claim] = replace(told, claim=replace(told.claim, span=span))
             self.manner = Intent.CORRECTION
 
     def _ask(self, sentence: _Sentence, skipped: int, found: Found) -> None:

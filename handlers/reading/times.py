@@ -19,7 +19,7 @@ _CLOCK = re.compile(
 # How long something has held, or when it came about, is no part of what is claimed.
 _TAIL = re.compile(
     r"(?<!\S)(?:(?:(?:earlier )?(?:last|this) "
-    r"(?:week|weekend|month|year|night|morning|summer|winter|spring|autumn|fall)"
+    r"(?:week|weekend|month|term|semester|year|night|morning|summer|winter|spring|autumn|fall)"
     r"|yesterday|these days|right|from on|going forward|after all|for good|for everything|for"
     r"|at (?:the moment|present|all)|any (?:more|longer)|a lot|(?:so )?much|as well|instead|either|for a living|here"
     r"|(?:for |about )?(?:\S+|a few|a couple(?: of)?) (?:day|week|month|year)s? ago|a while (?:ago|back)"

@@ -46,6 +46,7 @@ _INTRODUCES = "|".join(
     (
         rf"{_ASK}{_REWORD}(?:[^:]*:(?!\S)| (?:[\w'’-]+ ){{0,3}}?(?:this\b|these\b|{_THIS_TEXT}))",
         _SPECIMEN,
+        r"^(?:here(?:['’]?s| is)|this is|below is) .{0,30}\b(?:novel|story|poem|lyrics|screenplay|script|essay)\W*$",
         rf"{_ASK}{_WORK_ON} my (?:\w+ )?(?:homework|essay|draft|paragraph|sentences?|translation|grammar)\b",
         rf"{_ASK}{_REWORD} (?:in)?to \w+\W*$",
         rf"{_ASK}{_WORK_ON} (?:[\w'’-]+ ){{0,4}}?(?:this {_TEXT}|the following|{_THIS_TEXT}[^:]*:(?!\S))",
