@@ -187,7 +187,7 @@ RENEWING = listed("new current latest updated present")  # "my new manager" is m
 GIVEN_NAMES = listed("mark bill rose grace will jack frank sue pat rob dawn joy hope max ray tom ben dan bob lily ruby")
 SOCIAL_VERBS = listed("meet marry date see call visit tell ask know love hate help email text phone introduce hire")
 # Their object says more of the subject, and names no second thing.
-DESCRIBING = listed("is was equals name age located_in cost weigh expire_at leave_at start_at arrive_at")
+DESCRIBING = listed("is was equals name age cost weigh") | {"located_in", "expire_at", "leave_at", "start_at"}
 # "I'm Irish" and "I'm Catholic" give no name.
 IDENTITIES = listed(
     """irish scottish welsh british english french german dutch swiss spanish polish danish swedish finnish turkish
@@ -276,7 +276,11 @@ TASK_VERBS = listed(
     recover reinstall reboot refund rename copy move connect disconnect share print scan send sync verify burn
     extract compress uncompress unzip reconfigure rebuild register schedule approve"""
 )
-HABITS = listed("smoke vape drink drive swim cook run cycle ski knit meditate snore can_swim can_drive can_cook")
+HABITS = listed("smoke vape drink drive swim cook run cycle ski knit meditate snore") | {
+    "can_swim",
+    "can_drive",
+    "can_cook",
+}
 TASK_OF = grouped({"set up": "setup", "back up": "backup", "log in": "login", "shut down": "shutdown"})
 # Products that are also common nouns, and take no article.
 BARE_NAMES = listed("grub java python wine flash gnome apache ruby rust docker git chrome opera swift excel slack vim")

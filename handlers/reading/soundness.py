@@ -112,7 +112,7 @@ def _broken_off(found: Clause) -> bool:
     rest = found.rest
     if found.subject.term != SELF or not rest:
         return False
-    if found.verb == "have" and rest[0].kind == g.PREPOSITION:
+    if found.verb == "have" and rest[0].text in g.PARTICLES - {"around"}:
         return True
     last = (without_time(rest) or rest)[-1]
     cut = (len(last.text) == 1 and last.text.isalpha() and not last.capital) or last.text in m.NEEDING_AN_OBJECT

@@ -12,7 +12,7 @@ from dripstone.handlers.reading import meanings as m
 from dripstone.handlers.reading.causes import causes
 from dripstone.handlers.reading.changes import changed, in_plain_words, marked, no_longer
 from dripstone.handlers.reading.claims import claims_of
-from dripstone.handlers.reading.clauses import Clause, clause, predicate
+from dripstone.handlers.reading.clauses import Clause, clause, predicate, verb_position
 from dripstone.handlers.reading.drafts import NO_CHANGE, Change, Manner, Told
 from dripstone.handlers.reading.instructions import instruction
 from dripstone.handlers.reading.openers import HEDGE, UNASSERTED, UNASSERTING_WORDS, opening
@@ -141,6 +141,10 @@ class _Sentence:
             return
         about_others = words[0].text == THEY and not any(w.kind in g.ME + g.MY or w.text in (IT, "the") for w in words)
         found = None if about_others else clause(standing_in(words), self.lexicon)
+        if self.subjects and words[0].kind == g.THEIR and (at := verb_position(words)):  # "Jo and her family moved"
+            first = self.subjects.pop()
+            found = clause([*self.words[first.start : first.end], *words[at:]], self.lexicon)
+            segment = segment._replace(start=first.start)
         if found and not (self.sound or segment.joiner == "but" or words[0].kind in g.WE + g.MY):
             self.previous = None
         elif found and self.subjects and self.words[self.subjects[0].start].form == "ing":

@@ -30,6 +30,7 @@ I have a Pixel 7. | I upgraded to a Pixel 9. => self have pixel 9
 I have 2 cats. | I have 3 cats now. => self have 3 cat
 I take 10mg of lisinopril. | I take 20mg of lisinopril. => self take 20mg of lisinopril
 I take lisinopril. | My doctor switched me to losartan. => self take losartan
+We have about 60 hens. | We're down to 45 hens. => self have 45 hen
 I weigh 80 kg. | I'm down to 76 kg. => self weigh 76 kg
 Leo is 4. | Leo turned 5. => leo age 5
 My rent is 900 euros. | The landlord raised the rent to 950 euros. => rent equals 950 euros
