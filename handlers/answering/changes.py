@@ -60,6 +60,12 @@ def anchors_of(asked: Asked, answer: Meeting) -> frozenset[str]:
     return values | answer.things | frozenset([*asked_about, *flight])
 
 
+def topic_words(asked: Asked) -> list[str]:
+    """For a yes or no about one thing that somebody does, the words that go with doing it."""
+    is_a_habit = asked.wanted is None and [need.role for need in asked.needs] == ["verb"]
+    return sorted(mark for mark in asked.needs[0].leads if mark.isalpha()) if is_a_habit else []
+
+
 def upsets_of(asked: Asked) -> list[str]:
     """The signs of events that change the answer without naming it: to be laid off is to work there no more."""
     return [sign for sign, mark in w.UPSETS.items() if any(mark in need.marks for need in asked.needs)]
@@ -204,6 +210,13 @@ def _upset(clause: _Clause) -> Change:
     return Change.UNSETTLES if eats and eaten else Change.NONE
 
 
+def _gone_without(clause: _Clause) -> Change:
+    """Reads "I haven't had a cigarette in a year", of whether one smokes."""
+    leads = topic_words(clause.asked)
+    denied = (token for token in clause.tokens if token.negated and token.word.stem in leads)
+    return Change.UNSETTLES if any(clause.concerns(token) == 2 for token in denied) else Change.NONE
+
+
 def _doubted(clause: _Clause) -> Change:
     """Whatever has changed about the thing, an older sentence no longer settles a yes or no."""
     asked, anchors = clause.asked, anchors_of(clause.asked, Meeting())
@@ -225,5 +238,6 @@ _RULES: tuple[Callable[[_Clause], Change], ...] = (
     _undone,
     _renewed,
     _upset,
+    _gone_without,
     _doubted,
 )

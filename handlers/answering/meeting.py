@@ -10,7 +10,7 @@ from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.asked import HAVE, LIMIT, Asked, Need
 from dripstone.handlers.answering.grammar import is_being, is_modifier, object_of, run_start
 from dripstone.handlers.answering.tokens import KIND, MEANING, NAME, NUMBER, SENSE, TIME, Token, stem_of
-from dripstone.handlers.answering.told import LASTING, Told
+from dripstone.handlers.answering.told import Told
 from dripstone.handlers.answering.wanted import Offer, gives_what_is_wanted, is_literal
 
 # Whether a token is said of the person asked about (2), of another whom the question mentions (1), or of neither (0).
@@ -248,7 +248,7 @@ class _Comparison:
             return past or "former" in moods
         if tense in ("present", "future") and past and first and not self.ending:
             changed = any(token.means("replacing") or token.means("left") for token in self.clause)
-            lasts = first.group != w.BE and any(LASTING in token.marks for token in (first, *here))
+            lasts = first.group != w.BE and any(token.means("lasting") for token in (first, *here))
             return changed or lasts or any(token.means("birthday") for token in here)
         return True
 

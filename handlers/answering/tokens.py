@@ -26,7 +26,7 @@ _TOKEN = re.compile(
     r"[\w.+-]{1,64}@[\w.-]+|[a-z]{2,12}://\S+|\d+(?:[.,:/-]\d+)*\w*"
     r"|[^\W_]+(?:\+\+|#)?(?:'[^\W_]*)?|[,;:()&–—]|(?<= )-(?= )"
 )
-_SKIPPED_IN_PHRASES = w.DETERMINER + w.FILLER + w.MY
+_SKIPPED_IN_PHRASES = w.DETERMINER + w.FILLER + w.MY + w.HIS
 _TIME_KINDS = frozenset({"#weekday", "#month", "#season"})
 
 

@@ -33,8 +33,6 @@ from dripstone.handlers.answering.tokens import (
     tokens_of,
 )
 
-# On a token whose meaning holds on although its verb is past: who bought a car has one.
-LASTING = "~lasting"
 _MOODS = ("wish", "former", "future")
 _LONGEST_AGE = len("seventeen")
 _BEFORE_A_NAME = frozenset({"be", "name", "call", ",", ":", "'s", "(", "-", "–", "—"})
@@ -76,7 +74,7 @@ def _mark_meanings(clause: list[Token]) -> None:
             continue
         own = [token for token, part in zip(tokens, phrase.parts, strict=True) if part[0] != KIND]
         for token in own:
-            token.marks.update([MEANING + phrase.meaning] + [LASTING] * (not phrase.asks or first.text == "got"))
+            token.marks.add(MEANING + phrase.meaning)
     mark_signs(clause)
     if len(clause) > 2 and clause[-2].group == w.BE and clause[-1].text in ("off", "over"):
         clause[-2].marks.add(MEANING + "ended")
@@ -110,7 +108,15 @@ def mark_signs(tokens: list[Token]) -> None:
             counts = first.text == "used" and not (first.governor and first.governor.group == w.BE)
         else:  # a phone plan and a job change are only things
             counts = first.verb or not (first.word.form and first.word.noun) or len(phrase.parts) > 1
-        if counts or phrase.meaning in ("updating", "adding", "reason", "relative", "reporting"):
+        if counts or phrase.meaning in (
+            "updating",
+            "adding",
+            "reason",
+            "relative",
+            "reporting",
+            "rethinking",
+            "lasting",
+        ):
             first.marks.add(MEANING + phrase.meaning)
 
 

@@ -166,10 +166,15 @@ SIGNS = {
         be_unemployed be_let_go accept_offer""",
     "single again": "divorce separated widowed split_up break_up",
     "with someone": "dating get_married get_engaged",
-    "gave birth": "give_birth miscarry miscarriage",
+    "gave birth": "give_birth have_baby be_born miscarry miscarriage",
     "replacing": """instead switch change swap replace move reschedule postpone push extend delay correction go_up_to
         go_down_to bring_forward put_back upped raise increase lower reduce bump upgrade""",
     "updating": "now new actually current currently nowadays these_days turn_NUMBER promoted update",
+    "rethinking": """sorry sry oops typo mistake wrong wait hang_on should_be mean scratch make_that kidding joke
+        nevermind down_to up_to""",
+    # What these tell holds on, though the verb is past: who bought a car has one.
+    "lasting": """get buy purchase adopt rescue lease order join start begin become turn relocate settle enrol hire
+        promote qualify retrain prescribe diagnose take_up pick_up put_on grow_up graduate marry trade""",
     "adding": "also too another as_well second plus",
     "reason": "because since due_to so_that cause reason thanks_to",
     # The meaning of a sentence with one of these depends on the day on which it was said.

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dripstone.events.schema.readings import Intent
-from dripstone.handlers.answering.changes import Change, anchors_of, change_in, gives_way, upsets_of
+from dripstone.handlers.answering.changes import Change, anchors_of, change_in, gives_way, topic_words, upsets_of
+from dripstone.handlers.answering.follow_ups import change_by_value
 from dripstone.handlers.answering.grammar import is_being
 from dripstone.handlers.answering.looking import Group, terms_of_upsets
 from dripstone.handlers.answering.meeting import Meeting
 from dripstone.handlers.answering.tokens import stem_of
+from dripstone.handlers.search.terms import content, query_terms
 from dripstone.projections.answering.recollection import MOST_TURNS, Recollection
 from dripstone.projections.answering.sentences import Sentence, Stated
 
@@ -52,13 +54,17 @@ def _updated(recollection: Recollection, answer: Answering) -> list[Answering]:
     meant = any(each.word.stem in anchors or any(need.marks & each.marks for need in asked.needs) for each in beings)
     if meant and len(names := answer.sentence.told.names) == 1:
         anchors |= {stem_of(names[0][1])}  # "I have a hamster, Beans"
-    changes = (
-        (change_in(asked, anchors, later.clauses, recollection.concerns(later)), later)
-        for later in _later(recollection, answer.sentence, anchors)
-    )
+    sentence, following = answer.sentence, _next_words(recollection, answer.sentence)
+    changes = [
+        (
+            max(_by_name(recollection, anchors, later), _by_value(asked.stems | anchors, sentence, later, following)),
+            later,
+        )
+        for later in dict.fromkeys([*_later(recollection, sentence, anchors), *following])
+    ]
     change, later = max(changes, key=lambda each: (min(each[0], Change.REPLACES), each[1].age), default=(0, None))
     if later is None or not change:
-        return [*map(as_answer, _corrections(recollection, answer.sentence)), answer]
+        return [answer]
     if change is Change.UNSETTLES:
         return [as_answer(later), answer]
     # "I got a new job!" leaves it to the next sentence to say which.
@@ -66,22 +72,38 @@ def _updated(recollection: Recollection, answer: Answering) -> list[Answering]:
     return [as_answer(later, denies=change is Change.ENDS), *map(as_answer, rest)]
 
 
+def _by_name(recollection: Recollection, anchors: frozenset[str], later: Sentence) -> Change:
+    return change_in(recollection.asked, anchors, later.clauses, recollection.concerns(later))
+
+
+def _by_value(known: set[str], old: Sentence, later: Sentence, following: list[Sentence]) -> Change:
+    """Only where the reader could not tell what the later sentence is about."""
+    reading, is_next = later.said.reading, later in following
+    if later.standing or later.fallen or reading.withdraws:
+        return Change.NONE
+    corrects = is_next and reading.intent is Intent.CORRECTION and not reading.claims
+    found = change_by_value(old.told, later.told, frozenset(known), is_next=is_next)
+    return max(found, Change.UNSETTLES if corrects else Change.NONE)
+
+
 def _later(recollection: Recollection, sentence: Sentence, anchors: frozenset[str]) -> Iterator[Sentence]:
     """The speaker's later sentences that name what the answer does, or may tell of an event that upsets it."""
     events = terms_of_upsets(upsets_of(recollection.asked), recollection.asked, recollection.thesaurus)
-    groups = [*(Group([anchor], []) for anchor in sorted(anchors)), Group([], events)]
+    events += topic_words(recollection.asked)
+    # An address or a time is found by its parts.
+    words = sorted({term for each in anchors for term in ([each] if each.isalpha() else content(query_terms(each)))})
+    groups = [*(Group([word], []) for word in words), Group([], events)]
     found = recollection.search(groups, only_theirs=False).fullest(MOST_TURNS)
-    terms = anchors.union(events)
+    terms = {*words, *events}
     for later in recollection.read(at for at in found if at >= sentence.ordinal):
         if later.age > sentence.age and later.said.speaker == sentence.said.speaker and later.terms & terms:
             yield later
 
 
-def _corrections(recollection: Recollection, sentence: Sentence) -> list[Sentence]:
-    """The speaker's next words, if they correct something and the reader could not tell what."""
+def _next_words(recollection: Recollection, sentence: Sentence) -> list[Sentence]:
+    """The sentence after it in its turn, and the first of the speaker's next turn."""
     last = min(sentence.ordinal + TURNS_TO_CORRECT_IN, recollection.turns)
-    following = recollection.read(range(sentence.ordinal + 1, last + 1))
-    theirs = [each for each in following if each.said.speaker == sentence.said.speaker]
-    reading = theirs[0].said.reading if theirs else None
-    unsettled = reading and reading.intent is Intent.CORRECTION and not (reading.claims or reading.withdraws)
-    return [each for each in theirs if each.ordinal == theirs[0].ordinal] if unsettled else []
+    nearby = recollection.read(range(sentence.ordinal, last + 1))
+    theirs = [each for each in nearby if each.said.speaker == sentence.said.speaker and each.age > sentence.age]
+    next_turn = next((each.ordinal for each in theirs if each.ordinal > sentence.ordinal), sentence.ordinal)
+    return [each for each in theirs if each.earlier is sentence or (each.ordinal == next_turn and not each.earlier)]

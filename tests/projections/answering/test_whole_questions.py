@@ -146,3 +146,14 @@ def test_a_kind_in_the_stores_own_pack_counts_and_may_use_an_everyday_word(memor
 def test_a_later_mention_that_changes_nothing_leaves_the_answer(memory, old, later, question):
     turn = reply_to(memory, question, old, later)
     assert (turn.grounding_source, [citation.text for citation in turn.citations]) == ("vault", [old])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "question"),
+    [
+        ("I weigh 82 kilos.", "Down to 78 kilos this morning!", "How much do I weigh?"),
+        ("I was born in 1979.", "Hang on, that should be 1997.", "When was I born?"),
+    ],
+)
+def test_a_follow_up_with_a_value_of_the_same_shape_takes_the_place_of_the_answer(memory, old, new, question):
+    assert [citation.text for citation in reply_to(memory, question, old, new).citations] == [new]
