@@ -107,4 +107,5 @@ def _is_addressed(words: Words, at: int) -> bool:
         return False
     if follower.text == "," and not word.name and (word.plural or _list_goes_on(words[at + 2 : at + 6])):
         return False
-    return follower.text in (":", ",", ">") or (word.name and follower.kind in _AFTER_NAME)
+    signs_in = follower.text == "here" and at + 2 == len(words)  # "Ann here"
+    return follower.text in (":", ",", ">") or (word.name and follower.kind in _AFTER_NAME and not signs_in)

@@ -40,7 +40,7 @@ _FIX_IT = ("fix it ", "fix that ", "fix this ", "solve it ", "solve this ", "sol
 _AMENDING = g.listed(
     "no nope sorry oops whoops hang hold typo should my wait actually oh make i change that it correction"
 )
-_GREETINGS = g.listed("hi hello hey hiya heya")
+_GREETINGS = g.listed("hi hello hey hiya heya morning afternoon evening")
 _LETTER_A = Word("a", g.OPEN, noun="a", name=True, capital=True)
 
 

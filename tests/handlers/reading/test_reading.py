@@ -62,6 +62,7 @@ def test_every_causal_phrasing_gives_the_same_claim(text):
         ("The voucher code is Save!20.", ["voucher code|equals|save!20"]),
         ("We have two cats, Miso and Tofu.", ["cat|name|miso", "cat|name|tofu", "self|have|cat (2)"]),
         ("The cache is slow. It needs a restart.", ["cache|is|slow", "cache|need|restart"]),
+        ("Morning! Thandiwe here.", ["self|name|thandiwe"]),
         ("I'm Irish.", ["self|is|irish"]),
         ("nginx reads /etc/nginx/nginx.conf", ["nginx|read|/etc/nginx/nginx.conf"]),
     ],
