@@ -40,7 +40,8 @@ class _Clause(NamedTuple):
 
 def gives_way(asked: Asked, older: Meeting, newer: Meeting, newer_told: Told) -> bool:
     """Both answer the question, and have one speaker."""
-    if asked.tense in ("past", "former") or newer_told.shows("adding"):
+    recounts = asked.wanted == "number" and newer_told.shows("updating")  # "another two, so six now"
+    if asked.tense in ("past", "former") or (newer_told.shows("adding") and not recounts):
         return False
     if asked.wanted is None:
         return older.denies != newer.denies
@@ -192,9 +193,15 @@ def _renewed(clause: _Clause) -> Change:
     if need is None or MEANING + "job" in need.marks or asked.several or asked.wanted is None:
         return Change.NONE
     for at, (new, thing) in enumerate(pairwise(tokens), 1):
-        got = thing.governor is not None and bool(thing.governor.marks & {"~have", "~start", "find"})
+        got = thing.governor is not None and bool(thing.governor.marks & {"~have", "~start", "~prefer", "find"})
         is_fact = not (thing.mood or thing.negated or is_modifier(tokens, at))
-        if new.text == "new" and need.marks & thing.marks and got and is_fact and clause.concerns(thing) == 2:
+        if (
+            new.text in ("new", "different")
+            and need.marks & thing.marks
+            and got
+            and is_fact
+            and clause.concerns(thing) == 2
+        ):
             return Change.REPLACES
     return Change.NONE
 

@@ -12,6 +12,7 @@ from dripstone.handlers.answering.told import Told
 MOST_WORDS = 8  # telling ones; a longer sentence has a subject of its own
 
 _DIGITS = re.compile(r"\d+")
+_WITH_A_UNIT = re.compile(r"[\d.,]+(mg|mcg|ml|kg|lbs?|cm|km)")
 _SORTS = ("#weekday", "#month", "#city", "#colour")
 
 
@@ -23,13 +24,14 @@ def change_by_value(old: Told, new: Told, known: frozenset[str], *, is_next: boo
     """
     tokens = list(new.tokens())
     telling = [token for token in tokens if token.group == w.CONTENT]
-    if len(telling) > MOST_WORDS or new.shows("adding") or any(_is_another_matter(each, known) for each in telling):
+    elsewhere = "me" not in new.marks and any(_is_another_matter(each, known) for each in telling)
+    if len(telling) > MOST_WORDS or new.shows("adding") or elsewhere:
         return Change.NONE
     before, after = dict(_shapes(list(old.tokens()), is_next)), dict(_shapes(tokens, is_next))
     differs = any(before[shape] != after[shape] for shape in before.keys() & after.keys())
     rethought = new.shows("rethinking")
     is_event = any(each.verb and each.word.form == "past" and not each.means("have") for each in tokens)
-    is_news = new.shows("replacing") or (new.shows("updating") and not is_event)
+    is_news = new.shows("replacing") or (new.shows("updating") and (not is_event or "me" in new.marks))
     if differs and (rethought or (is_news and not any(each.mood for each in tokens))):
         return Change.REPLACES
     return Change.UNSETTLES if is_next and rethought else Change.NONE
@@ -52,6 +54,8 @@ def _shapes(tokens: Sequence[Token], is_next: bool) -> Iterator[tuple[str, str]]
             continue
         if "@" in token.text:
             yield "address", token.text
+        elif unit := _WITH_A_UNIT.fullmatch(token.text):
+            yield f"amount of {unit[1]}", token.text
         elif NUMBER in token.marks and after and after.group == w.CONTENT and not after.marks & {NUMBER, TIME}:
             yield f"amount of {after.word.stem}", token.text
         if not is_next:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from dripstone.data.english import senses
 from dripstone.handlers.answering import words as w
 from dripstone.handlers.answering.tokens import NAME, NUMBER, TIME, VERB, Path, Token, Word
 
@@ -164,6 +165,8 @@ def is_modifier(tokens: Sequence[Token], at: int) -> bool:
     after = tokens[at + 1]
     if after.group != w.CONTENT or after.verb or not after.written.islower() or after.text in _NO_HEADS:
         return False
+    if is_being(tokens[at]) and ("adj" in senses(after.text) or "#diet" in after.marks):
+        return False  # "Is my sister pregnant?"
     return after.word.noun and after.word.known and not after.marks & {NUMBER, TIME} and after.word.form != "past"
 
 

@@ -37,7 +37,8 @@ def relatedness(asked: Asked, clauses: Sequence[Sequence[Token]], concerns: Conc
         return 0  # to like one thing says nothing of another
     if half or len(theirs) > 1 or kind in theirs or thing in theirs:
         return score
-    return FAINT * bool(theirs or (asked.person and (of_the_person or _mentions(tokens, asked.person[-1]))))
+    may_be = kind is not None and kind.senses and any(map(concerns, acts))
+    return FAINT * bool(theirs or may_be or (asked.person and (of_the_person or _mentions(tokens, asked.person[-1]))))
 
 
 def _mentions(tokens: list[Token], person: str) -> bool:

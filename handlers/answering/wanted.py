@@ -54,7 +54,7 @@ def is_literal(need: Need, token: Token) -> bool:
 def _thing(offer: Offer) -> bool:
     kind = offer.asked.need("kind")
     if any(MEANING + "job" in need.marks for need in offer.met):
-        return any(_names_a_job(token) for token in offer.values)
+        return any(_names_a_job(token, offer) for token in offer.values)
     if kind is not None and kind.stem == "surnam":
         return sum(NAME in token.marks for token in offer.values) > 1 or kind.stem in offer.met[kind].marks
     if kind is None or kind.marks & _TOLD_BY_A_VERB:
@@ -65,14 +65,18 @@ def _thing(offer: Offer) -> bool:
     return not offer.asked.copular or _is_held(token, offer)
 
 
-def _names_a_job(token: Token) -> bool:
+def _names_a_job(token: Token, offer: Offer) -> bool:
     """Reads "I am a nurse", "I work in sales", "I teach maths" and "I run a bakery"."""
     governor = token.governor
+    if TIME in token.marks:
+        return False
     if governor and governor.verb and (governor.word.stem == "teach" or "#company" in token.marks):
         return True
     if governor and governor.text == "in" and governor.governor and governor.governor.word.stem == "work":
         return token.written.islower() and PLACE not in token.marks
-    return ("#occupation" in token.marks and token.senses[0] != "occupation") or _is_predicate(token)
+    subject = (each for each in offer.clause if each.governor is None and not each.verb)
+    of_the_job = bool(governor and governor.text == "as") or any(each.means("job") for each in subject)
+    return ("#occupation" in token.marks and token.senses[0] != "occupation") or (of_the_job and _is_predicate(token))
 
 
 def _is_predicate(token: Token) -> bool:

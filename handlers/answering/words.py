@@ -167,9 +167,10 @@ SIGNS = {
     "single again": "divorce separated widowed split_up break_up",
     "with someone": "dating get_married get_engaged",
     "gave birth": "give_birth have_baby be_born miscarry miscarriage",
-    "replacing": """instead switch change swap replace move reschedule postpone push extend delay correction go_up_to
-        go_down_to bring_forward put_back upped raise increase lower reduce bump upgrade""",
-    "updating": "now new actually current currently nowadays these_days turn_NUMBER promoted update",
+    "replacing": """instead switch change swap replace move reschedule relocate postpone push extend delay correction
+        go_up_to go_down_to bring_forward put_back upped raise increase lower reduce bump upgrade""",
+    "updating": """now new actually current currently nowadays these_days from_next from_TIME_on going_forward
+        turn_NUMBER promoted update""",
     "rethinking": """sorry sry oops typo mistake wrong wait hang_on should_be mean scratch make_that kidding joke
         nevermind down_to up_to""",
     # What these tell holds on, though the verb is past: who bought a car has one.

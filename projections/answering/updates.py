@@ -90,6 +90,7 @@ def _later(recollection: Recollection, sentence: Sentence, anchors: frozenset[st
     """The speaker's later sentences that name what the answer does, or may tell of an event that upsets it."""
     events = terms_of_upsets(upsets_of(recollection.asked), recollection.asked, recollection.thesaurus)
     events += topic_words(recollection.asked)
+    events += query_terms("now") if any(anchor[0].isdigit() for anchor in anchors) else []  # "it is 40mg now"
     # An address or a time is found by its parts.
     words = sorted({term for each in anchors for term in ([each] if each.isalpha() else content(query_terms(each)))})
     groups = [*(Group([word], []) for word in words), Group([], events)]
