@@ -26,11 +26,11 @@ from dripstone.replay.gate.proposals import Proposal
 from dripstone.replay.proofs.notes import read_checkpoint
 from dripstone.replay.verify.checks import Checkpoint
 from dripstone.runtime import Runtime
-from dripstone.services.backups import restore
-from dripstone.services.context import Context
-from dripstone.services.forgetting import Forgotten
-from dripstone.services.proving import Proof, new_signer, verify_proof
-from dripstone.services.recognizing import DerivedRecognizer
+from dripstone.services.auditing.backups import restore
+from dripstone.services.auditing.proving import Proof, new_signer, verify_proof
+from dripstone.services.knowledge.recognizing import DerivedRecognizer
+from dripstone.services.memory.context import Context
+from dripstone.services.memory.forgetting import Forgotten
 from dripstone.shipped import default_lexicon
 from dripstone.sinks import DiscoveryBufferSink, DiscoveryCandidateSink, DiscoveryMonthlyFileSink
 

@@ -9,31 +9,21 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from dripstone.events.schema.knowledge import RuntimeConfig
 from dripstone.projections.store import Store
 from dripstone.replay.audit import matches
-from dripstone.services import (
-    access_requests,
+from dripstone.services import stores
+from dripstone.services.auditing import access_requests, backups, erasure, erasure_records, history, proving
+from dripstone.services.knowledge import (
     articles,
-    backups,
-    browsing,
     candidates,
-    context,
     corpus_files,
     courses,
-    erasure,
-    erasure_records,
     evaluating,
-    forgetting,
     gaps,
-    history,
-    ingesting,
-    proving,
-    queries,
     recognizing,
-    recording,
     reviewing,
-    stores,
     teaching,
     vocabulary,
 )
+from dripstone.services.memory import browsing, context, forgetting, ingesting, queries, recording
 from dripstone.session import Session
 from dripstone.sinks import Clock, system_clock
 

@@ -21,7 +21,7 @@ from dripstone.mcp import shapes
 from dripstone.mcp.shapes import WHOLE, Limit, Message, Name, Speaker, Text, Time
 from dripstone.replay.audit.entry_story import EntryStory
 from dripstone.runtime import Runtime
-from dripstone.services.context import DEFAULT_BUDGET
+from dripstone.services.memory.context import DEFAULT_BUDGET
 
 _SHORTEST_SHARED_ID = 8
 

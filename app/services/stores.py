@@ -24,7 +24,7 @@ from dripstone.handlers.rules.version import RULES_VERSION
 from dripstone.projections import census
 from dripstone.projections.store import Store
 from dripstone.services.checks import check_count, checked_path
-from dripstone.services.vocabulary import load_pack
+from dripstone.services.knowledge.vocabulary import load_pack
 from dripstone.session import Session
 from dripstone.sinks import Clock
 

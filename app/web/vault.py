@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from dripstone.events.errors import InputError, NotFoundError, RefusedError
 from dripstone.replay.audit.entry_story import EntryStory
-from dripstone.services.browsing import Listing
+from dripstone.services.memory.browsing import Listing
 from dripstone.web.plot import energy_plot
 from dripstone.web.visit import CARDS_PER_PAGE, Visit
 

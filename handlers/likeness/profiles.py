@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from math import isqrt
 from operator import mul
 from typing import NamedTuple
 
+from dripstone.handlers.lazy import cached_property
 from dripstone.handlers.likeness.features import (
     QUESTION_WORD,
     TOPIC,

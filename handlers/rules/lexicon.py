@@ -1,9 +1,9 @@
 """The packs and recognizers in force at one moment, indexed for lookup."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 
 from dripstone.events.schema.knowledge import Pack, Recognizer, Term
+from dripstone.handlers.lazy import cached_property
 
 
 class Lexicon:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
 from typing import NamedTuple
 
 from dripstone.events.schema.readings import Intent, Question
 from dripstone.events.schema.turns import Citation, GroundingSource, Said
 from dripstone.handlers.answering.matching import affirming, keys_for, shelves_for, shelves_of, verdict_on
 from dripstone.handlers.answering.thesaurus import thesaurus_of
+from dripstone.handlers.lazy import cached_property
 from dripstone.handlers.rules.conflict import NO_OWNER, entailed
 from dripstone.projections.answering.entries import find_entries
 from dripstone.projections.answering.recollection import Recollection

@@ -1,7 +1,7 @@
 """One question put to one scope: the sentences worth reading for it, and whom each is about."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 
 from dripstone.events.schema.readings import SELF as SELF_TERM
@@ -16,6 +16,7 @@ from dripstone.handlers.answering.people import Audience
 from dripstone.handlers.answering.questions import asked_in
 from dripstone.handlers.answering.thesaurus import Thesaurus
 from dripstone.handlers.answering.tokens import Path
+from dripstone.handlers.lazy import cached_property
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.conflict import SCOPE_OWNER, owner_key
 from dripstone.handlers.search.dates import Period, microseconds, named_periods, without_dates

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from dripstone.events.schema.readings import SELF as SELF_TERM
 from dripstone.events.schema.turns import Citation, EpistemicStatus, Said
@@ -12,6 +11,7 @@ from dripstone.handlers.answering.grammar import SOMEONE, THING, is_being, is_mo
 from dripstone.handlers.answering.thesaurus import Thesaurus
 from dripstone.handlers.answering.tokens import NAME, Path, Token, tokens_of
 from dripstone.handlers.answering.told import Told, told_in
+from dripstone.handlers.lazy import cached_property
 from dripstone.handlers.reading import own_sentences, sentence_spans
 from dripstone.handlers.rules.conflict import NO_OWNER, ClaimKey
 from dripstone.handlers.search.cues import asks

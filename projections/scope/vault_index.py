@@ -2,13 +2,13 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from dripstone.events.schema.turns import EpistemicStatus
 from dripstone.handlers.answering.matching import Shelf, shelves_of
+from dripstone.handlers.lazy import cached_property
 from dripstone.handlers.rules.conflict import ClaimKey, Slot, canonical, entailed, opposed, slot_of
 from dripstone.handlers.rules.lexicon import Lexicon
 from dripstone.projections.scope.entries import EntryState

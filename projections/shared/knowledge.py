@@ -1,9 +1,9 @@
 """What all scopes share, as it stood after one event."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from dripstone.events.schema.knowledge import Article, RuntimeConfig
+from dripstone.handlers.lazy import cached_property
 from dripstone.handlers.rules.conflict import ClaimKey, canonical, conflicts, key_of
 from dripstone.handlers.rules.lexicon import Lexicon
 from dripstone.projections.shared.articles import Articles

@@ -1,13 +1,13 @@
 """Which recorded requests a change would answer differently. Only those that it can touch are answered again."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from dripstone.events.schema.turns import Answer, Said
 from dripstone.events.schema.types import TurnRecorded
+from dripstone.handlers.lazy import cached_property
 from dripstone.handlers.reading import read
 from dripstone.projections.answering.answer import answer
 from dripstone.projections.answering.grounding import Grounds

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import msgspec
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.readings import Claim
+from dripstone.handlers.lazy import cached_property
 from dripstone.handlers.people import NAMELESS
 from dripstone.importers.files.markup import without_markup
 from dripstone.importers.files.tables import keyword, tidy_name

@@ -5,12 +5,12 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import datetime
-from functools import cached_property
 
 import msgspec
 
 from dripstone.events.errors import InputError
 from dripstone.events.schema.messages import Message, check_message
+from dripstone.handlers.lazy import cached_property
 from dripstone.handlers.people import OWN_SCOPE_PREFIX
 from dripstone.importers.files.sources import Fault
 from dripstone.importers.options import ImportOptions, Tally

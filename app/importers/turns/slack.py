@@ -3,13 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from dripstone.handlers.lazy import cached_property
 from dripstone.importers.files.jsonstream import json_records, shaped
 from dripstone.importers.files.sources import Fault, Source, blamed_on, in_sequence
 from dripstone.importers.files.tables import tidy_name

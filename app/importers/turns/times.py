@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta, tzinfo
-from functools import cached_property
 
 from dripstone.events.errors import InputError
+from dripstone.handlers.lazy import cached_property
 from dripstone.importers.options import ImportOptions, Tally
 
 UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

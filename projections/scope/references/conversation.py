@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
 from dripstone.events.schema.messages import Message
 from dripstone.events.schema.turns import Answer, Said
+from dripstone.handlers.lazy import cached_property
 from dripstone.handlers.reading import voices
 from dripstone.handlers.reading.pronouns import POINTS_BACK, Referent, referents
 from dripstone.projections.remembered import Remembered

@@ -1,0 +1,1 @@
+"""Commands that check, prove, copy and erase what is stored."""

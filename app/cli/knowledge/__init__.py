@@ -1,0 +1,1 @@
+"""Commands that find what is missing, teach it, and review it."""

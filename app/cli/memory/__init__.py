@@ -1,0 +1,1 @@
+"""Commands that record turns, and ask what is remembered."""

@@ -1,0 +1,1 @@
+"""Checking, proving, copying and erasing what is stored."""

@@ -1,0 +1,1 @@
+"""Finding what is missing, teaching it, and reviewing it."""

@@ -1,0 +1,1 @@
+"""Recording turns, and asking what is remembered."""
