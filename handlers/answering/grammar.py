@@ -165,7 +165,7 @@ def is_modifier(tokens: Sequence[Token], at: int) -> bool:
     after = tokens[at + 1]
     if after.group != w.CONTENT or after.verb or not after.written.islower() or after.text in _NO_HEADS:
         return False
-    if is_being(tokens[at]) and ("adj" in senses(after.text) or "#diet" in after.marks):
+    if is_being(tokens[at]) and ("adj" in senses(after.text) or "#diet" in after.marks or not after.width):
         return False  # "Is my sister pregnant?"
     return after.word.noun and after.word.known and not after.marks & {NUMBER, TIME} and after.word.form != "past"
 

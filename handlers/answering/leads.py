@@ -9,10 +9,10 @@ from dripstone.handlers.answering.tokens import KIND, stem_of
 
 _LEADS = {
     # Work and study
-    "job occupation profession career role trade": "work employed freelance retired teach run promoted internship",
+    "job occupation profession career role trade": "work employed freelance retired teach run manage promoted internship",
     "company firm employer business": "work job founder startup joined hired",
     "boss manager supervisor": "report lead",
-    "salary income earn paid": "make wage raise",
+    "salary income earn paid payday": "paid make wage raise",
     "shift schedule hours": "work",
     "school college university education degree": "study graduate major student class course enrolled",
     "subject major specialty speciality": "specialising specializing study teach degree professor course",

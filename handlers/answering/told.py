@@ -96,10 +96,17 @@ def _marks_by_place(clause: list[Token], at: int) -> Iterator[str]:
         yield MEANING + "age"  # "Maya is 7"
     elif token.governor and token.governor.text == "into" and token.governor.means("like") and not token.senses:
         yield KIND + "hobby"
+    elif token.text in ("for", "at") and after_be and _is_a_doer(clause, at - 1):
+        yield MEANING + "work"  # "I am a buyer for Twinings"
     elif "://" in token.text:
         yield MEANING + "link"
     elif "@" in token.text:
         yield KIND + "email"
+
+
+def _is_a_doer(clause: list[Token], at: int) -> bool:
+    start = run_start(clause, at)
+    return start > 0 and clause[start - 1].text in ("a", "an") and clause[at].text.endswith(("er", "or", "ist"))
 
 
 def mark_signs(tokens: list[Token]) -> None:

@@ -109,7 +109,7 @@ MEANINGS = {
     "keep": "keep store put | hide",
     "link": "url link website",
     "password": "password passphrase passcode",
-    "phone number": "phone_number mobile_number | my_number mobile_be_NUMBER phone_be_NUMBER cell_be_NUMBER",
+    "phone number": "phone_number mobile_number | my_number mobile_be_NUMBER my_phone_be_NUMBER cell_be_NUMBER",
     "address": "address | live_at",
     "plan": "plan intend want hope aim goal | going_to_VERB save_for think_of think_about would_like dream",
     "limit": """| allergic intolerant avoid free not_eat not_have not_drink not_take not_tolerate not_handle not_stomach
