@@ -9,7 +9,7 @@ from dripstone.handlers.answering.tokens import KIND, stem_of
 
 _LEADS = {
     # Work and study
-    "job occupation profession career role trade": "work employed freelance retired teach run manage promoted internship",
+    "job occupation profession career role trade": "work employed freelance retired teach run manage promoted",
     "company firm employer business": "work job founder startup joined hired",
     "boss manager supervisor": "report lead",
     "salary income earn paid payday": "paid make wage raise",
