@@ -12,7 +12,7 @@ from dripstone.handlers.answering.told import Told
 MOST_WORDS = 8  # telling ones; a longer sentence has a subject of its own
 
 _DIGITS = re.compile(r"\d+")
-_WITH_A_UNIT = re.compile(r"[\d.,]+(mg|mcg|ml|kg|lbs?|cm|km)")
+_WITH_A_UNIT = re.compile(r"[\d.,]+(mg|mcg|ml|kg|lbs?|cm|km|k)")
 _SORTS = ("#weekday", "#month", "#city", "#colour")
 
 

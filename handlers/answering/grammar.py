@@ -132,7 +132,7 @@ def _verb_follows(later: list[Token]) -> bool:
     """Whether the next word is the clause's verb, or the one after a noun: "work is", "trash day changed"."""
     first_is = bool(later) and later[0].group in _AUXILIARIES
     after_a_noun = len(later) == 2 and later[0].group == w.CONTENT and later[0].word.noun
-    return first_is or (after_a_noun and (later[1].group == w.BE or later[1].word.form == "past"))
+    return first_is or (after_a_noun and (later[1].word.stem in ("be", "have") or later[1].word.form == "past"))
 
 
 def noun_run(tokens: Sequence[Token], start: int) -> int:
