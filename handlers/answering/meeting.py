@@ -130,6 +130,8 @@ class _Comparison:
 
     def _fits(self, need: Need, at: int) -> bool:
         clause, token, stems = self.clause, self.clause[at], self.asked.stems
+        if token.group == w.DETERMINER:
+            return False  # "a" is not the A of "room A"
         if need.role == "verb":
             return self._fits_verb(need, at)
         if token.negated and "#diet" in token.marks and any(LIMIT in each.marks for each in self.asked.needs):
@@ -157,6 +159,8 @@ class _Comparison:
         token = self.clause[at]
         if token.word.stem == "have":
             return not any(each.verb and each.governor is token for each in self.clause)
+        if not token.verb and token.group == w.CONTENT and need.marks & token.marks == {HAVE}:
+            return False  # "the rent" is not to rent
         if token.verb or need.stem not in token.marks:
             return token.verb or not is_modifier(self.clause, at)
         # A noun stands for the verb only as what one does: "I went camping", but not "a fine painting".

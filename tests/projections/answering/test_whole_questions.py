@@ -44,6 +44,7 @@ def test_a_sentence_answers_in_other_words(memory, told, question):
         ("My order hasn't arrived.", "Where is my order?"),
         ("I want to return my order.", "Can I return my order?"),
         ("I work as a designer.", "Where do I work?"),
+        ("Room B has a projector.", "Does room A have a projector?"),
         ("The printer works now.", "Did it work?"),
     ],
 )
