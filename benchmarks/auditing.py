@@ -23,7 +23,7 @@ def seconds(sample: Sample, folder: Path) -> dict[str, float]:
         "export a scope": sample.seconds("export", "--scope", scope),
         "first backup": sample.seconds("backup", backup),
         "backup with nothing new": sample.seconds("backup", backup),
-        "erase a speaker in every scope": sample.seconds("erase", "--speaker", entry["speaker"], "--yes"),
+        "erase a speaker in every scope": sample.seconds("erase", "--speaker", "leaver", "--yes"),
     }
     erasures.write_text(sample.run("audit", "--json"), encoding="utf-8")
     restored = Sample(folder / "restored", sample.turns, sample.scopes)

@@ -63,12 +63,10 @@ def audit_seconds(sample: Sample) -> float:
 
 
 def gate_seconds(sample: Sample) -> tuple[float, str]:
-    """Teaching the answer to the store's most asked why, so that the report on past traffic has the most to do."""
-    gap = next(gap for gap in sample.rows("gaps", "--limit", 200) if gap["intent"] == "cause")
-    parts = ["--subject", gap["subject"], "--connective", "caused_by", "--object", "a new cause"]
-    parts += ["--state", gap["state"]] if gap["state"] else []
+    """Teaching the answer to the store's largest gap, so that the report on past traffic has the most to do."""
+    (gap,) = sample.rows("gaps", "--limit", 1)
     start = time.perf_counter()
-    (proposal,) = sample.rows("teach", "It has a new cause.", *parts)
+    (proposal,) = sample.rows("teach", "It has been mended.", "--gap", gap["id"])
     return time.perf_counter() - start, proposal["gate_summary"]
 
 

@@ -64,6 +64,6 @@ def build(folder: Path, turns: int, *, one_scope: bool = False) -> Sample:
     with transcript.open("w", encoding="utf-8") as file:
         file.writelines(json.dumps(turn) + "\n" for turn in traffic.turns(turns, scopes))
     sample.run("init", "--promotion")
-    sample.ingest_seconds = sample.seconds("ingest", transcript)
+    sample.ingest_seconds = sample.seconds("ingest", transcript) if turns else 0
     transcript.unlink()
     return sample

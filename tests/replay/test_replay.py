@@ -15,9 +15,8 @@ from dripstone.replay import reread
 
 FILL = """
 import sys, dripstone
-from dripstone import shipped
 with dripstone.Runtime.open(sys.argv[1], dripstone.RuntimeConfig(vault_promotion_enabled=True)) as memory:
-    memory.ingest(OPS_DAY)
+    memory.ingest(sys.argv[4])
     memory.observe("I live in Oslo.", scope="s", at=sys.argv[3])
     memory.observe("I live in Lima.", scope="s", at="2025-07-25T01:00:00Z")
     memory.chat("What do you know about me?", scope="s")
@@ -43,7 +42,7 @@ MACHINES = [
 def test_two_fresh_stores_give_the_same_bytes_on_unlike_machines(tmp_path):
     outputs = []
     for number, (at, variables) in enumerate(MACHINES):
-        arguments = [tmp_path / f"store{number}", tmp_path / f"out{number}", at]
+        arguments = [tmp_path / f"store{number}", tmp_path / f"out{number}", at, OPS_DAY]
         subprocess.run([sys.executable, "-c", FILL, *arguments], env=os.environ | variables, check=True)
         outputs.append(stored_bytes(tmp_path / f"out{number}"))
     assert outputs[0] == outputs[1]
