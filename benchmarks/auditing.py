@@ -16,6 +16,8 @@ def seconds(sample: Sample, folder: Path) -> dict[str, float]:
     sample.run("signer", "new", "example.com/benchmark", signer)
     scope = sample.rows("scopes")[0]["scope"]
     entry = sample.rows("vault", "--scope", scope)[0]
+    for number in range(1, 4):
+        sample.run("chat", "I live in Oslo.", "--scope", f"scope-{number}", "--speaker", "leaver")
     times = {
         "first signed checkpoint, which builds the tree": sample.seconds("checkpoint", "--signer", signer),
         "prove one event": sample.seconds("prove", f"seq:{sample.turns // 2}", *signing, rounds=5),
