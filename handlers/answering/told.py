@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from msgspec import Struct
 
@@ -34,6 +34,8 @@ from dripstone.handlers.answering.tokens import (
 )
 
 _MOODS = ("wish", "former", "future")
+_CHANGES = ("replacing", "swapping", "left", "ended")
+_AHEAD = frozenset({"next", "tomorrow", "soon"})
 _LONGEST_AGE = len("seventeen")
 _BEFORE_A_NAME = frozenset({"be", "name", "call", ",", ":", "'s", "(", "-", "–", "—"})
 
@@ -127,9 +129,25 @@ def mark_signs(tokens: list[Token]) -> None:
             first.marks.add(MEANING + phrase.meaning)
 
 
+def is_a_change(token: Token) -> bool:
+    return token.verb and any(map(token.means, _CHANGES))
+
+
+def _is_a_coming_change(verb: Token, rest: list[Token]) -> bool:
+    """Reads "I'm moving to Seville next year", but not "the party is moving to next Friday", which holds already."""
+    if not (verb.word.form == "ing" and is_a_change(verb)):
+        return False
+    return any(
+        (token.text in _AHEAD and before.text != "to") or (before.text == "in" and KIND + "month" in token.marks)
+        for before, token in pairwise([verb, *rest])
+    )
+
+
 def _mark_stance(clause: list[Token], mood: str) -> str:
     negated = others = False
-    for token in clause:
+    for at, token in enumerate(clause):
+        if not mood and _is_a_coming_change(token, clause[at + 1 :]):
+            mood = "future"
         if others and token.means("reporting"):
             mood = "wish"  # what others say of the speaker is no more a fact than a wish is
         others = token.group not in w.ME + w.FILLER + w.NOT + w.DO + w.JOINER + w.MODAL or (

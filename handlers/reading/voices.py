@@ -68,6 +68,11 @@ _INTRODUCES = "|".join(
         r"^(?:from|subject|fwd?):|^-* ?(?:begin )?(?:forwarded|original) message|^dear \w+",
     )
 )
+# A text that is ordered can be told in the first person: "Make up a story where I live in a castle".
+_ORDERED_TEXT = (
+    rf"{_ASK}(?:write|draft|compose|invent|make up|tell|give|create)\b.*?\b(?:story|poem|song|sentence|scene"
+    r"|monologue) (?:\w+ ){0,2}?(?:where|in which|with|using|saying|like) (?=(?:i|we|my|our)\b)"
+)
 # Before an empty line, a bare "this" is the text below, unless the speaker asks to have it kept.
 _POINTS_BELOW = r"\bthis(?:[,.?!:]| (?:sound|look|read|seem|mean|ok|okay|to|for|please|make sense)\b)"
 _KEEPING = listed("remember note keep save know")
@@ -194,6 +199,9 @@ def own_sentences(text: str) -> list[Span]:
         task = not _TASK_SIGNS.isdisjoint(words) or "say" in words
         if task and end == spans[-1][1] and ":" not in sentence and re.search(_POINTS_BACK, sentence) and own:
             own = [(start, end)]
+        elif task and (ordered := re.search(_ORDERED_TEXT, sentence)):
+            own.append(trimmed(text, start, start + ordered.end()))
+            borrowed = True
         elif _introduces(sentence, words, text[end : end + 2]):
             mark = re.search(": | [-–—] ", sentence)
             own.append(trimmed(text, start, start + mark.end()) if mark else (start, end))

@@ -10,6 +10,7 @@ from dripstone.handlers.answering.grammar import is_being
 from dripstone.handlers.answering.looking import Group, terms_of_upsets
 from dripstone.handlers.answering.meeting import Meeting
 from dripstone.handlers.answering.tokens import stem_of
+from dripstone.handlers.answering.told import is_a_change
 from dripstone.handlers.search.terms import content, query_terms
 from dripstone.projections.answering.recollection import MOST_TURNS, Recollection
 from dripstone.projections.answering.sentences import Sentence, Stated
@@ -73,7 +74,19 @@ def _updated(recollection: Recollection, answer: Answering) -> list[Answering]:
 
 
 def _by_name(recollection: Recollection, anchors: frozenset[str], later: Sentence) -> Change:
-    return change_in(recollection.asked, anchors, later.clauses, recollection.concerns(later))
+    found = change_in(recollection.asked, anchors, later.clauses, recollection.concerns(later))
+    return max(found, Change.UNSETTLES if _may_have_come_about(recollection, anchors, later) else Change.NONE)
+
+
+def _may_have_come_about(recollection: Recollection, anchors: frozenset[str], later: Sentence) -> bool:
+    """A move "next month" changes nothing on the day, and leaves it open where I live later on."""
+    now, then = recollection.said.at, later.said.at
+    if now is None or then is None or now.date() <= then.date():
+        return False
+    verb, concerns, tokens = recollection.asked.need("verb"), recollection.concerns(later), list(later.told.tokens())
+    named = any(token.word.stem in anchors for token in tokens)
+    plans = (token for token in tokens if token.mood == "future" and is_a_change(token) and concerns(token))
+    return any(named or (verb is not None and not verb.marks.isdisjoint(token.marks)) for token in plans)
 
 
 def _by_value(known: set[str], old: Sentence, later: Sentence, following: list[Sentence]) -> Change:

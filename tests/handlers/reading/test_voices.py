@@ -39,6 +39,8 @@ def test_sentences(expected):
         ("My landlord sent this message:\nI live in Spain now.", "My landlord sent this message:"),
         ("Here's the email from my boss. I am away in May.", "Here's the email from my boss."),
         ("I live in Paris. Translate that into French.", "Translate that into French."),
+        ("Make up a story where I live in a castle.", "Make up a story where"),
+        ("Write a poem that starts with I am a cloud.", "Write a poem that starts with"),
         ("Let's role-play. My name is Captain Rook.", ""),
         ("Imagine I won. I own a yacht. By the way, I live in Ghent.", "By the way, I live in Ghent."),
         ("Ann: I live in Cork.\nBob: I live in Derry.", ""),

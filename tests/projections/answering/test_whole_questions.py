@@ -141,6 +141,8 @@ def test_a_kind_in_the_stores_own_pack_counts_and_may_use_an_everyday_word(memor
         ("I work at Lidl.", "I left my keys at Lidl.", "Where do I work?"),
         ("I drive a Polo.", "I changed the Polo's tyres.", "What car do I drive?"),
         ("I have a dog called Rex.", "Rex stopped barking at the postman.", "What's my dog's name?"),
+        ("I live in Bath.", "I'm moving to Seville next year.", "Where do I live?"),
+        ("I work at Lidl.", "I'm leaving Lidl in June.", "Where do I work?"),
         ("I live in Bath.", "My sister left Bath last year.", "Where do I live?"),
     ],
 )
@@ -158,3 +160,13 @@ def test_a_later_mention_that_changes_nothing_leaves_the_answer(memory, old, lat
 )
 def test_a_follow_up_with_a_value_of_the_same_shape_takes_the_place_of_the_answer(memory, old, new, question):
     assert [citation.text for citation in reply_to(memory, question, old, new).citations] == [new]
+
+
+@pytest.mark.parametrize(
+    ("plan", "doubts"), [("I'm moving to Seville soon.", True), ("My aunt is moving to Seville soon.", False)]
+)
+def test_a_move_that_was_planned_a_while_ago_is_given_beside_the_old_home(memory, plan, doubts):
+    memory.observe("I live in Bath.", scope="s", at="2025-01-01")
+    memory.observe(plan, scope="s", at="2025-02-01")
+    quoted = [each.text for each in memory.chat("Where do I live?", scope="s", at="2025-09-01").citations]
+    assert quoted == [plan] * doubts + ["I live in Bath."]
