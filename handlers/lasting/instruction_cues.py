@@ -1,6 +1,7 @@
 """The English patterns for standing instructions. They match a sentence as `plain.plain` spells it."""
 
 from dripstone.handlers.lasting.plain import any_of
+from dripstone.handlers.reading.meanings import LANGUAGES
 
 _REPLIES = any_of("answers, replies, responses, explanations, messages, summaries")
 _FEW_WORDS = r"(?:[\w'-]+,? ){0,4}"
@@ -116,11 +117,6 @@ FRAME = """
     time whenever earlier previous
 """
 
-_LANGUAGES = """
-    english french german spanish italian portuguese dutch swedish norwegian danish finnish polish czech russian
-    ukrainian greek turkish arabic hebrew persian hindi urdu bengali tamil chinese mandarin cantonese japanese korean
-    vietnamese thai indonesian malay tagalog swahili romanian hungarian catalan welsh
-"""
 _CODE_LANGUAGES = "python javascript typescript java rust golang kotlin swift ruby php"
 # For each aspect of a reply, the values that exclude one another.
 ASPECTS = {
@@ -129,7 +125,7 @@ ASPECTS = {
         "long": any_of(r"(?<!no )long(?:er)?, lengthy, detail\w*, thorough\w*, in.depth, at length, verbose")
         + r"|\b(?:three|four|five|several|[3-9]) paragraphs",
     },
-    "language": {name: rf"\b(?:in|use|speak|to|ing|about) {name}\b|ing {name}\b" for name in _LANGUAGES.split()},
+    "language": {name: rf"\b(?:in|use|speak|to|ing|about) {name}\b|ing {name}\b" for name in sorted(LANGUAGES)},
     "code": {name: rf"\b{name}\b" for name in _CODE_LANGUAGES.split()},
     "tone": {"formal": any_of(r"formal\w*, professional\w*"), "casual": any_of(r"informal\w*, casual\w*, chatty")},
     "units": {"metric": any_of(r"metric, kilomet\w+, grams"), "imperial": any_of("imperial, miles, ounces, cups")},

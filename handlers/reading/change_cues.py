@@ -176,6 +176,10 @@ SUBJECT_ENDS = (
     (r"(?:die|sell|steal) |pass away |put (?:down|to sleep) |write off ", HAVING),
 )
 
+# To lose some of several leaves the rest, and only their number is out of date.
+_SOME_OF_MINE = r"(?:one|two|three|some) of (?:my|our) (?P<new>\S+ )"
+_THEN = r"(?:(?!(?:and|but|so|,) )\S+ )*+(?P<then>.*)"
+
 # Turns of phrase, each with what it says in plain words.
 IDIOMS = (
     (r"(?:\S+ )?was my last day (?:at|with) (?P<old>.+)", "I left {old}"),
@@ -186,13 +190,17 @@ IDIOMS = (
     (r".* so (?:that is )?(?P<new>(?:\d+|two|three|four|five) \S+s )now ", "I now have {new}"),
     (r"(?P<new>(?:down|up) to \d.+)", "I am {new}"),
     (r"i would rather (?:have )?(?P<new>.+)", "I now prefer {new}"),
+    (rf"(?:i|we) (?:have )?(?:sold|lost|rehomed|gave away) {_SOME_OF_MINE}{_THEN}", "I now have {new} {then}"),
+    (rf"{_SOME_OF_MINE}(?:has |have )?(?:died|passed away|(?:was|were|got) stolen) {_THEN}", "I now have {new} {then}"),
     (r"no more (?P<old>.+? )for (?:me|us) .*", "I gave up {old}"),
     (
         r"(?P<new>.+? )(?:has )?(?:took|taken|replaced) (?:over )?(?:.+? )?as (?:my|our) (?P<thing>.+)",
         "my new {thing} is {new}",
     ),
 )
-IDIOM_WORDS = _connectives("down up now use more last rather back took taken replaced")
+IDIOM_WORDS = _connectives(
+    "down up now use more last rather back took taken replaced died passed stolen sold lost rehomed gave"
+)
 
 # A sentence that only gives a better value for the claim before.
 AMENDMENT = (

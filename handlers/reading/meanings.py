@@ -197,6 +197,11 @@ IDENTITIES = listed(
     colombian egyptian iranian norwegian belgian austrian hungarian romanian argentinian peruvian ghanaian indonesian
     malaysian chinese japanese portuguese vietnamese lebanese taiwanese"""
 )
+LANGUAGES = listed(
+    """english french german spanish italian portuguese dutch swedish norwegian danish finnish polish czech russian
+    ukrainian greek turkish arabic hebrew persian hindi urdu bengali tamil chinese mandarin cantonese japanese korean
+    vietnamese thai indonesian malay tagalog swahili romanian hungarian catalan welsh"""
+)
 PLACES = listed(
     """studio house flat apartment condo bungalow cottage farm town city village suburb countryside country coast
     neighbourhood neighborhood downtown street st road rd avenue ave lane island north south east west dorm"""

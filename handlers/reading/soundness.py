@@ -176,7 +176,8 @@ def _vague_object(found: Clause, lexicon: Lexicon) -> bool:
     rest = [word for word in found.rest if word.kind != g.PREPOSITION][:3]
     if any(word.noun in m.TROUBLES for word in rest) and found.subject.term == SELF and found.verb == "have":
         return not any(word.noun in m.TROUBLES and at and rest[at - 1].noun for at, word in enumerate(rest))
-    thing = noun_phrase(found.rest, lexicon) if found.rest and found.rest[0].kind == g.DETERMINER else None
+    named = found.rest and found.rest[0].kind == g.DETERMINER and without_time(found.rest)  # "any more" is no object
+    thing = noun_phrase(found.rest, lexicon) if named else None
     return thing is not None and thing.vague and (found.subject.term == SELF or thing.determiner == "the")
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from dripstone.handlers.reading.grammar_words import listed
+from dripstone.handlers.reading.meanings import LANGUAGES
 from dripstone.handlers.reading.sentences import Span, sentence_spans, trimmed
 
 _TEXTS = listed(
@@ -48,6 +49,7 @@ _INTRODUCES = "|".join(
         _SPECIMEN,
         r"^(?:here(?:['’]?s| is)|this is|below is) .{0,30}\b(?:novel|story|poem|lyrics|screenplay|script|essay)\W*$",
         rf"{_ASK}{_WORK_ON} my (?:\w+ )?(?:homework|essay|draft|paragraph|sentences?|translation|grammar)\b",
+        rf"{_ASK}(?:check|correct|fix|grade) my (?:{'|'.join(sorted(LANGUAGES))})(?: please)?(?:\W*$|:)",
         rf"{_ASK}{_REWORD} (?:in)?to \w+\W*$",
         rf"{_ASK}{_WORK_ON} (?:[\w'’-]+ ){{0,4}}?(?:this {_TEXT}|the following|{_THIS_TEXT}[^:]*:(?!\S))",
         rf"{_ASK}{_WORK_ON} (?:this|these|(?:the |my )?(?:grammar|spelling|typos|tone))\b[^:]{{0,40}}:(?!\S)",
@@ -118,10 +120,10 @@ _QUOTATION = re.compile(
     r'"[^"]*+"|“[^“”]*+”|«[^«»]*+»|^[ \t]*+>.*+|(?<=[,:] )[\'‘](?:[^\'‘’]|[\'’](?=\w))*+[\'’]', re.M
 )
 # Each pattern above needs one of its signs. Most text has none, which is far quicker to learn than by the patterns.
-_TASK_SIGNS = listed(
+_TASK_SIGNS = LANGUAGES | listed(
     """translate translating proofread proofreading proof rewrite rewriting rephrase reword paraphrase summarize
     summarise summarizing summarising spellcheck spell copyedit transcribe tldr tl following above below homework essay
-    draft translation grammar sentences sentence phrase wording paragraph grammatical grammatically english dear
+    draft translation grammar sentences sentence phrase wording paragraph grammatical grammatically dear
     forwarded story poem song monologue fiction novel scene character behalf voice"""
 )
 _ROLE_SIGNS = listed(
