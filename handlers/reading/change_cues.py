@@ -192,6 +192,12 @@ IDIOMS = (
     (r"i would rather (?:have )?(?P<new>.+)", "I now prefer {new}"),
     (rf"(?:i|we) (?:have )?(?:sold|lost|rehomed|gave away) {_SOME_OF_MINE}{_THEN}", "I now have {new} {then}"),
     (rf"{_SOME_OF_MINE}(?:has |have )?(?:died|passed away|(?:was|were|got) stolen) {_THEN}", "I now have {new} {then}"),
+    (
+        r"(?P<who>i |we )(?:\S+ )?(?:bought|rented|found|got) an? (?:\S+ ){1,2}in (?P<new>.+? )"
+        rf"and (?:have |just )*moved in {_THEN}",
+        "{who} moved to {new} {then}",
+    ),
+    (r"i (?:do not work (?:anymore|any more|any longer)|no longer work) ", "I quit my job"),
     (r"no more (?P<old>.+? )for (?:me|us) .*", "I gave up {old}"),
     (
         r"(?P<new>.+? )(?:has )?(?:took|taken|replaced) (?:over )?(?:.+? )?as (?:my|our) (?P<thing>.+)",
@@ -199,7 +205,7 @@ IDIOMS = (
     ),
 )
 IDIOM_WORDS = _connectives(
-    "down up now use more last rather back took taken replaced died passed stolen sold lost rehomed gave"
+    "down up now use more last rather back took taken replaced died passed stolen sold lost rehomed gave moved work"
 )
 
 # A sentence that only gives a better value for the claim before.

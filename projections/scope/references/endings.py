@@ -22,7 +22,7 @@ def ended_by(standing: Standing, claim: Claim, change: Change) -> list[EntryStat
     old = change.old or claim.object or cues.UNDERSTOOD.get(claim.connective, "")
     if claim.connective != INHERITED:
         alike = cues.SAME_AS.get(claim.connective, [claim.connective])
-        return standing.naming(subject, old, alike) if old else held.about(subject, [claim.connective])
+        return standing.naming(subject, old, alike) if old else _all_ways_of(standing, claim)
     if change.ends == cues.CHOSEN:
         return held.about(old, VALUES) if subject == SELF else []
     entries = standing.naming(subject, old, change.ends) if old else held.about(subject, sorted(change.ends))
@@ -35,6 +35,12 @@ def ended_by(standing: Standing, claim: Claim, change: Change) -> list[EntryStat
     if subject == SELF and change.ends in (cues.HAVING, cues.PLANNING):
         return [] if _is_one_of_several(entries) else _with_the_thing(standing, entries, old, change)
     return entries
+
+
+def _all_ways_of(standing: Standing, claim: Claim) -> list[EntryState]:
+    """A bare "I no longer swim" also ends "I swim on Fridays", whose connective is `swim_at`."""
+    ways = [claim.connective, *(f"{claim.connective}_{link}" for link in ("as", "at", "for", "in", "on", "to", "with"))]
+    return standing.held.about(claim.subject, ways)
 
 
 def _of_the_partner(standing: Standing) -> list[EntryState]:
