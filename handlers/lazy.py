@@ -1,9 +1,17 @@
-"""An attribute that is worked out when it is first read."""
+"""Attributes and patterns that are worked out when they are first needed."""
 
+import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """Compiling every pattern at import would add a fifth to a cold start, and a turn needs few of them."""
+    return re.compile(pattern)
 
 
 class cached_property(Generic[T]):

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
@@ -89,6 +89,13 @@ def one_scope(memory: Runtime, scope: str | None) -> str:
             f"this store has {len(scopes):,} scopes, so name one with --scope; `dripstone scopes` lists them"
         )
     return scopes[0] if scopes else DEFAULT_SCOPE
+
+
+def named_columns(columns: Sequence[str], example: str) -> dict[str, str]:
+    """The header that each `--column` gives to a field."""
+    if bad := [column for column in columns if "=" not in column]:
+        raise InputError(f"--column takes FIELD=HEADER, such as {example}, not {bad[0]!r}")
+    return dict(column.split("=", 1) for column in columns)
 
 
 def read_json(path: Path, shape: type[T], what: str) -> T:

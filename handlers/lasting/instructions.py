@@ -4,7 +4,8 @@ from msgspec import Struct
 
 from dripstone.handlers.lasting import instruction_cues as cues
 from dripstone.handlers.lasting.cues import FOR_NOW
-from dripstone.handlers.lasting.plain import compiled, has, opens, plain
+from dripstone.handlers.lasting.plain import has, opens, plain
+from dripstone.handlers.lazy import compiled
 from dripstone.handlers.search.terms import content, query_terms
 
 _LONGEST_TAKING_BACK = 60  # characters

@@ -1,7 +1,6 @@
 """A sentence in the one spelling that the patterns are written for, and matching a pattern against it."""
 
-import re
-from functools import cache
+from dripstone.handlers.lazy import compiled
 
 
 def any_of(choices: str) -> str:
@@ -76,9 +75,3 @@ def opens(pattern: str, text: str) -> bool:
 def opens_a_clause(pattern: str, sentence: str, clauses: list[int]) -> bool:
     match = compiled(pattern).match
     return any(match(sentence, start) for start in clauses)
-
-
-@cache
-def compiled(pattern: str) -> re.Pattern[str]:
-    """On demand, because most commands never need these patterns."""
-    return re.compile(pattern)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from dripstone.handlers.lasting import cues
 from dripstone.handlers.lasting.instructions import Instruction, instruction_in
-from dripstone.handlers.lasting.plain import compiled, has, opens, opens_a_clause, plain
+from dripstone.handlers.lasting.plain import has, opens, opens_a_clause, plain
+from dripstone.handlers.lazy import compiled
 
 Span = tuple[int, int]
 

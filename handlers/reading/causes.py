@@ -4,6 +4,7 @@ import re
 
 from dripstone.events.schema.readings import SELF, Claim
 from dripstone.handlers.answering.thesaurus import thesaurus_of
+from dripstone.handlers.lazy import compiled
 from dripstone.handlers.reading import cause_cues as cues
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
@@ -13,7 +14,7 @@ from dripstone.handlers.reading.noun_runs import POINTING, before_aside, nouns_a
 from dripstone.handlers.reading.phrases import BEFORE_NOUN, Event, as_event, before_preposition, noun_phrase
 from dripstone.handlers.reading.relations import linking, means_of
 from dripstone.handlers.reading.times import is_time
-from dripstone.handlers.reading.words import Word, Words, after, compiled, part
+from dripstone.handlers.reading.words import Word, Words, after, part
 from dripstone.handlers.rules.connectives import CAUSED_BY
 from dripstone.handlers.rules.lexicon import Lexicon
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from dripstone.events.schema.readings import SELF, Claim
 from dripstone.handlers.answering.thesaurus import thesaurus_of
+from dripstone.handlers.lazy import compiled
 from dripstone.handlers.reading import change_cues as cues
 from dripstone.handlers.reading import grammar_words as g
 from dripstone.handlers.reading import meanings as m
@@ -17,7 +18,7 @@ from dripstone.handlers.reading.pronouns import IT, THEY, standing_in
 from dripstone.handlers.reading.soundness import is_informative
 from dripstone.handlers.reading.terms import term, verbatim
 from dripstone.handlers.reading.times import is_time, starts_with_time, without_time
-from dripstone.handlers.reading.words import Word, Words, compiled, part, spell, split
+from dripstone.handlers.reading.words import Word, Words, part, spell, split
 from dripstone.handlers.rules import connectives as c
 from dripstone.handlers.rules.lexicon import Lexicon
 

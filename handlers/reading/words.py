@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
 
 from msgspec import Struct
@@ -150,12 +150,6 @@ def offset(text: str, at: int) -> tuple[int, int]:
 def spell(words: Words) -> str:
     """The words with a space after each, which is what phrase patterns match."""
     return " ".join([word.text for word in words]) + " " if words else ""
-
-
-@cache
-def compiled(pattern: str) -> re.Pattern[str]:
-    """Compiling every pattern at import would add a fifth to a cold start, and a turn needs few of them."""
-    return re.compile(pattern)
 
 
 def part(words: Words, match: re.Match[str], group: str | int = 0) -> Words:

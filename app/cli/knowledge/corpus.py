@@ -8,9 +8,8 @@ import click
 
 from dripstone.cli.advice import with_flags
 from dripstone.cli.knowledge.teaching import amending, authored, editing, from_gap, report_proposal
-from dripstone.cli.options import PATH, common, open_memory, query, wants_json
+from dripstone.cli.options import PATH, common, named_columns, open_memory, query, wants_json
 from dripstone.cli.output import emit_all, hint, table
-from dripstone.events.errors import InputError
 from dripstone.wording import short
 
 
@@ -98,10 +97,9 @@ def import_file(file: Path, columns: tuple[str, ...], **options: Any) -> None:
 
     An FAQ is CSV or JSONL with question and answer, Markdown with a heading for each question, or a folder of pages.
     """
-    if bad := [column for column in columns if "=" not in column]:
-        raise InputError(f"--column takes FIELD=HEADER, such as answer=Body, not {bad[0]!r}")
+    mapping = named_columns(columns, "answer=Body")
     memory = open_memory()
-    proposal, tally = memory.import_faq(file, columns=dict(column.split("=", 1) for column in columns), **options)
+    proposal, tally = memory.import_faq(file, columns=mapping, **options)
     for note in tally.notes:
         hint(f"Left out: {with_flags(note)}")
     if proposal is None:

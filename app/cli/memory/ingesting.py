@@ -7,9 +7,8 @@ from typing import Any
 import click
 
 from dripstone.cli.advice import with_flags
-from dripstone.cli.options import PATH, common, open_memory, wants_json
+from dripstone.cli.options import PATH, common, named_columns, open_memory, wants_json
 from dripstone.cli.output import emit_all, hint, progress_bar, say
-from dripstone.events.errors import InputError
 from dripstone.importers.options import FORMATS
 from dripstone.services.memory.ingesting import Ingested
 from dripstone.wording import count
@@ -33,9 +32,7 @@ def ingest(files: tuple[Path, ...], columns: tuple[str, ...], **options: Any) ->
     and Slack exports.
     Nothing is written unless every file is good, and turns that are already there are skipped.
     """
-    if bad := [column for column in columns if "=" not in column]:
-        raise InputError(f"--column takes FIELD=HEADER, such as text=Body, not {bad[0]!r}")
-    mapping = dict(column.split("=", 1) for column in columns)
+    mapping = named_columns(columns, "text=Body")
     memory = open_memory(create=True)
     try:
         with progress_bar() as progress:
